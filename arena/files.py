@@ -1,8 +1,10 @@
 """Read text as people save it, and write files that are whole or absent."""
 
-import codecs
+import json
+import logging
 import os
 import re
+import tokenize
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +15,9 @@ from arena.errors import ArenaError, RunFailed, shorten
 
 MAX_TEXT_BYTES = 1_000_000
 STRAIGHT_QUOTES = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
+_ANY_BYTES = "latin-1"  # the encoding that fits what is not text
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
 def as_path(name: str, value: Any) -> Path:
@@ -32,6 +37,19 @@ def is_folder(path: Path) -> bool:
 
 def read_text(path: Path) -> str:
     """A config or source file in UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    return _decode(_read_bytes(path), path)
+
+
+def read_python(path: Path) -> str:
+    """As `read_text`, or in the encoding that the file declares in a `coding` comment."""
+    data, declared = _read_bytes(path), "utf-8"
+    with suppress(SyntaxError):  # Python knows no such encoding
+        lines = data.decode("ascii", "ignore").encode().splitlines(keepends=True)
+        declared, _ = tokenize.detect_encoding(iter(lines).__next__)
+    return _decode(data, path, None if declared == "utf-8" else declared)
+
+
+def _read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_TEXT_BYTES + 1)
@@ -39,16 +57,18 @@ def read_text(path: Path) -> str:
         raise ArenaError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     if len(data) > MAX_TEXT_BYTES:
         raise ArenaError(f"{path} is larger than the limit of {MAX_TEXT_BYTES:,} bytes")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            return re.sub(r"\r\n?", "\n", data.decode(encoding))
-    raise ArenaError(f"{path} is not text: save it as UTF-8")
+    return data
+
+
+def _decode(data: bytes, path: Path, declared: str | None = None) -> str:
+    """The first encoding that fits is used. Guessing by statistics would misread short files."""
+    from bs4 import UnicodeDammit  # slow to import, and most commands read no user's file
+
+    encodings = [declared or json.detect_encoding(data), "cp1252", _ANY_BYTES]
+    decoded = UnicodeDammit(data, user_encodings=encodings)
+    if decoded.original_encoding == _ANY_BYTES:
+        raise ArenaError(f"{path} is not text: save it as UTF-8")
+    return re.sub(r"\r\n?", "\n", decoded.unicode_markup or "")
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:

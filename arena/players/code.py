@@ -11,7 +11,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, Protocol
 
-from arena.files import read_text
+from arena.files import read_python
 from arena.players.dice import DICE
 from arena.players.helpers import Helper, execute, find_helpers, offered
 
@@ -48,7 +48,7 @@ class Source:
 
     @classmethod
     def read(cls, path: Path) -> "Source":
-        text, path = read_text(path), path.resolve()
+        text, path = read_python(path), path.resolve()
         return cls(path, text, find_helpers(text, path.parent))
 
     @cached_property

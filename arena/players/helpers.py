@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 
 from arena.errors import ArenaError
-from arena.files import is_file, read_text
+from arena.files import is_file, read_python
 
 _PACKAGE_FILE = "__init__.py"
 
@@ -56,7 +56,7 @@ def _read(name: str, folder: Path) -> Helper | None:
         # A library comes first, so that one student's random.py is not imported by the others.
         if is_file(path) and not is_library(name):
             with suppress(ArenaError):
-                return Helper(name, path, read_text(path))
+                return Helper(name, path, read_python(path))
     return None
 
 

@@ -76,7 +76,7 @@ def built_ins() -> Exports:
     )
     found = dict(PRIMITIVES)
     for path in sorted(folder.glob(_BUILT_IN_FILES)):
-        found |= exports(Source.read(path), built_in=True)
+        found |= exports(Source(path, path.read_text("utf-8")), built_in=True)
     return found
 
 
