@@ -11,7 +11,6 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/python -c "import arena.kernel; arena.kernel.load_kernel()"
 	$(BIN)/pytest --quiet --numprocesses 2
 
 lint: .venv/installed-dev

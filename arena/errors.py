@@ -1,9 +1,11 @@
-"""The errors that users see, and the checks that word them."""
+"""What can go wrong, and the checks and phrases that put it into words."""
 
 import difflib
 import numbers
+import signal
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, cast
 
 
@@ -13,6 +15,33 @@ class ArenaError(ValueError):
 
 class RunFailed(ArenaError):
     """The input was fine, but the disk or the cluster was not."""
+
+
+class TooHard(ArenaError):
+    """The solver's budget ran out."""
+
+
+class Stopped(Exception):
+    """The work was told to stop, by Ctrl-C or by a time limit."""
+
+
+class Fault(Exception):
+    """A player's mistake, which loses it the game."""
+
+    def __init__(self, reason: str, detail: str, stalled: bool = False) -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+        self.stalled = stalled  # whether it took a long wait to find out
+        self.moves: list[int] = []  # the game up to the fault, once an engine has raised it
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+def describe_exit(status: int) -> str:
+    with suppress(ValueError):
+        return f"was killed by {signal.Signals(-status).name}"
+    return f"exited with status {status}"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

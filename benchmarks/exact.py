@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import arena
-from arena.kernel.tables import forget_solved
+from arena.engine.tables import forget_solved
 from benchmarks.timing import command, figure, print_head, print_row, seconds, use_one_core
 
 SAFE_ON_4X5 = "minimax(depth=2, utility=lines(mine=[1, 10, 31], theirs=[10, 18, 47]))"

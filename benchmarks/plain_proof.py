@@ -17,16 +17,16 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import arena
+from arena.engine.watch import Watch
 from arena.kernel.chain import choose, set_up
 from arena.kernel.layout import OK
-from arena.kernel.watch import new_watch
 from arena.notices import Progress
 from arena.players.plans import engine_for
 from benchmarks.exact import SAFE_ON_4X5, SAFE_ON_5X5K4
 from benchmarks.timing import figure, print_head, print_row
 
 JOBS = 2
-O_CHAIN = 1
+O_ROLE = 1
 PLAYERS = [
     ("4x5", "minimax(depth=2)"),
     ("4x5", SAFE_ON_4X5),
@@ -77,7 +77,7 @@ def _expand(
             pattern = patterns[column]
             xs, moves = _set_up(s, marked, pattern, history), every_cell
             if not x_moves:
-                choose(s, O_CHAIN)
+                choose(s, O_ROLE)
                 assert s.status == OK and s.option_count
                 moves = s.options[: s.option_count].astype(np.int64)
             for cell in moves:
@@ -102,7 +102,7 @@ def walk(spec: str, board: str) -> tuple[str, int]:
     for alike in masks:
         number[alike] = np.arange(len(alike))
     tables = ones, number, np.array([sum(1 << int(cell) for cell in line) for line in game.lines])
-    engines = [engine_for(game, [arena.player(spec)], new_watch()) for _ in range(JOBS)]
+    engines = [engine_for(game, [arena.player(spec)], Watch()) for _ in range(JOBS)]
     now, positions = np.ones((1, 1), np.uint8), 0
     with Progress(board, "plies", game.size) as progress:
         for ply in range(game.size):
@@ -113,7 +113,7 @@ def walk(spec: str, board: str) -> tuple[str, int]:
             later = np.zeros(shape, np.uint8)
             common = ply, masks[ply], masks[(ply + 1) // 2], tables, now
             losses = Parallel(JOBS, prefer="threads")(
-                delayed(_expand)(engine.state, *common, later[job], job)
+                delayed(_expand)(engine._workspace.state, *common, later[job], job)
                 for job, engine in enumerate(engines)
             )
             if any(losses):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import arena
-from arena.kernel.tables import forget_solved
+from arena.engine.tables import forget_solved
 from benchmarks import peers, plug_ins
 from benchmarks.timing import RACE_COLUMNS, Race, print_head, print_row, use_one_core
 

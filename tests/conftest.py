@@ -1,4 +1,5 @@
 import os
+import pkgutil
 import subprocess
 import sys
 import textwrap
@@ -6,6 +7,8 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+import arena.kernel
 
 IMPORTS = "import arena\nfrom arena import board_utility, line_utility, strategy, tunable\n"
 
@@ -17,6 +20,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def whole_kernel():
+    """Compile it all first, so that no test meets the wait or the notice."""
+    for module in pkgutil.walk_packages(arena.kernel.__path__, "arena.kernel."):
+        pkgutil.resolve_name(module.name)
 
 
 @pytest.fixture(autouse=True)

@@ -214,11 +214,11 @@ board = cache(Board)
 
 def chooser(spec, name):
     """A player's choices as a function of a string. One engine serves, which is quick."""
-    from arena.kernel.watch import new_watch
+    from arena.engine.watch import Watch
     from arena.players.plans import engine_for
 
     game = arena.Game(name)
-    engine = engine_for(game, [arena.player(spec)], new_watch())
+    engine = engine_for(game, [arena.player(spec)], Watch())
     return lambda cells: engine.choose(position(game, cells))
 
 

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from arena.errors import ArenaError
+from arena.engine.plan import (
+    Criterion,
+    PythonStep,
+    StepPlan,
+)
+from arena.engine.watch import Watch
+from arena.errors import ArenaError, Fault
 from arena.exact.steadiness import UNSTEADY, unsteadiness
 from arena.exact.walking import OUT_OF_MEMORY, OUT_OF_TIME, memory_bytes
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay, start_position
-from arena.kernel import layout
-from arena.kernel.plan import Fault, PythonStep, StepPlan
 from arena.notices import Progress
 from arena.players.book import Book, BookUse, prepare_book
 from arena.players.plans import engine_for
@@ -91,9 +94,9 @@ def _weigh(worker: Worker, match: _Match) -> tuple[Odds, BookUse]:
         try:
             return worker.call(_walk, match, deadly, isolated=isolated)
         except Killed as killed:
-            cells = replay(match.start, killed.moves[match.start.ply :])[-1].cells
+            cells = replay(match.start, killed.during.moves[match.start.ply :])[-1].cells
             stalls += killed.fault.stalled
-            why = f"{SEATS[killed.chain // 2]} was asked no more after {kills} faults"
+            why = f"{SEATS[killed.during.player]} was asked no more after {kills} faults"
             why += f" ({killed.fault})"
             if stalls >= MAX_STALLS or cells in deadly:  # the latter while it is being loaded
                 break
@@ -101,9 +104,7 @@ def _weigh(worker: Worker, match: _Match) -> tuple[Odds, BookUse]:
     return _unknown(why), BookUse()
 
 
-def _walk(watch: Any, match: _Match, deadly: set[str]) -> tuple[Odds, BookUse]:
-    from arena.kernel.walker import Walker
-
+def _walk(watch: Watch, match: _Match, deadly: set[str]) -> tuple[Odds, BookUse]:
     def avoid(cells: str) -> list[int]:
         if cells in deadly:
             raise Fault("crash", "it crashed or hung in this position")
@@ -114,19 +115,19 @@ def _walk(watch: Any, match: _Match, deadly: set[str]) -> tuple[Odds, BookUse]:
     with Book(match.book) as book:
         try:
             with engine_for(start.game, match.players, watch, book, before) as engine:
-                walker = Walker(engine, start, layout.ODDS, symmetric=symmetric)
-                walker.run(match.memory)
-            doubt = unsteadiness(watch, match.players, start, walker, before)
+                walk = engine.walk(start, None, Criterion(), symmetric)
+                walk.run(match.memory)
+            doubt = unsteadiness(watch, match.players, walk, before)
         except MemoryError:
             return _unknown(OUT_OF_MEMORY), book.use
         except Fault:  # where it had answered before
             doubt = UNSTEADY
     if doubt:
         raise ArenaError(f"no exact odds: {doubt}")
-    (x, o, draw), forfeited = walker.walk["endings"].tolist(), walker.walk["forfeited"].tolist()
+    x, o, draw, *forfeited = walk.chances_of_endings()
     notes = [
         f"{seat} loses by a fault with probability {chance:.4g}: arena verify shows one."
         for seat, chance in zip(SEATS, forfeited, strict=True)
         if chance
     ]
-    return Odds(x + forfeited[1], o + forfeited[0], draw, walker.positions, notes), book.use
+    return Odds(x + forfeited[1], o + forfeited[0], draw, walk.positions, notes), book.use

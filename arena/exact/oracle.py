@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from arena.engine.engine import Engine
+from arena.engine.plan import PATIENT_BUDGET, QUICK_BUDGET
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay
-from arena.kernel import layout
-from arena.kernel.watch import attend
 
 T = TypeVar("T")
 
@@ -39,12 +39,9 @@ class Oracle:
     """Values are for the side to move: 0, or ±(1 + the cells left empty at the end)."""
 
     def __init__(self, game: Game, budget: int | None = None) -> None:
-        from arena.kernel import solver
-        from arena.kernel.engine import Engine
-
         patient = game.size <= SOLVABLE_CELLS
-        self.budget = budget or (layout.PATIENT_BUDGET if patient else layout.QUICK_BUDGET)
-        self.engine, self._solver = Engine(game), solver
+        self.budget = budget or (PATIENT_BUDGET if patient else QUICK_BUDGET)
+        self.engine = Engine(game)
 
     def consult(
         self,
@@ -55,21 +52,21 @@ class Oracle:
         """Do `work` so that Ctrl-C can stop it. An oracle serves one consultation."""
         with self.engine:
             self.engine.prepare_solver()
-            return attend(lambda: work(self), self.engine.watch, time_limit, report)
+            return self.engine.watch.run(lambda: work(self), time_limit, report)
 
     def value(self, start: Position, moves: Sequence[int] = (), exact: bool = False) -> int | None:
         """The value of an unfinished position. Unless it is `exact`, just its sign."""
-        found = self._ask(start, moves, self._solver.value, exact)
+        found = self.engine.value(start, moves, exact, self.budget)
         return found if exact or found is None else sign(found)
 
     def move_value(self, position: Position, cell: int, exact: bool = False) -> int | None:
-        found = self._ask(position, (), self._solver.move_value, cell, exact)
+        found = self.engine.move_value(position, cell, exact, self.budget)
         return found if exact or found is None else sign(found)
 
     def moves_reaching(self, position: Position, target: int) -> list[int]:
         """The moves that are known to be worth at least `target`."""
-        reaches = self._solver.move_reaches
-        return [cell for cell in position.moves if self._ask(position, (), reaches, cell, target)]
+        reaches = self.engine.move_reaches
+        return [cell for cell in position.moves if reaches(position, cell, target, self.budget)]
 
     def winner(self, position: Position) -> str | None:
         """Who wins with perfect play: X, O or draw."""
@@ -97,18 +94,6 @@ class Oracle:
             if (start.ply + index) % 2 == loser and signs[index] in (0, 1):
                 return index + 1 if signs[index + 1] == 1 else None
         return None
-
-    def _ask(
-        self, start: Position, moves: Sequence[int], question: Callable[..., int], *details: int
-    ) -> int | None:
-        state = self.engine.state
-        self.engine.set_up(start, moves)
-        state["budget"] = self.budget
-        answer = question(state, *details)
-        if state["status"] == layout.TOO_HARD:
-            return None
-        self.engine.check()
-        return answer
 
 
 def losing_ply(game: Game, moves: Sequence[int], budget: int | None = None) -> int | None:

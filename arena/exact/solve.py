@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from arena.errors import ArenaError, positive
+from arena.engine.plan import UNLIMITED
+from arena.errors import ArenaError, Stopped, positive
 from arena.exact.oracle import Oracle, published, sign
 from arena.game.board import Game
 from arena.game.position import Position, start_position
-from arena.kernel.layout import UNLIMITED
-from arena.kernel.plan import Stopped
 from arena.notices import Progress
 
 DEFAULT_TIME_LIMIT = 60.0
@@ -67,7 +66,7 @@ def solve(
             oracle.consult(
                 lambda oracle: _fill(solution, oracle),
                 time_limit,
-                lambda: progress.show(int(oracle.engine.state["nodes"])),
+                lambda: progress.show(oracle.engine.nodes),
             )
     return solution
 

@@ -3,21 +3,19 @@
 import time
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from arena.game.position import Position
-from arena.kernel.plan import Fault, StepPlan, Stopped
+from arena.engine.plan import StepPlan
+from arena.engine.walk import Walk
+from arena.engine.watch import Watch
+from arena.errors import Fault
 from arena.players.code import unload
 from arena.players.dice import DICE
 from arena.players.plans import engine_for, tabulate
 from arena.players.player import Player
 from arena.players.traits import uses
 from arena.players.variables import Blank, Variable, changes, variables
-
-if TYPE_CHECKING:
-    from arena.kernel.walker import Walker
 
 RECHECKS = 20_000
 REPEATED = 50
@@ -32,37 +30,26 @@ UNSTEADY = f"the player is random or keeps state, {ADVICE}"
 
 
 def unsteadiness(
-    watch: Any,
+    watch: Watch,
     players: list[Player],
-    start: Position,
-    walker: "Walker",
+    walk: Walk,
     before: Sequence[StepPlan] = (),
 ) -> str:
     """Why the players may depend on more than the position, if so. With two, the second is O.
 
     This spoils their variables, so the process must ask them nothing more.
     """
-    from arena.kernel.walk import FAULTED, digest
-
     if any(uses(player, "mcts") for player in players):
         return UNSTEADY
     if not any(player.has_users_code for player in players):
         return ""
-    answers, (sample, in_play) = walker.answers(), _questions(walker)
+    sample, in_play = _questions(walk)
     _forget(players)
-    with engine_for(start.game, players, watch, before=before) as engine:
+    with engine_for(walk.start.game, players, watch, before=before) as engine:
 
         def agrees(node: int) -> bool:
-            if watch["stop"]:
-                raise Stopped
-            moves = walker.moves_to(node)
-            try:
-                engine.choose(start, moves, (start.ply + len(moves)) % len(players))
-            except Fault:
-                if answers[node] != FAULTED:
-                    raise
-                return True
-            return bool(digest(engine.state) == answers[node]) and not DICE.rolled
+            watch.raise_if_stopped()
+            return engine.repeats(walk, node) and not DICE.rolled
 
         if not all(map(agrees, sample)):
             return _unsteady()
@@ -80,12 +67,11 @@ def _unsteady() -> str:
     return f"the player is random ({DICE.rolled}), {ADVICE}" if DICE.rolled else UNSTEADY
 
 
-def _questions(walker: "Walker") -> tuple[list[int], list[int]]:
+def _questions(walk: Walk) -> tuple[list[int], list[int]]:
     """Nodes to ask about again: each at most once; and then as often as games would meet them."""
-    asked, dice = np.flatnonzero(walker.answers()), np.random.default_rng(0)
+    (asked, chances), dice = walk.asked(), np.random.default_rng(0)
     if not len(asked):
         return [], []
-    chances = walker.chances()[asked]
     sample = dice.choice(asked, min(len(asked), RECHECKS), replace=False)
     return sample.tolist(), dice.choice(asked, RECHECKS, p=chances / chances.sum()).tolist()
 

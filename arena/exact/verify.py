@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from arena.engine.plan import PATIENT_BUDGET, Criterion, Ending, Moves
 from arena.errors import ArenaError, one_of, whole_number
 from arena.exact.oracle import Oracle, perfect_winner, published
 from arena.exact.walking import (
@@ -16,7 +17,6 @@ from arena.exact.walking import (
 )
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay, start_position
-from arena.kernel import layout
 from arena.notices import Progress
 from arena.players.book import BookUse, prepare_book
 from arena.players.player import Player
@@ -27,9 +27,9 @@ from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
 GOALS = {
-    "never-lose": layout.NEVER_LOSE,
-    "keep-value": layout.KEEP_VALUE,
-    "fastest": layout.FASTEST,
+    "never-lose": Criterion(worst_ending=Ending.DRAW),
+    "keep-value": Criterion(moves=Moves.KEEPING_VALUE),
+    "fastest": Criterion(moves=Moves.PERFECT),
 }
 MAX_SEED = 2**62
 
@@ -177,5 +177,5 @@ def find_blunder(
         safe = before.moves if any_will_do else oracle.moves_reaching(before, value)
         return Blunder(ply, moves[ply - 1] if ply <= len(moves) else None, safe)
 
-    budget = None if goal == "never-lose" else layout.PATIENT_BUDGET
+    budget = None if goal == "never-lose" else PATIENT_BUDGET
     return Oracle(start.game, budget).consult(find)

@@ -4,26 +4,23 @@ import random
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import psutil
 
-from arena.errors import positive
+from arena.engine.engine import Engine
+from arena.engine.plan import Criterion
+from arena.engine.walk import Walk
+from arena.engine.watch import Watch
+from arena.errors import Fault, Stopped, TooHard, positive
 from arena.exact.oracle import published
 from arena.exact.steadiness import unsteadiness
 from arena.game.position import SEATS, Position
-from arena.kernel import layout
-from arena.kernel.plan import Fault, Stopped, TooHard
 from arena.players.book import Book, BookUse
 from arena.players.plans import engine_for, tabulate
 from arena.players.player import Player
 from arena.players.resolve import player as named
-from arena.players.traits import is_symmetric, uses
+from arena.players.traits import is_symmetric
 from arena.workers.worker import Killed, Worker
-
-if TYPE_CHECKING:
-    from arena.kernel.engine import Engine
-    from arena.kernel.walker import Walker
 
 # Up to here the walk is always quick, and its refutation is a shortest one. Beyond, a deep loss
 # could lie behind more positions than fit in memory, so some games are played first.
@@ -39,7 +36,7 @@ class Question:
     player: Player
     start: Position
     seat: int
-    goal: int
+    goal: Criterion
     memory: int
     seed: int = 0
     book: Path | None = None
@@ -69,23 +66,23 @@ def examine(worker: Worker, question: Question) -> Finding:
     try:
         return worker.call(_examine, question, isolated=question.player.has_users_code)
     except Killed as killed:
-        moves = killed.moves[question.start.ply :]
+        moves = killed.during.moves[question.start.ply :]
         if not moves and question.start.ply % 2 != question.seat:
             moves = question.start.moves[:1]  # it died while loading, so any first move shows it
-        return Finding(question.seat, int(worker.watch["progress"]), moves, killed.fault)
+        return Finding(question.seat, worker.watch.progress, moves, killed.fault)
     except Stopped:
-        return Finding(question.seat, int(worker.watch["progress"]), doubt=OUT_OF_TIME)
+        return Finding(question.seat, worker.watch.progress, doubt=OUT_OF_TIME)
     finally:
         worker.close()  # so that no other question meets the state that this one left
 
 
-def _examine(watch: Any, question: Question) -> Finding:
+def _examine(watch: Watch, question: Question) -> Finding:
     finding = Finding(question.seat)
     tabulate.cache_clear()  # so that a utility's use of chance is seen
     with Book(question.book) as book:
         finding.book_use = book.use
         try:
-            if question.goal == layout.NEVER_LOSE and question.start.game.size > SMALL_BOARD_CELLS:
+            if not question.goal.needs_solver and question.start.game.size > SMALL_BOARD_CELLS:
                 _hunt(watch, question, book, finding)
             is_beyond_reach = question.lost and question.start.game.size > SMALL_BOARD_CELLS
             if finding.moves is None and is_beyond_reach:
@@ -101,12 +98,13 @@ def _examine(watch: Any, question: Question) -> Finding:
     return finding
 
 
-def _hunt(watch: Any, question: Question, book: Book, finding: Finding) -> None:
+def _hunt(watch: Watch, question: Question, book: Book, finding: Finding) -> None:
     start, dice = question.start, random.Random(question.seed)
     for hunter in _hunters(question):
         with engine_for(start.game, [question.player, named(hunter)], watch, book) as engine:
             for _ in range(HUNTS):
-                engine.state["key"], position = dice.getrandbits(62) + 1, start
+                engine.seed(dice.getrandbits(62) + 1)
+                position = start
                 moves: list[int] = []
                 while not position.winner:
                     hunting = position.ply % 2 != question.seat
@@ -119,8 +117,7 @@ def _hunt(watch: Any, question: Question, book: Book, finding: Finding) -> None:
                     moves.append(dice.choice(options))
                     position = position.play(moves[-1])
                     finding.positions += 1
-                    if watch["stop"]:
-                        raise Stopped
+                    watch.raise_if_stopped()
                 if position.winner == SEATS[1 - question.seat]:
                     finding.moves = moves
                     return
@@ -134,33 +131,36 @@ def _hunters(question: Question) -> list[str]:
     return [*solver, *(f"minimax(depth={depth})" for depth in depths), "medium"]
 
 
-def walker_for(
-    engine: "Engine", player: Player, start: Position, goal: int, side: int, shortcuts: bool = True
-) -> "Walker":
+def walk_for(
+    engine: Engine,
+    player: Player,
+    start: Position,
+    goal: Criterion,
+    side: int,
+    shortcuts: bool = True,
+) -> Walk:
     """A walk of one seat, with the shortcuts that are sound for this player and this goal."""
-    from arena.kernel.walker import Walker
-
     # Where the opponent has no line left, a player can still fault, or throw away a win.
-    cut_off = goal in (layout.NEVER_LOSE, layout.STAY_SAFE) and not player.has_users_code
+    cut_off = goal.fails_only_by_losing and not player.has_users_code
     symmetric = is_symmetric(player)
-    return Walker(engine, start, goal, side, shortcuts and symmetric, shortcuts and cut_off)
+    return engine.walk(start, side, goal, shortcuts and symmetric, shortcuts and cut_off)
 
 
-def _walk(watch: Any, question: Question, book: Book, finding: Finding) -> None:
+def _walk(watch: Watch, question: Question, book: Book, finding: Finding) -> None:
     player, start = question.player, question.start
     with engine_for(start.game, [player], watch, book) as engine:
-        engine.state["key"] = question.seed + 1
-        walker = walker_for(engine, player, start, question.goal, question.seat, question.shortcuts)
+        engine.seed(question.seed + 1)
+        walk = walk_for(engine, player, start, question.goal, question.seat, question.shortcuts)
         try:
-            walker.run(question.memory)
+            walk.run(question.memory)
         except TooHard:
-            if uses(player, "perfect"):
+            if engine.has_solving_player:
                 raise
             finding.doubt = f"{start.game} is too big to solve, which this goal needs"
             return
         finally:
-            finding.positions = walker.positions
-    if failures := walker.failures(1):
+            finding.positions = walk.positions
+    if failures := walk.failures(1):
         finding.moves = failures[0]
     else:
-        finding.doubt = unsteadiness(watch, [player], start, walker)
+        finding.doubt = unsteadiness(watch, [player], walk)

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import sys
+import threading
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -13,22 +14,28 @@ from typing import Any
 import numba
 from filelock import FileLock
 
+from arena.kernel.layout import STATE
 from arena.notices import notice
 
 _notice_once = cache(notice)
+_building = threading.Lock()  # Numba's cache folder is one setting for the whole process
 
 
 def cached(name: str, build: Callable[[bool], Any]) -> Any:
     """`build(True)` with a sound Numba cache in place, or `build(False)` if there can be none."""
-    folder = _root() / name
+    with _building:
+        return _build_in(_root() / name, build)
+
+
+def _build_in(folder: Path, build: Callable[[bool], Any]) -> Any:
     configured = numba.config.CACHE_DIR
     try:
         _root().mkdir(parents=True, exist_ok=True)
-        with FileLock(_root() / f"{name}.lock"):
+        with FileLock(f"{folder}.lock"):
             # LLVM aborts the process on damaged machine code, so check it before Numba loads it.
             seal = folder / "seal"
             if not seal.is_file() or seal.read_bytes() != _checksum(folder):
-                _notice_once("Compiling the engine. This happens once, and takes under a minute.")
+                _notice_once("Compiling the engine. Each part is compiled once, on first use.")
                 shutil.rmtree(folder, ignore_errors=True)
             numba.config.CACHE_DIR = str(folder)
             function = build(True)
@@ -49,10 +56,10 @@ def cached(name: str, build: Callable[[bool], Any]) -> Any:
 def _root() -> Path:
     """Numba misses an edit to a callee in another file, so any edit names a new folder."""
     package = Path(__file__).parent
-    digest = hashlib.sha256(
-        f"{package} {sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode()
-    )
-    for source in sorted([*package.glob("*.py"), *package.parent.glob("game/*.py")]):
+    # The layout of the state holds the limits that the kernel takes from `game`.
+    settings = package, sys.version, numba.__version__, numba.config.BOUNDSCHECK, STATE
+    digest = hashlib.sha256(repr(settings).encode())
+    for source in sorted(package.rglob("*.py")):
         digest.update(source.read_bytes())
     home = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME")
     return Path(home or Path.home() / ".cache") / "tictactoe-arena" / digest.hexdigest()[:16]

@@ -11,11 +11,11 @@ from arena.kernel.jit import by_address, external, inline
 from arena.kernel.layout import EMPTY, FAULT, OK, State, Step
 
 _WORD = numba.int64
-_take_gil = external("PyGILState_Ensure", numba.int32)
-_drop_gil = external("PyGILState_Release", numba.void, numba.int32)
+_acquire_gil = external("PyGILState_Ensure", numba.int32)
+_release_gil = external("PyGILState_Release", numba.void, numba.int32)
 _call = external("PyObject_CallOneArg", _WORD, _WORD, _WORD)
 _clear_error = external("PyErr_Clear", numba.void)
-_let_go = external("Py_DecRef", numba.void, _WORD)
+_release = external("Py_DecRef", numba.void, _WORD)
 _new_text = external("PyUnicode_FromStringAndSize", _WORD, _WORD, _WORD)
 _type_of = external("PyObject_Type", _WORD, _WORD)
 _length = external("PyList_Size", _WORD, _WORD)
@@ -27,7 +27,7 @@ _clamped = external("PyNumber_AsSsize_t", _WORD, _WORD, _WORD)
 def _apply(s: State, function: int, argument: int) -> int:
     """`function(argument)`, which uses the argument up."""
     result = _call(function, argument) if argument else 0
-    _let_go(argument)
+    _release(argument)
     if not result:
         _clear_error()
         if s.status == OK:
@@ -43,7 +43,7 @@ def _ask(s: State, step: Step) -> int:
 @inline
 def _is_exactly(value: int, kind: int) -> bool:
     found = _type_of(value)
-    _let_go(found)
+    _release(found)
     return bool(found == kind)
 
 
@@ -64,21 +64,21 @@ def _like(s: State, answer: int) -> bool:
 
 @by_address
 def python_step(s: State, step: Step) -> None:
-    """Any other answer goes to `tidy`, which makes it a plain one or says what is wrong with it."""
-    gil = _take_gil()
+    """Any other answer goes to `normalise`, which makes it plain or says what is wrong."""
+    gil = _acquire_gil()
     answer = _ask(s, step)
     while answer and not _like(s, answer):
-        answer = _apply(s, step.tidy, answer)
-    _let_go(answer)
-    _drop_gil(gil)
+        answer = _apply(s, step.normalise, answer)
+    _release(answer)
+    _release_gil(gil)
 
 
 @by_address
 def python_utility(s: State, step: Step) -> None:
-    gil = _take_gil()
+    gil = _acquire_gil()
     s.status = OK
     score = _ask(s, step)
     if score:
         s.score = _clamped(score, 0)
-    _let_go(score)
-    _drop_gil(gil)
+    _release(score)
+    _release_gil(gil)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from arena.kernel.board import clear, make
-from arena.kernel.jit import array_at, call, compiled, inline, load_afresh
+from arena.kernel.jit import array_at, call, compiled, inline, load_atomic
 from arena.kernel.layout import EMPTY, INFINITY, OK, STATE, STEP, STOPPED, WATCH, State, Step
 
 Cells = Annotated[Any, np.dtype("i8"), 1]
@@ -15,7 +15,7 @@ States = Annotated[Any, STATE, 1]
 @inline
 def halted(s: State) -> bool:
     """Has a fault or a limit ended the work, or has someone asked it to stop?"""
-    if load_afresh(s.watch):
+    if load_atomic(s.watch):
         s.status = STOPPED
     return bool(s.status != OK)
 
@@ -41,12 +41,12 @@ def _keep_best(s: State) -> None:
 
 
 @inline
-def _call_watched(s: State, step: Step, chain: int) -> None:
-    """Leave word of who is thinking and where, in case the call never returns."""
+def _call_watched(s: State, step: Step, role: int) -> None:
+    """Record who is thinking and where, in case the call never returns."""
     watch = array_at(s.watch, 1, WATCH)[0]
     for ply in range(s.ply):
         watch.history[ply] = s.history[ply]
-    watch.chain, watch.game, watch.ply, watch.key = chain, s.game, s.ply, s.key
+    watch.role, watch.game, watch.ply, watch.key = role, s.game, s.ply, s.key
     watch.calls += 1
     watch.busy = True
     call(step.function, s, step)
@@ -54,18 +54,18 @@ def _call_watched(s: State, step: Step, chain: int) -> None:
 
 
 @compiled
-def choose(s: State, chain: int) -> None:
-    """Leave the moves that a chain would play in `options`, in order, or else set `status`."""
+def choose(s: State, role: int) -> None:
+    """Leave the moves that a role would play in `options`, in order, or else set `status`."""
     offer_every_move(s)
     steps = array_at(s.steps, s.step_count, STEP)
-    for index in range(s.chain_ends[chain], s.chain_ends[chain + 1]):
+    for index in range(s.role_ends[role], s.role_ends[role + 1]):
         step = steps[index]
         if s.ply >= step.until:
             continue
         for i in range(s.option_count):
             s.values[s.options[i]] = 0
         if step.watched:
-            _call_watched(s, step, chain)
+            _call_watched(s, step, role)
         else:
             call(step.function, s, step)
         if s.status != OK:
@@ -82,7 +82,7 @@ def set_up(s: State, moves: Cells) -> None:
 
 
 @compiled
-def choose_after(states: States, moves: Cells, chain: int) -> None:
+def choose_after(states: States, moves: Cells, role: int) -> None:
     """For Python, which passes an array of one state twenty times as fast as the state itself."""
     set_up(states[0], moves)
-    choose(states[0], chain)
+    choose(states[0], role)

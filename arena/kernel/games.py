@@ -9,7 +9,7 @@ from arena.kernel.board import clear, completes, make
 from arena.kernel.chain import choose, halted
 from arena.kernel.chance import draw, mix
 from arena.kernel.jit import array_at, call, compiled, inline
-from arena.kernel.layout import DRAW, FAULT, NO_OPENING, OK, State
+from arena.kernel.layout import FAULT, NO_OPENING, NO_WINNER, OK, State
 
 OPENING_ATTEMPTS = 10_000
 LABEL_BYTES = 4
@@ -63,13 +63,13 @@ def _play(s: State, swapped: int, nodes: Any, seconds: Any, row: int) -> int:
     is_timed = False  # whether the move before was, so that its end can be this one's start
     while s.left:
         side = s.ply & 1
-        chain = 2 * (side ^ swapped & 1) + side
-        if s.chain_ends[chain] == s.chain_ends[chain + 1]:
+        role = 2 * (side ^ swapped & 1) + side
+        if s.role_ends[role] == s.role_ends[role + 1]:
             cell, is_timed = s.free[draw(s.key, s.ply, s.left)], False
         else:
             started = _last_reading(s) if is_timed else _read_clock(s)
             s.nodes, is_timed = 0, True
-            choose(s, chain)
+            choose(s, role)
             seconds[side, row] += (_read_clock(s) - started) * 1e-9
             nodes[side, row] += s.nodes
             if s.status != OK:
@@ -77,7 +77,7 @@ def _play(s: State, swapped: int, nodes: Any, seconds: Any, row: int) -> int:
             cell = s.options[draw(s.key, s.ply, s.option_count)]
         if make(s, cell):
             return int(side)
-    return DRAW
+    return NO_WINNER
 
 
 @inline

@@ -70,7 +70,7 @@ def _call(context: Any, address: Any, first: Any, second: Any) -> Any:
     return numba.void(numba.int64, first, second), generate
 
 
-def _load_afresh(context: Any, address: Any) -> Any:
+def _load_atomic(context: Any, address: Any) -> Any:
     """Read an int64 that another thread writes. A plain read would be hoisted out of a loop."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -101,5 +101,5 @@ def _array_at(context: Any, address: Any, shape: Any, dtype: Any) -> Any:
 
 
 call = intrinsic(_call)
-load_afresh = intrinsic(_load_afresh)
+load_atomic = intrinsic(_load_atomic)
 array_at = intrinsic(_array_at)

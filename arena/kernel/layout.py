@@ -8,6 +8,8 @@ as one byte for each line, X's marks in the low four bits and O's in the high fo
     . | . | .      diagonal  0x02  (a third X makes 0x03, and wins)
 
 A move adds 0x01 or 0x10 to each line through its cell, and taking it back subtracts the same.
+
+A role is one player on one side, and has the number 2 * player + side.
 """
 
 from typing import Annotated, Any
@@ -21,7 +23,7 @@ MAX_LINES = 11_300  # 4x4x4x8k2 has 10,744, and each cell has one more as paddin
 MIN_DEGREE, MAX_DEGREE = 4, 96  # lines through one cell: 4x5x5x5k3 has 93
 
 EMPTY, X_MARK, O_MARK = b".XO"
-DRAW = 2  # as a winner, after the sides 0 (X) and 1 (O)
+NO_WINNER = 2  # a drawn game, after the sides 0 (X) and 1 (O)
 
 # A won line scores WIN, plus the cells left empty if the player hurries. No utility comes near.
 MAX_SCORE = 10**12
@@ -41,9 +43,10 @@ ANY_WIN, ANY_BLOCK = 127 * WINS, 127 * BLOCKS
 # Why a kernel returned.
 OK, FAULT, STOPPED, TOO_HARD, NO_OPENING, NEEDS_ROOM, REFUTED = range(7)
 
-# What a walk asks of a player. STAY_SAFE is NEVER_LOSE judged by the solver: it fails as soon as
-# the position is lost, and finishes the ply so that every such failure is counted.
-ODDS, NEVER_LOSE, KEEP_VALUE, FASTEST, STAY_SAFE = range(5)
+# Whose choices a walk follows, if not those of one side against every move of the other.
+BOTH_SIDES = 2
+# Which moves a walk allows the player. All but the first are judged by the solver.
+ANY_MOVE, NOT_LOSING, KEEPING_VALUE, PERFECT = range(4)
 
 
 def record(integers: str, *others: Any) -> np.dtype[Any]:
@@ -54,7 +57,7 @@ STEP = record(
     "function"  # the address of f(state, step), which gives each option a value
     " until"  # the first ply at which the step no longer applies
     " watched"  # whether it runs a user's code, which may crash or hang
-    " callback tidy"  # the ids of Python functions, for a step or a utility that is one
+    " callback normalise"  # the ids of Python functions, for a step or a utility that is one
     " depth prune table hurry danger"
     " utility python_utility arguments"  # addresses, for a board utility
     " simulations budget",
@@ -71,7 +74,7 @@ STATE = record(
     " watch steps step_count transpositions transposition_count solved solved_count tree tree_size"
     " line_array symmetries rigid_count symmetry_count cell_keys clock clock_id"
     " list_type int_type",  # their ids
-    ("chain_ends", "i8", 5),  # chain 2 * player + side is steps[ends[chain] : ends[chain + 1]]
+    ("role_ends", "i8", 5),  # a role's chain is steps[ends[role] : ends[role + 1]]
     ("time", "i8", 2),
     # The position.
     ("marks", "u1", MAX_CELLS),
@@ -101,7 +104,7 @@ WATCH = record(
     "stop"  # first, so that the record's address is this flag's
     " calls busy"  # calls into users' code so far, and whether one is under way
     " grace"  # extra seconds for this call: it loads a file or starts a program
-    " chain game ply"  # whom to blame, and where
+    " role game ply"  # whom to blame, and where
     " key"  # that game's random key
     " progress memory",  # how far the work is, and the bytes that arena itself holds for it
     ("history", "u2", MAX_CELLS),
@@ -111,10 +114,30 @@ TRANSPOSITION = record("key entry")
 SOLVED = record("hash code", ("low", "i2"), ("high", "i2"))
 TREE_NODE = np.dtype(
     [
-        *((name, "f4") for name in ("mean", "doubt")),
+        *((name, "f4") for name in ("mean", "uncertainty")),
         *((name, "i4") for name in ("visits", "points", "child", "sibling")),
         *((name, "u2") for name in ("cell", "tried", "offset", "won")),
     ]
+)
+
+NO_CELL = -1
+FAULTED = -1  # in place of a digest
+NODE = record(
+    "hash code",
+    ("chance", "f8"),
+    ("parent", "i4"),
+    ("answer", "i4"),  # a digest of the moves chosen here
+    ("cell", "i2"),  # the move that led here
+    ("failure", "i2"),  # a move from here that fails the criterion
+)
+WALK = record(
+    "side worst_ending moves finishes_ply images cut_off"
+    " root_ply depth"  # the layer being expanded is `depth` plies past the root
+    " cursor layer_end count",  # nodes[cursor:layer_end] wait; [layer_end:count] are the next layer
+    ("failed", "f8"),
+    ("forfeited", "f8", 2),
+    ("endings", "f8", 3),
+    ("trail", "i8", MAX_CELLS + 1),  # the nodes that lead to the position on the board
 )
 
 State = Annotated[Any, STATE]

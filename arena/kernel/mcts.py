@@ -9,7 +9,7 @@ from arena.kernel.board import make, unmake
 from arena.kernel.chain import halted
 from arena.kernel.chance import draw, mix
 from arena.kernel.jit import array_at, by_address, inline
-from arena.kernel.layout import DRAW, TREE_NODE, State, Step
+from arena.kernel.layout import NO_WINNER, TREE_NODE, State, Step
 
 EXPLORATION = 0.7  # for results from 0 to 1; the same as 1.4 for results from -1 to 1
 NONE = 0  # the root's index, which is no node's child
@@ -17,10 +17,10 @@ NONE = 0  # the root's index, which is no node's child
 
 @inline
 def _most_promising(tree: Any, parent: int) -> int:
-    boldness = np.float32(EXPLORATION * math.sqrt(math.log(tree[parent].visits)))
+    exploration = np.float32(EXPLORATION * math.sqrt(math.log(tree[parent].visits)))
     best, highest, child = NONE, np.float32(-1), tree[parent].child
     while child != NONE:
-        bound = tree[child].mean + boldness * tree[child].doubt
+        bound = tree[child].mean + exploration * tree[child].uncertainty
         if bound > highest:
             best, highest = child, bound
         child = tree[child].sibling
@@ -46,7 +46,7 @@ def _play_out(s: State, key: int) -> int:
     while s.left:
         if make(s, s.free[draw(key, s.ply, s.left)]):
             return int(~s.ply & 1)
-    return DRAW
+    return NO_WINNER
 
 
 @by_address
@@ -76,9 +76,9 @@ def mcts(s: State, step: Step) -> None:
         for level in range(depth):
             visited = tree[s.path[level]]
             visited.visits += 1
-            visited.points += 1 if winner == DRAW else 2 * (winner == (root_ply + level) & 1)
+            visited.points += 1 if winner == NO_WINNER else 2 * (winner == (root_ply + level) & 1)
             visited.mean = visited.points / (2 * visited.visits)
-            visited.doubt = 1 / math.sqrt(visited.visits)
+            visited.uncertainty = 1 / math.sqrt(visited.visits)
     s.nodes += step.simulations
     child = root.child
     while child != NONE:

@@ -128,7 +128,7 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
 
     if r <= alpha, then v <= r;  if r >= beta, then v >= r;  otherwise v == r.
     """
-    # A board utility's leaves are dear, and so worth the table and the ordering below.
+    # A board utility's leaves are costly, and so worth the table and the ordering below.
     has_cheap_leaves = not step.python_utility
     if s.left == 1 or (depth == 1 and has_cheap_leaves):
         return _best_leaf(s, step, score, beta)

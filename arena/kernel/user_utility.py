@@ -13,7 +13,6 @@ from numba.extending import intrinsic
 
 from arena.kernel.jit import array_at
 from arena.kernel.layout import MAX_SCORE, OK, PLUG_IN_SCALE, STATE, STEP, State, Step
-from arena.kernel.plan import BoardUtility
 from arena.notices import notice
 
 _NUMBERS = {bool: numba.int64, int: numba.int64, float: numba.float64}
@@ -30,13 +29,12 @@ def numba_type(chance: Callable[..., Any]) -> Any:
     return None if _is_compiling.get() else context.resolve_value_type(chance)
 
 
-def compile_utility(utility: BoardUtility) -> tuple[int, Any]:
+def compile_utility(utility: Callable[..., float], version: str, values: list[Any]) -> Any:
     """The compiled function's address, or else 0, and its arguments as it reads them.
 
     They stay data, so that a tuner can change them without compiling again.
     """
-    values = list(utility.arguments.values())
-    function = _compile(utility.function, utility.version, tuple(map(type, values)))
+    function = _compile(utility, version, tuple(map(type, values)))
     if function is None:
         return 0, np.zeros(1)
     words = [np.float64(v).view(np.int64) if isinstance(v, float) else v for v in values]

@@ -9,49 +9,30 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from arena.game.board import MAX_CELLS
 from arena.kernel.board import completes, make, unmake
 from arena.kernel.chain import choose, halted, offer_every_move
 from arena.kernel.chance import mix
 from arena.kernel.jit import array_at, compiled, inline
 from arena.kernel.keys import add_history, add_mark, canonical
 from arena.kernel.layout import (
-    DRAW,
-    FASTEST,
+    ANY_MOVE,
+    BOTH_SIDES,
     FAULT,
+    FAULTED,
     NEEDS_ROOM,
-    NEVER_LOSE,
-    ODDS,
+    NO_CELL,
+    NO_WINNER,
+    NODE,
+    NOT_LOSING,
     OK,
     PATIENT_BUDGET,
+    PERFECT,
     REFUTED,
-    STAY_SAFE,
+    WALK,
     WATCH,
     State,
-    record,
 )
-from arena.kernel.solver import move_reaches, value
-
-NO_CELL = -1
-FAULTED = -1  # in place of a digest
-
-NODE = record(
-    "hash code",
-    ("chance", "f8"),
-    ("parent", "i4"),
-    ("answer", "i4"),  # a digest of the moves chosen here
-    ("cell", "i2"),  # the move that led here
-    ("failure", "i2"),  # a move from here that fails the goal
-)
-WALK = record(
-    "goal seat images cut_off"
-    " root_ply depth"  # the layer being expanded is `depth` plies past the root
-    " cursor layer_end count",  # nodes[cursor:layer_end] wait; [layer_end:count] are the next layer
-    ("failed", "f8"),
-    ("forfeited", "f8", 2),
-    ("endings", "f8", 3),
-    ("trail", "i8", MAX_CELLS + 1),  # the nodes that lead to the position on the board
-)
+from arena.kernel.solvers.alpha_beta import move_reaches, value
 
 Walk = Annotated[Any, WALK]
 Nodes = Annotated[Any, NODE, 1]
@@ -107,10 +88,10 @@ def _can_finish_a_line(s: State, side: int) -> bool:
 @inline
 def _target(s: State, walk: Walk) -> int:
     """The value that each of the player's moves must reach."""
-    if walk.goal == STAY_SAFE:
+    if walk.moves == NOT_LOSING:
         return 0
-    worth = value(s, walk.goal == FASTEST)
-    if walk.goal == FASTEST:
+    worth = value(s, walk.moves == PERFECT)
+    if walk.moves == PERFECT:
         return worth
     return 1 if worth > 0 else 0 if worth == 0 else -int(s.size)
 
@@ -127,10 +108,11 @@ def digest(s: State) -> int:
 @inline
 def _expand(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
     node, side = nodes[walk.cursor], s.ply & 1
-    asked = walk.goal == ODDS or side == walk.seat
+    is_match = walk.side == BOTH_SIDES  # player 0 is then X, and player 1 is O
+    asked = is_match or side == walk.side
     if asked:
-        choose(s, 2 * side + side if walk.goal == ODDS else side)
-        if s.status == FAULT and walk.goal == ODDS:
+        choose(s, 2 * side + side if is_match else side)
+        if s.status == FAULT and is_match:
             walk.forfeited[side] += node.chance
             node.answer = FAULTED
             s.status = OK
@@ -140,22 +122,22 @@ def _expand(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
         node.answer = digest(s)
     else:
         offer_every_move(s)
-    judged = asked and walk.goal > NEVER_LOSE
+    judged = asked and walk.moves != ANY_MOVE
     s.budget = PATIENT_BUDGET
     target = _target(s, walk) if judged else 0
     add_history(s)
     share = node.chance / s.option_count
     for cell in s.options[: s.option_count]:
         wins = completes(s, cell, side)
-        loses = wins and not asked and walk.goal == NEVER_LOSE
-        if loses or (judged and not move_reaches(s, cell, target)):
+        ends, ending = wins or s.left == 1, (1 if asked else -1) if wins else 0
+        if (ends and ending < walk.worst_ending) or (judged and not move_reaches(s, cell, target)):
             node.failure = cell
             walk.failed += share
-        elif wins or s.left == 1:
-            walk.endings[side if wins else DRAW] += share
+        elif ends:
+            walk.endings[side if wins else NO_WINNER] += share
         else:
             _add_child(s, walk, nodes, slots, cell, share)
-    if s.status == OK and node.failure != NO_CELL and walk.goal != STAY_SAFE:
+    if s.status == OK and node.failure != NO_CELL and not walk.finishes_ply:
         s.status = REFUTED
 
 
@@ -172,7 +154,7 @@ def expand_layer(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
             s.status = NEEDS_ROOM
             return
         _go_to(s, walk, nodes, walk.cursor)
-        if not walk.cut_off or _can_finish_a_line(s, 1 - walk.seat):
+        if not walk.cut_off or _can_finish_a_line(s, 1 - walk.side):
             _expand(s, walk, nodes, slots)
         walk.cursor += s.status == OK
         watch.progress = walk.cursor

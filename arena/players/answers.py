@@ -11,11 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from arena.errors import shorten
+from arena.engine.plan import MAX_SCORE, PLUG_IN_SCALE, PythonStep
+from arena.errors import Fault, shorten
 from arena.game.board import Game
 from arena.game.position import Position
-from arena.kernel.layout import MAX_SCORE, PLUG_IN_SCALE
-from arena.kernel.plan import Fault, PythonStep
 
 MAX_DETAIL = 300
 _PACKAGE = Path(__file__).parent.parent

@@ -1,20 +1,22 @@
 """Ask a player about one position, in this process."""
 
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from arena.errors import ArenaError, shorten
+from arena.engine.engine import Engine
+from arena.engine.plan import StepPlan
+from arena.engine.watch import Watch
+from arena.errors import ArenaError, Fault, shorten
 from arena.game.position import Position
-from arena.kernel.engine import Engine
-from arena.kernel.plan import Fault, StepPlan
-from arena.kernel.watch import attend, new_watch
 from arena.notices import prints_diverted
 from arena.players.plans import plan
 from arena.players.player import Player
 from arena.players.traits import check_playable
 
-_SEARCHES = ("minimax", "perfect", "mcts")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -33,27 +35,23 @@ class Analysis:
 
 def choices(player: Player, position: Position) -> list[int]:
     with _printing(player):
-        return _choose(_plans(player, position), position).choices
+        return _ask(_plans(player, position), position, _choose).choices
 
 
 def analyse(player: Player, position: Position) -> Analysis:
     with _printing(player):
-        return _analyse(_plans(player, position), position)
+        plans = _plans(player, position)
+        chosen = _ask(plans, position, _choose)
+        searches = [index for index, plan in enumerate(plans) if plan.is_search]
+        if not searches or position.winner:
+            return chosen
+        handed = _ask(plans[: searches[-1]], position, _choose).choices
+        values = _ask(plans[: searches[-1] + 1], position, Engine.values)
+        return replace(chosen, values={cell: values[cell] for cell in handed})
 
 
 def _printing(player: Player) -> AbstractContextManager[object]:
     return prints_diverted if player.has_users_code else nullcontext()
-
-
-def _analyse(plans: list[StepPlan], position: Position) -> Analysis:
-    chosen = _choose(plans, position)
-    values = {cell: int(cell in chosen.choices) for cell in position.moves}
-    searches = [index for index, step in enumerate(plans) if step.function in _SEARCHES]
-    if searches:
-        handed = _choose(plans[: searches[-1]], position).choices
-        exact = _choose(plans[: searches[-1] + 1], position, exact=True).values
-        values = {cell: exact[cell] for cell in handed}
-    return Analysis(chosen.choices, values, chosen.nodes, chosen.seconds)
 
 
 def _plans(player: Player, position: Position) -> list[StepPlan]:
@@ -61,24 +59,23 @@ def _plans(player: Player, position: Position) -> list[StepPlan]:
         raise ArenaError(f"{shorten(position)} is not a position: try Game('3x3').position(...)")
     if position.ply == 0:
         check_playable(player, [position.game])
-    plans = plan(player, position.game, position.ply % 2, new_watch(), None)
+    plans = plan(player, position.game, position.ply % 2, Watch(), None)
     return [step for step in plans if position.ply < step.until]
 
 
-def _choose(plans: list[StepPlan], position: Position, exact: bool = False) -> Analysis:
-    if position.winner:
-        return Analysis([], {}, 0, 0.0)
-    with Engine(position.game, [[], plans] if position.ply % 2 else [plans]) as engine:
-        engine.state["exact"] = exact
-
-        def choose() -> Analysis:
-            started = time.perf_counter()
-            chosen = engine.choose(position)
-            seconds = time.perf_counter() - started
-            values = dict(enumerate(engine.state["values"][: position.game.size].tolist()))
-            return Analysis(chosen, values, int(engine.state["nodes"]), seconds)
-
+def _ask(plans: list[StepPlan], position: Position, question: Callable[[Engine, Position], T]) -> T:
+    with Engine(position.game, [[[], plans] if position.ply % 2 else [plans, []]]) as engine:
         try:
-            return attend(choose, engine.watch)
+            return engine.watch.run(lambda: question(engine, position))
         except Fault as fault:
             raise ArenaError(f"in {position.cells}, the player failed: {fault}") from None
+
+
+def _choose(engine: Engine, position: Position) -> Analysis:
+    if position.winner:
+        return Analysis([], {}, 0, 0.0)
+    started = time.perf_counter()
+    chosen = engine.choose(position)
+    seconds = time.perf_counter() - started
+    values = {cell: int(cell in chosen) for cell in position.moves}
+    return Analysis(chosen, values, engine.nodes, seconds)

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -129,21 +129,26 @@ class Page:
     game: Game
     player: str
 
-    def choose(self, cells: str, options: list[int], search: Callable[[], list[int]]) -> list[int]:
+    def recall(self, cells: str, options: list[int]) -> list[int]:
+        key, origin = self._key(cells, options)
+        offered = {str(at): cell for at, cell in enumerate(origin) if key[2][at] == "."}
+        known = str(self.book.look_up(key)).split()
+        if not known or not all(cell in offered for cell in known):
+            return []  # a damaged entry is searched again
+        self.book.use.hits += 1
+        return [offered[cell] for cell in known]
+
+    def remember(self, cells: str, options: list[int], chosen: list[int]) -> None:
+        key, origin = self._key(cells, options)
+        self.book.use.misses += 1
+        self.book.add(key, " ".join(str(origin.index(cell)) for cell in chosen))
+
+    def _key(self, cells: str, options: list[int]) -> tuple[tuple[str, str, str], list[int]]:
+        """The key of the position's lowest image, and the cell that each of its cells came from."""
         # An empty cell that an earlier step has ruled out is part of the question: it stays `-`.
         marks = np.frombuffer(cells.replace(".", "-").encode(), np.uint8).copy()
         marks[options] = ord(".")
         symmetries = rigid_symmetries(self.game)
         images = np.ascontiguousarray(marks[symmetries]).view(f"S{len(marks)}").ravel()
         lowest = images.argmin()
-        origin = symmetries[lowest].tolist()
-        key = self.game.name, self.player, images[lowest].decode()
-        offered = {str(at): cell for at, cell in enumerate(origin) if key[2][at] == "."}
-        known = str(self.book.look_up(key)).split()
-        if known and all(cell in offered for cell in known):  # a damaged entry is searched again
-            self.book.use.hits += 1
-            return [offered[cell] for cell in known]
-        chosen = search()
-        self.book.use.misses += 1
-        self.book.add(key, " ".join(str(origin.index(cell)) for cell in chosen))
-        return chosen
+        return (self.game.name, self.player, images[lowest].decode()), symmetries[lowest].tolist()

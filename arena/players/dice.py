@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from arena.engine.parts import numba_type
+from arena.engine.watch import Watch
 from arena.players.helpers import is_library
 
 
@@ -21,10 +23,9 @@ class Dice:
         self.key: Any = [0]  # one number: the key of the game being played
         self.seeded_for: dict[Callable[[int], None], int] = {}
 
-    def follow(self, watch: Any) -> None:
+    def follow(self, watch: Watch) -> None:
         """Start a job. The kernel notes each game's key in `watch`, and it is 0 until then."""
-        watch["key"] = 0
-        self.key = watch["key"].reshape(1).data  # a view, which is quicker to read than NumPy's
+        self.key = watch.game_key
         self.restart()
 
     def restart(self) -> None:
@@ -63,8 +64,6 @@ class _Roll:
     @property
     def _numba_type_(self) -> Any:
         """Numba asks for this when a plug-in compiles code of its own that calls the function."""
-        from arena.kernel.user_utility import numba_type
-
         DICE.rolled = DICE.rolled or self._roll
         return numba_type(self._function)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from arena.engine.plan import MAX_SCORE
 from arena.errors import ArenaError, shorten, whole_number
-from arena.kernel.layout import MAX_SCORE
 
 MAX_DEFAULT_WEIGHT = 10**9
 

@@ -2,16 +2,18 @@
 
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from arena.errors import ArenaError, RunFailed
+from arena.engine.engine import Engine
+from arena.engine.plan import PATIENT_BUDGET, BoardScorer, PythonStep, StepPlan
+from arena.engine.watch import Watch
+from arena.errors import ArenaError, Fault, RunFailed
 from arena.game.board import MAX_CELLS, Game
-from arena.kernel.plan import BoardUtility, Fault, PythonStep, StepPlan
-from arena.kernel.watch import LOAD_SECONDS, watching
 from arena.players import answers, program
 from arena.players.book import Book
 from arena.players.code import LiveCode, short_hash
@@ -19,9 +21,6 @@ from arena.players.live import describe
 from arena.players.parameters import ForkPenalty, Tunable, Weights
 from arena.players.player import Player, Term
 from arena.players.plug_ins import built_ins
-
-if TYPE_CHECKING:
-    from arena.kernel.engine import Engine
 
 DEFAULT_SIMULATIONS = 1000
 # Part of every key in a book. Raise it if a search ever comes to choose other moves.
@@ -50,24 +49,23 @@ Contestant = Player | Forfeit
 def engine_for(
     game: Game,
     players: Sequence[Contestant],
-    watch: Any,
+    watch: Watch,
     book: Book | None = None,
     before: Sequence[StepPlan] = (),
-    benched: Mapping[int, Forfeit] | None = None,
-) -> "Engine":
-    """An engine in which chain `2 * i + side` is players[i], unless that chain is `benched`."""
-    from arena.kernel.engine import Engine
+    benched: Mapping[tuple[int, int], Forfeit] | None = None,
+) -> Engine:
+    """An engine for the players. A `benched` player and side forfeits instead."""
 
-    chains = []
-    for chain in range(2 * len(players)):
-        player = (benched or {}).get(chain, players[chain // 2])
-        with watching(watch, chain, LOAD_SECONDS * player.has_users_code):
-            chains.append([*before, *plan(player, game, chain % 2, watch, book)])
-    return Engine(game, chains, watch)
+    def chain(index: int, side: int) -> list[StepPlan]:
+        player = (benched or {}).get((index, side), players[index])
+        with watch.loading(index, side) if player.has_users_code else nullcontext():
+            return [*before, *plan(player, game, side, watch, book)]
+
+    return Engine(game, [[chain(i, side) for side in (0, 1)] for i in range(len(players))], watch)
 
 
 def plan(
-    player: Contestant, game: Game, side: int, watch: Any, book: Book | None
+    player: Contestant, game: Game, side: int, watch: Watch, book: Book | None
 ) -> list[StepPlan]:
     if isinstance(player, Forfeit):
         return player.plans
@@ -121,37 +119,39 @@ def values_of(term: Term, k: int) -> dict[str, Any]:
     return values
 
 
-def _plan_step(step: Term, game: Game, watch: Any, book: Book | None) -> StepPlan:
+def _plan_step(step: Term, game: Game, watch: Watch, book: Book | None) -> StepPlan:
     if not step.definition.built_in:
         function, values = _function(step), values_of(step, game.k)
         function = partial(function, **values) if values else function
         return StepPlan(answers.strategy_step(function, game), watched=True)
     match name := step.definition.name:
         case "centre":
-            return StepPlan("prefer", cells=_cells_at(game, middle=True))
+            return StepPlan("steps.prefer", cells=_cells_at(game, middle=True))
         case "corner":
-            return StepPlan("prefer", cells=_cells_at(game, middle=False))
+            return StepPlan("steps.prefer", cells=_cells_at(game, middle=False))
         case "opposite_corner":
-            return StepPlan("prefer_opposite", cells=_cells_at(game, middle=False))
+            return StepPlan("steps.prefer_opposite", cells=_cells_at(game, middle=False))
         case "mcts":
             simulations = step.arguments.get("simulations", DEFAULT_SIMULATIONS)
-            return StepPlan(name, simulations=simulations)
+            return StepPlan("mcts.mcts", simulations=simulations)
         case "program":
             program.check_runnable(step.arguments)
             return StepPlan(program.program_step(step.arguments, game, watch), watched=True)
         case "perfect":
             return StepPlan(
-                name, memory=book.page(game, f"{name} {SEARCH_RULES}") if book else None
+                "solvers.alpha_beta.perfect",
+                budget=PATIENT_BUDGET,
+                memory=book.page(game, f"{name} {SEARCH_RULES}") if book else None,
             )
         case "minimax":
             return _plan_minimax(step, game, book)
-    return StepPlan(name)
+    return StepPlan(f"steps.{name}")
 
 
 def _plan_minimax(step: Term, game: Game, book: Book | None) -> StepPlan:
     switches = {name: step.arguments.get(name, True) for name in ("prune", "table", "hurry")}
     depth = depth_of(step, game)
-    search, utility = StepPlan("minimax", depth=depth, **switches), utility_of(step)
+    search, utility = StepPlan("search.minimax", depth=depth, **switches), utility_of(step)
     values = values_of(utility, game.k)
     if utility.definition.kind == "board_utility":
         # No book: arena cannot see everything that such a function depends on.
@@ -159,12 +159,12 @@ def _plan_minimax(step: Term, game: Game, book: Book | None) -> StepPlan:
         arguments = inspect.signature(function).bind(None, None, **values)
         arguments.apply_defaults()
         score = partial(answers.scaled_score, function, **values)
-        board_utility = BoardUtility(
-            function, _version(utility), dict(list(arguments.arguments.items())[2:]), score
+        board_utility = BoardScorer(
+            function, _version(utility), list(arguments.arguments.values())[2:], score
         )
         # The default lines only order the moves.
         scores = tabulate(built_ins()["lines"](), game.k)
-        return replace(search, board_utility=board_utility, scores=scores, watched=True)
+        return replace(search, board_scorer=board_utility, scores=scores, watched=True)
     parameters = utility.definition.parameters.items()
     danger = sum(values[name] for name, kind in parameters if isinstance(kind, ForkPenalty))
     scores = tabulate(utility, game.k, _version(utility))

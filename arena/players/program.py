@@ -14,10 +14,10 @@ from typing import Any
 
 import psutil
 
-from arena.errors import ArenaError, shorten
+from arena.engine.plan import PythonStep
+from arena.engine.watch import Watch
+from arena.errors import ArenaError, Fault, describe_exit, shorten
 from arena.game.board import Game
-from arena.kernel.plan import Fault, PythonStep
-from arena.kernel.watch import describe_exit
 from arena.players.answers import legal_cells
 from arena.players.code import short_hash
 from arena.players.parameters import Tunable
@@ -68,15 +68,15 @@ def source_hashes(arguments: Mapping[str, Any]) -> dict[str, str]:
     return hashes
 
 
-def program_step(arguments: Mapping[str, Any], game: Game, watch: Any) -> PythonStep:
+def program_step(arguments: Mapping[str, Any], game: Game, watch: Watch) -> PythonStep:
     command = (arguments.get("cwd", "."), *command_line(arguments))
 
     def ask(cells: str) -> list[int]:
         try:
-            if command not in _running:
-                watch["grace"] = START_SECONDS
-                _start(command)
-            line = _exchange(_running[command], f"{game} {cells}\n")
+            with watch.extra_time(0 if command in _running else START_SECONDS):
+                if command not in _running:
+                    _start(command)
+                line = _exchange(_running[command], f"{game} {cells}\n")
             words = line.replace(",", " ").split()
             if not all(re.fullmatch("-?[0-9]{1,9}", word) for word in words):
                 raise Fault("illegal", f"answered {shorten(line)}: write only cell numbers")
@@ -84,8 +84,6 @@ def program_step(arguments: Mapping[str, Any], game: Game, watch: Any) -> Python
         except Fault:
             _stop(command)  # whatever it still has to say must not spill into the next game
             raise
-        finally:
-            watch["grace"] = 0
 
     return PythonStep(ask)
 

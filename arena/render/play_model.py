@@ -5,15 +5,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from arena.errors import ArenaError, one_of, shorten
+from arena.engine.watch import Watch
+from arena.errors import ArenaError, Fault, one_of, shorten
 from arena.exact.solve import MoveValue, solve
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, finished_cells, replay
-from arena.kernel import load_kernel
-from arena.kernel.plan import Fault
-from arena.kernel.watch import attend
 from arena.players.book import Book, BookUse, prepare_book
 from arena.players.plans import engine_for
 from arena.players.player import Player, as_typed
@@ -98,9 +95,7 @@ class Match:
         question = self.game, self._player, self.moves, self._dice.getrandbits(62) + 1, self._book
         isolated, worker = self._player.has_users_code, self._worker
         try:
-            choices, use = attend(
-                lambda: worker.call(_ask, *question, isolated=isolated), worker.watch
-            )
+            choices, use = worker.watch.run(lambda: worker.call(_ask, *question, isolated=isolated))
         except (Fault, Killed) as error:
             self.fault = error.fault if isinstance(error, Killed) else error
         else:
@@ -108,7 +103,7 @@ class Match:
             self.moves.append(self._dice.choice(choices))
 
     def stop(self) -> None:
-        self._worker.watch["stop"] = 1
+        self._worker.watch.stop()
 
     def undo(self) -> None:
         """Take back the person's last move, and the reply to it."""
@@ -142,7 +137,6 @@ def open_match(
         opponent = resolver.player(player)
     check_playable(opponent, [game])
     book = prepare_book(book)
-    load_kernel()
     with Worker(move_timeout) as worker:
         match = Match(game, opponent, seat, worker, seed, book)
         yield match
@@ -155,8 +149,8 @@ def brief(move: MoveValue) -> str:
 
 
 def _ask(
-    watch: Any, game: Game, player: Player, moves: list[int], key: int, path: Path | None
+    watch: Watch, game: Game, player: Player, moves: list[int], key: int, path: Path | None
 ) -> tuple[list[int], BookUse]:
     with Book(path) as book, engine_for(game, [player], watch, book) as engine:
-        engine.state["key"] = key
+        engine.seed(key)
         return engine.choose(game.position(), moves), book.use

@@ -9,11 +9,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid, Horizontal, ScrollableContainer, Vertical, VerticalScroll
 from textual.widgets import Footer, Static
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Stopped
 from arena.exact.solve import MoveValue
 from arena.game import drawing
 from arena.game.board import column_name
-from arena.kernel.plan import Stopped
 from arena.notices import printable
 from arena.render.play_model import Match, brief
 

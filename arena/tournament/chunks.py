@@ -5,11 +5,11 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
+from arena.engine.played import Played
+from arena.engine.watch import Watch
+from arena.errors import Stopped
 from arena.game.board import Game
-from arena.kernel.plan import Stopped
-from arena.kernel.played import Played
 from arena.players.book import Book, BookUse
 from arena.players.plans import Contestant, Forfeit, engine_for
 from arena.workers.worker import Killed, Worker
@@ -40,7 +40,7 @@ class Chunk:
     pairing: Pairing
     numbers: range  # each stands for two games, one from each seat
     book: Path | None = None
-    benched: dict[int, Forfeit] = field(default_factory=dict)
+    benched: dict[tuple[int, int], Forfeit] = field(default_factory=dict)  # by player and side
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,8 @@ def _survive(
     try:
         played, used = worker.call(_play, chunk, games, seconds, isolated=isolated)
     except Killed as killed:
-        game, loser = killed.game, killed.chain // 2 ^ killed.game % 2
-        forfeit = Played.forfeit(game, loser, killed.moves, killed.fault)
+        game, loser = killed.during.game, killed.during.player ^ killed.during.game % 2
+        forfeit = Played.forfeit(game, loser, killed.during.moves, killed.fault)
     else:
         use.add(used)
         return [played]
@@ -86,16 +86,16 @@ def _finish(worker: Worker, chunk: Chunk, games: range, use: BookUse) -> list[Pl
     """Play every one of the games, unless the worker is stopped."""
     runs: list[Played] = []
     with suppress(Stopped):
-        while (rest := games[sum(map(len, runs)) :]) and not worker.watch["stop"]:
+        while (rest := games[sum(map(len, runs)) :]) and not worker.watch.is_stopped:
             runs += _survive(worker, chunk, rest, _FOR_EVER, use)
     return runs
 
 
-def _play(watch: Any, chunk: Chunk, games: range, seconds: float) -> tuple[Played, BookUse]:
+def _play(watch: Watch, chunk: Chunk, games: range, seconds: float) -> tuple[Played, BookUse]:
     pairing = chunk.pairing
-    watch["game"] = games.start  # to be blamed if a player does not survive loading
+    watch.start_game(games.start)
     with (
         Book(chunk.book) as book,
         engine_for(pairing.game, pairing.players, watch, book, benched=chunk.benched) as engine,
     ):
-        return Played.play(engine, pairing.keys(), pairing.openings, games, seconds), book.use
+        return engine.play(pairing.keys(), pairing.openings, games, seconds), book.use

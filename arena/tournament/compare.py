@@ -12,10 +12,10 @@ import numpy as np
 from arena.analysis.examples import is_repetitive
 from arena.analysis.notes import counted
 from arena.analysis.sprt import Sprt, sprt
+from arena.engine.played import pair_points
 from arena.errors import ArenaError, whole_number
 from arena.files import as_path
 from arena.game.board import Game
-from arena.kernel.played import pair_points
 from arena.notices import Progress
 from arena.players.resolve import Spec
 from arena.tournament.dispatch import Dispatcher

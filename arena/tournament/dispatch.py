@@ -62,18 +62,18 @@ class Dispatcher:
                 size = min(size, -(-len(numbers) // width))
             if numbers[size:]:
                 self._waiting.append((index, numbers[size:]))
-            seats = enumerate(_seats(pairing))
-            benched = {chain: self._benched[s] for chain, s in seats if s in self._benched}
+            seats = _seats(pairing).items()
+            benched = {role: self._benched[s] for role, s in seats if s in self._benched}
             yield Chunk(index, pairing, numbers[:size], self._book, benched)
 
     def _count_stalls(self, outcome: Outcome) -> None:
         played, seats = outcome.played, _seats(self._pairings[outcome.index])
         faulty = Counter(game % 2 for game in played.faults)
-        for chain, seat in enumerate(seats):
-            self._finished[seat] += len(played) // 2 - faulty[chain // 2 ^ chain % 2]
+        for (player, side), seat in seats.items():
+            self._finished[seat] += len(played) // 2 - faulty[player ^ side]
         for game, fault in played.faults.items():
             loser = 1 - int(played.winners[game - played.first])
-            seat = seats[2 * (loser ^ game % 2) + loser]
+            seat = seats[loser ^ game % 2, loser]
             if fault.stalled and seat[0] not in self._warned_of:
                 self._warned_of.add(seat[0])
                 advice = " A lower --move-timeout makes that quicker." * (fault.reason == "timeout")
@@ -90,6 +90,7 @@ class Dispatcher:
             notice(f"{name} is not asked again after {games}, and forfeits the rest: {detail}.")
 
 
-def _seats(pairing: Pairing) -> list[Seat]:
-    """In the order of an engine's chains."""
-    return [(name, pairing.game.name, side) for name in pairing.names for side in (0, 1)]
+def _seats(pairing: Pairing) -> dict[tuple[int, int], Seat]:
+    """By the player's place in the pairing, and its side."""
+    names, board = pairing.names, pairing.game.name
+    return {(player, side): (names[player], board, side) for player in (0, 1) for side in (0, 1)}

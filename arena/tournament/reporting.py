@@ -8,10 +8,10 @@ import pandas as pd
 
 from arena.analysis.roster import roster_table
 from arena.analysis.summary import Summary, summarise
+from arena.engine.plan import QUICK_BUDGET
 from arena.exact.oracle import losing_ply, perfect_winner
 from arena.files import write_file
 from arena.game.board import Game
-from arena.kernel.layout import QUICK_BUDGET
 from arena.notices import Progress
 from arena.render.report import tournament_report
 from arena.render.tables import standings_csv

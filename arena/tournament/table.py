@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from arena.analysis.games import FAULTS
-from arena.kernel.layout import DRAW
+from arena.engine.played import NO_WINNER
 from arena.tournament.chunks import Outcome
 from arena.tournament.schedule import Schedule
 
@@ -49,7 +49,7 @@ def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame
     pair = np.empty(starts[-1], np.int64)
     board, x, o = np.empty((3, starts[-1]), np.int8 if len(players) < 127 else np.int16)
     winner = joined("winners", "i1")
-    reason = (winner == DRAW).view(np.int8)
+    reason = (winner == NO_WINNER).view(np.int8)
     faults = sum(len(run.faults) for run in runs)
     detail, details = np.zeros(starts[-1], np.min_scalar_type(-1 - faults)), {"": 0}
     for outcome, run, start, end in zip(outcomes, runs, starts, starts[1:], strict=False):

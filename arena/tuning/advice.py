@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 from itertools import combinations
-from typing import Any
 
+from arena.engine.watch import Watch
+from arena.errors import Fault
 from arena.game.position import replay
-from arena.kernel.plan import Fault
 from arena.players.plans import engine_for, utility_of
 from arena.players.plug_ins import built_ins
 from arena.players.traits import uses
@@ -65,7 +65,7 @@ def _describe(refutation: Refutation) -> str:
 
 
 def _who_passes(
-    watch: Any, problem: Problem, refutations: list[Refutation], vectors: list[Vector]
+    watch: Watch, problem: Problem, refutations: list[Refutation], vectors: list[Vector]
 ) -> list[set[int]]:
     passed: list[set[int]] = [set() for _ in refutations]
     for game in problem.boards:

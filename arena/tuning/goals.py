@@ -8,13 +8,12 @@ from optuna.samplers import BaseSampler
 from optuna.study import StudyDirection
 
 from arena.analysis.notes import counted
-from arena.errors import ArenaError
+from arena.engine.plan import PATIENT_BUDGET
+from arena.errors import ArenaError, Stopped
 from arena.exact.oracle import perfect_winner
 from arena.exact.verify import Verification, find_blunder, prove
 from arena.game.board import Game
 from arena.game.position import SEATS, replay
-from arena.kernel.layout import PATIENT_BUDGET
-from arena.kernel.plan import Stopped
 from arena.tuning.advice import conflict, other_players
 from arena.tuning.ledger import Ledger, SearchOver
 from arena.tuning.matches import Matches

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from arena.errors import ArenaError
+from arena.engine.played import NO_WINNER
+from arena.errors import ArenaError, Fault
 from arena.game.board import Game
-from arena.kernel.layout import DRAW
-from arena.kernel.plan import Fault, Stopped
 from arena.players.plans import Forfeit
 from arena.players.player import Player
 from arena.tournament.chunks import Chunk, Pairing, play_chunk
@@ -57,10 +56,8 @@ class Matches:
     def _play(self, worker: Worker, pairing: Pairing, numbers: range) -> Any:
         winners, stalls = [np.empty((0, 2))], [0, 0]
         while numbers:
-            if worker.watch["stop"]:
-                raise Stopped
-            # The candidate's chains are 0 and 1, as its sides are.
-            benched = {side: _BENCHED for side in (0, 1) if stalls[side] >= STALLS}
+            worker.watch.raise_if_stopped()
+            benched = {(0, side): _BENCHED for side in (0, 1) if stalls[side] >= STALLS}
             chunk = Chunk(0, pairing, numbers[: most_pairs(pairing)], self.book, benched)
             played = play_chunk(worker, chunk).played
             numbers = numbers[len(played) // 2 :]
@@ -74,7 +71,7 @@ class Matches:
                     raise ArenaError(f"the opponent {pairing.names[1]} {fault}: leave it out")
             winners.append(played.winners.reshape(-1, 2))
         by_side = np.concatenate(winners)[:, self.sides]
-        return ((by_side == self.sides) + (by_side == DRAW) / 2).mean(axis=1)
+        return ((by_side == self.sides) + (by_side == NO_WINNER) / 2).mean(axis=1)
 
 
 def standard_error(scores: Any) -> float:

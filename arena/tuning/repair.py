@@ -9,20 +9,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
+from arena.engine.engine import Engine
+from arena.engine.watch import Watch
+from arena.errors import Fault
 from arena.game.board import Game
 from arena.game.position import Position
-from arena.kernel.plan import Fault, Stopped
 from arena.players.plans import engine_for
 from arena.tuning.safety import Problem, safety_trial
 from arena.tuning.space import Vector
 from arena.tuning.trial import Trial
 from arena.workers.worker import Killed, Worker
-
-if TYPE_CHECKING:
-    from arena.kernel.engine import Engine
-
 
 CHANGES_PER_CELL = 6  # tried for each trial at most: the larger the board, the dearer a trial is
 
@@ -39,11 +36,11 @@ class Refutation:
     def start(self) -> Position:
         return self.game.position()
 
-    def is_failed_by(self, engine: "Engine") -> bool:
+    def is_failed_by(self, engine: Engine) -> bool:
         """Might the player make a losing move in this position?"""
         return not self.safe.issuperset(engine.choose(self.start, self.moves))
 
-    def is_reached_by(self, engine: "Engine") -> bool:
+    def is_reached_by(self, engine: Engine) -> bool:
         start, moves = self.start, self.moves
         own_plies = range(len(moves) - 2, -1, -2)
         return all(moves[ply] in engine.choose(start, moves[:ply]) for ply in own_plies)
@@ -59,7 +56,7 @@ def repair_trial(
 
 
 def _repair(
-    watch: Any, problem: Problem, vector: Vector, known: list[Refutation], seed: str
+    watch: Watch, problem: Problem, vector: Vector, known: list[Refutation], seed: str
 ) -> Vector:
     """Climb towards fewer refutations, and drift freely among vectors with as many."""
     space, dice, known = problem.space, random.Random(seed), list(known)
@@ -82,14 +79,13 @@ def _repair(
 
 
 def _beating(
-    watch: Any, problem: Problem, vector: Vector, known: list[Refutation]
+    watch: Watch, problem: Problem, vector: Vector, known: list[Refutation]
 ) -> Iterator[Refutation]:
     player = problem.space.player_at(vector)
     with ExitStack() as stack:
         engines = {g: stack.enter_context(engine_for(g, [player], watch)) for g in problem.boards}
         for refutation in known:
-            if watch["stop"]:
-                raise Stopped
+            watch.raise_if_stopped()
             engine = engines[refutation.game]
             if refutation.is_failed_by(engine) and refutation.is_reached_by(engine):
                 yield refutation

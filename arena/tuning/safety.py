@@ -9,12 +9,12 @@ log(p) - 20h: a later failure beats any earlier one, and a rarer one beats a lik
 import math
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from arena.exact.walking import walker_for
+from arena.engine.plan import Criterion, Moves
+from arena.engine.watch import Watch
+from arena.errors import Fault, TooHard
+from arena.exact.walking import walk_for
 from arena.game.board import Game
-from arena.kernel import layout
-from arena.kernel.plan import Fault, TooHard
 from arena.players.book import Book
 from arena.players.plans import engine_for
 from arena.tuning.space import Space, Vector
@@ -24,6 +24,7 @@ from arena.workers.worker import Killed, Worker
 SAFE = -10_000.0  # the value of a trial in which no failure was found
 HORIZON_WEIGHT = 20
 REFUTATIONS_KEPT = 4
+STAY_SAFE = Criterion(moves=Moves.NOT_LOSING, finishes_ply=True)
 
 
 @dataclass(frozen=True)
@@ -42,22 +43,22 @@ def safety_trial(worker: Worker, problem: Problem, vector: Vector) -> Trial:
         return Trial.failed(vector, killed.fault)
 
 
-def _walk(watch: Any, problem: Problem, vector: Vector) -> Trial:
+def _walk(watch: Watch, problem: Problem, vector: Vector) -> Trial:
     player = problem.space.player_at(vector)
     worst = Trial(vector, SAFE)
     for game, side in ((game, side) for game in problem.boards for side in problem.sides):
         with Book(problem.book) as book, engine_for(game, [player], watch, book) as engine:
-            engine.state["key"] = 1
-            walker = walker_for(engine, player, game.position(), layout.STAY_SAFE, side)
+            engine.seed(1)
+            walk = walk_for(engine, player, game.position(), STAY_SAFE, side)
             try:
-                walker.run(problem.memory)
+                walk.run(problem.memory)
             except Fault as fault:
                 return Trial.failed(vector, fault)
             except (MemoryError, TooHard):
                 worst = replace(worst, cut_short=worst.value == SAFE)
                 continue
-            if failures := walker.failures(REFUTATIONS_KEPT):
-                horizon, chance = len(failures[0]) // 2, float(walker.walk["failed"])
+            if failures := walk.failures(REFUTATIONS_KEPT):
+                horizon, chance = len(failures[0]) // 2, walk.chance_of_failure
                 value = math.log(chance) - HORIZON_WEIGHT * horizon
                 if worst.value is None or value > worst.value:
                     notes = {"board": game.name, "horizon": horizon, "chance": chance}

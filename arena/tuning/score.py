@@ -11,7 +11,7 @@ import numpy as np
 from optuna.samplers import BaseSampler
 
 from arena.analysis.elo import Z_95
-from arena.kernel.plan import Fault, Stopped
+from arena.errors import Fault, Stopped
 from arena.notices import Progress
 from arena.players.player import Player
 from arena.players.resolve import player

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from arena.kernel.plan import Fault
+from arena.errors import Fault
 from arena.tuning.space import Vector
 
 

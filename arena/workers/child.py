@@ -10,9 +10,8 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 
+from arena.engine.watch import Watch
 from arena.game.board import Game
-from arena.kernel.played import Played
-from arena.kernel.watch import new_watch
 from arena.players.dice import DICE
 from arena.players.helpers import FINDER
 from arena.players.plans import engine_for
@@ -34,8 +33,8 @@ def prepare() -> None:
     """Do once in the host what every child would do again: a bot may crash in each game."""
     for module in _CALLERS:
         import_module(module)
-    with engine_for(Game("3x3"), [player("random")] * 2, new_watch()) as engine:
-        Played.play(engine, [0, 0, 0], 0, range(2), 1)  # Numba's first call is its slowest
+    with engine_for(Game("3x3"), [player("random")] * 2, Watch()) as engine:
+        engine.play([0, 0, 0], 0, range(2), 1)  # Numba's first call is its slowest
     DICE.install()
     FINDER.stays = True
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -43,7 +42,7 @@ def prepare() -> None:
 
 def serve(calls_file: int, output_file: int, watch_file: int) -> None:
     os.set_inheritable(calls_file, False)
-    calls, watch = Connection(calls_file), new_watch(mmap.mmap(watch_file, 0))
+    calls, watch = Connection(calls_file), Watch(mmap.mmap(watch_file, 0))
     for standard in (1, 2):
         os.dup2(output_file, standard)
     _follow_parent(*calls.recv())

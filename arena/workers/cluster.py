@@ -14,9 +14,8 @@ from itertools import islice
 from typing import Any
 
 import arena
-from arena.errors import ArenaError, RunFailed, shorten
-from arena.kernel.plan import Stopped
-from arena.kernel.watch import POLL_SECONDS
+from arena.engine.watch import POLL_SECONDS
+from arena.errors import ArenaError, RunFailed, Stopped, shorten
 from arena.notices import notice
 from arena.players.player import Player
 from arena.players.program import check_runnable, source_hashes
@@ -163,7 +162,9 @@ def _do(job: str, move_timeout: float, version: str, call: bytes) -> Any:
             return function(worker, task)
     finally:
         with _lock:
-            timer = threading.Timer(0 if worker.watch["stop"] else IDLE_SECONDS, _retire, [worker])
+            timer = threading.Timer(
+                0 if worker.watch.is_stopped else IDLE_SECONDS, _retire, [worker]
+            )
             timer.daemon = True
             _idle[worker] = _busy.pop(worker), timer
             timer.start()
@@ -191,7 +192,7 @@ def _stopping_if_forsaken(worker: Worker) -> Iterator[None]:
     def keep_watch() -> None:
         while not done.wait(POLL_SECONDS):
             if task.state == "cancelled":
-                worker.watch["stop"] = 1
+                worker.watch.stop()
 
     threading.Thread(target=keep_watch, daemon=True).start()
     try:
@@ -209,7 +210,7 @@ def _retire(worker: Worker) -> None:
 def _stop(job: str) -> None:
     with _lock:
         for worker in (worker for worker, its in _busy.items() if its == job):
-            worker.watch["stop"] = 1
+            worker.watch.stop()
         idle = [worker for worker, (its, _) in _idle.items() if its == job]
     for worker in idle:
         _retire(worker)

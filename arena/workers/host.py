@@ -16,12 +16,11 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from arena.engine.parts import FOR_GAMES, load_parts, loaded
 from arena.errors import RunFailed
-from arena.kernel import load_kernel
 from arena.workers import child
 
-_FORK = 0  # as a request; any other number is a child to end
-_WORD = 8
+_MESSAGE_BYTES = 4096
 
 
 class _Host:
@@ -36,17 +35,17 @@ class _Host:
         with self._lock:
             if not self._process or self._process.poll() is not None:
                 self._start()
-            return self._ask(_FORK, files)
+            return self._ask(["fork", *loaded], files)
 
     def end(self, pid: int) -> int:
         """Kill a child and all that it started, and give its exit status."""
         _kill_group(pid)  # here too, for the host that started it may have died
         with self._lock, suppress(RunFailed):
-            return self._ask(pid, [])
+            return self._ask(["end", str(pid)], [])
         return -signal.SIGKILL
 
     def _start(self) -> None:
-        load_kernel()  # so that the host finds it in the cache
+        load_parts(FOR_GAMES)  # so that the host finds them in the cache
         self._socket, theirs = socket.socketpair()
         start = (
             "import sys; sys.path.append(sys.argv[1]); "
@@ -66,11 +65,11 @@ class _Host:
                 start_new_session=True,  # Ctrl-C is for the parent alone
             )
 
-    def _ask(self, request: int, files: list[int]) -> int:
+    def _ask(self, request: list[str], files: list[int]) -> int:
         try:
-            socket.send_fds(self._socket, [request.to_bytes(_WORD)], files)
-            if answer := self._socket.recv(_WORD):
-                return int.from_bytes(answer, signed=True)
+            socket.send_fds(self._socket, [" ".join(request).encode()], files)
+            if answer := self._socket.recv(_MESSAGE_BYTES):
+                return int(answer)
         except OSError:
             pass
         except BaseException:  # its answer is still to come, and would be taken for the next one's
@@ -86,22 +85,24 @@ os.register_at_fork(after_in_child=HOST.__init__)  # type: ignore[misc]
 
 def serve(file: int) -> None:
     parent, children = os.getppid(), set()
-    load_kernel()
+    load_parts(FOR_GAMES)
     child.prepare()
-    gc.freeze()
     with socket.socket(fileno=file) as requests, suppress(OSError):
         while os.getppid() == parent:
             if not select.select([requests], [], [], 0.25)[0]:
                 continue
-            request, files, _, _ = socket.recv_fds(requests, _WORD, 3)
+            request, files, _, _ = socket.recv_fds(requests, _MESSAGE_BYTES, 3)
             if not request:
                 break
-            if (pid := int.from_bytes(request)) == _FORK:
+            verb, *words = request.decode().split()
+            if verb == "fork":
+                load_parts(words)  # those that the parent has, or each child would load them again
+                gc.freeze()
                 children.add(answer := _fork(requests, files))
             else:
-                answer = _reap(pid) if pid in children else 0
+                answer = _reap(pid) if (pid := int(words[0])) in children else 0
                 children.discard(pid)
-            requests.sendall(answer.to_bytes(_WORD, signed=True))
+            requests.sendall(str(answer).encode())
     for pid in children:
         _reap(pid)
     os._exit(0)

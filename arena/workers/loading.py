@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
+from arena.engine.watch import Watch
 from arena.errors import ArenaError, positive
-from arena.kernel.watch import LOAD_SECONDS, watching
 from arena.players.code import Source
 from arena.players.plug_ins import Exports, exports
 from arena.players.resolve import Resolver
@@ -35,8 +34,8 @@ class KilledLoading(ArenaError):
         super().__init__(f"{source.path.name} fails to load: it {problem} while it was imported")
 
 
-def _exports(watch: Any, source: Source) -> Exports:
-    with watching(watch, 0, LOAD_SECONDS):
+def _exports(watch: Watch, source: Source) -> Exports:
+    with watch.loading():
         try:
             return exports(source)
         except KeyboardInterrupt:  # Ctrl-C never reaches a child, so the file raised it

@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import joblib
 
-from arena.errors import ArenaError, positive, whole_number
-from arena.kernel import load_kernel
-from arena.kernel.plan import Stopped
-from arena.kernel.watch import POLL_SECONDS
+from arena.engine.parts import FOR_GAMES, FOR_WALKS, load_parts
+from arena.engine.watch import POLL_SECONDS
+from arena.errors import ArenaError, Stopped, positive, whole_number
 from arena.players.code import loading
 from arena.players.player import Player
 from arena.workers.output import Output
@@ -70,7 +69,7 @@ class Workers:
 
             self._cluster = Cluster(self._address, self.move_timeout, self._players)
         try:
-            load_kernel()
+            load_parts([*FOR_GAMES, "steps", "search", "mcts", *FOR_WALKS])
         except BaseException:
             self.__exit__()
             raise
@@ -105,7 +104,7 @@ class Workers:
 
     @property
     def progress(self) -> int:
-        return sum(int(worker.watch["progress"]) for worker in self._local)
+        return sum(worker.watch.progress for worker in self._local)
 
     @property
     def stopped(self) -> bool:
@@ -116,7 +115,7 @@ class Workers:
     def stop(self) -> None:
         self._give_up_at = min(self._give_up_at, time.monotonic() + 2 * STOP_SECONDS)
         for worker in self._local:
-            worker.watch["stop"] = 1
+            worker.watch.stop()
 
     def map(
         self,

@@ -16,10 +16,8 @@ from typing import Any, Self, TypeVar, cast
 
 import psutil
 
-from arena.errors import RunFailed
-from arena.kernel.layout import WATCH
-from arena.kernel.plan import Fault, Stopped
-from arena.kernel.watch import POLL_SECONDS, describe_exit, new_watch
+from arena.engine.watch import POLL_SECONDS, Activity, Watch
+from arena.errors import Fault, RunFailed, Stopped, describe_exit
 from arena.workers.host import HOST
 from arena.workers.output import Output
 
@@ -33,21 +31,19 @@ STOP_SECONDS = 0.3
 
 
 class Killed(Exception):
-    """The child died, or had to be killed, while `chain` was thinking after `moves` of `game`."""
+    """The child died, or had to be killed, during an activity."""
 
-    def __init__(self, fault: Fault, watch: Any, in_doubt: bool = False) -> None:
+    def __init__(self, fault: Fault, during: Activity, in_doubt: bool = False) -> None:
         super().__init__(str(fault))
-        self.fault, self.calls = fault, int(watch["calls"])
+        self.fault, self.during = fault, during
         # With nobody thinking, a thread that some other player left behind may be to blame.
-        self.in_doubt = in_doubt or not watch["busy"]
-        self.chain, self.game = int(watch["chain"]), int(watch["game"])
-        self.moves: list[int] = watch["history"][: watch["ply"]].tolist()
+        self.in_doubt = in_doubt or not during.is_running
 
 
 class Worker:
     def __init__(self, move_timeout: float, output: Output | None = None) -> None:
         self.move_timeout = move_timeout
-        self.watch = new_watch()
+        self.watch = Watch()
         self._child: _Child | None = None
         self._in_use = threading.RLock()  # so that no other thread closes a child's files mid-call
         self._output = output or Output()
@@ -80,7 +76,7 @@ class Worker:
         try:
             return self._call_child(function, arguments)
         except Killed as killed:
-            if not killed.calls:
+            if not killed.during.calls:
                 raise RunFailed(f"a worker's process {killed.fault}") from None
             raise
 
@@ -98,23 +94,23 @@ class Worker:
 
     def _supervise(self, child: "_Child", *call: Any) -> Any:
         """Wait for the child's reply, and raise Killed or Stopped if there will be none."""
-        child.watch["progress"] = child.watch["memory"] = 0
+        child.watch.start_task()
         calls, since, grace, printed, stop_by = -1, 0.0, 0, 0, None
         with suppress(EOFError, OSError):
             child.calls.send(call)
             while True:
                 ready = wait([child.calls, child.output.fileno()], POLL_SECONDS)
                 # Judge from a copy: by the time that it is killed, the opponent may be thinking.
-                now, seen = time.monotonic(), child.watch.copy()
-                if seen["calls"] != calls or not seen["busy"]:
-                    calls, since, grace, printed = int(seen["calls"]), now, 0, 0
-                grace = max(grace, int(seen["grace"]))
+                now, seen = time.monotonic(), child.watch.activity()
+                if seen.calls != calls or not seen.is_running:
+                    calls, since, grace, printed = seen.calls, now, 0, 0
+                grace = max(grace, seen.grace)
                 printed += self._relay(child)
                 if child.calls in ready:
                     return child.calls.recv()
-                self.watch["progress"], child.watch["stop"] = seen["progress"], self.watch["stop"]
+                self.watch.follow(child.watch)
                 # A move that has been long already gets no more time to wind up.
-                if self.watch["stop"] and now > (stop_by := stop_by or since + STOP_SECONDS):
+                if self.watch.is_stopped and now > (stop_by := stop_by or since + STOP_SECONDS):
                     raise Stopped
                 if now - since > self.move_timeout + grace:
                     detail = f"gave no answer in {self.move_timeout:g} s"
@@ -127,7 +123,7 @@ class Worker:
                     # The players of an earlier call may have filled it.
                     raise Killed(Fault("crash", detail, stalled=True), seen, not child.is_fresh)
         self._relay(child)
-        raise Killed(Fault("crash", describe_exit(child.end())), child.watch)
+        raise Killed(Fault("crash", describe_exit(child.end())), child.watch.activity())
 
     def _relay(self, child: "_Child") -> int:
         """Pass on what the child printed, and give the number of bytes."""
@@ -142,8 +138,8 @@ class _Child:
         os.set_blocking(output, False)
         self.output = os.fdopen(output, "rb", 0)
         with their_calls, os.fdopen(their_output, "wb"), _shared_file() as memory:
-            memory.truncate(WATCH.itemsize)
-            self.watch = new_watch(mmap.mmap(memory.fileno(), 0))
+            memory.truncate(Watch.BYTES)
+            self.watch = Watch(mmap.mmap(memory.fileno(), 0))
             self._pid = HOST.fork([their_calls.fileno(), their_output, memory.fileno()])
         self.is_fresh = True
         self._status: int | None = None
@@ -159,7 +155,7 @@ class _Child:
             if now - self._weighed_at > 2 * POLL_SECONDS:
                 self._weighed_at = now
                 used = sum(member.memory_info().rss for member in self._family)
-                return bool(used - self.watch["memory"] > MAX_MEMORY_BYTES)
+                return bool(used - self.watch.activity().own_memory > MAX_MEMORY_BYTES)
             return False
         self._counted_at = -math.inf  # one of them has gone
         return False

@@ -130,8 +130,8 @@ def safe_moves(cells):
 
 def test_one_hole_is_found_wherever_it_is():
     """Every hole, in this process. Each is in one position only, and not in its mirror images."""
+    from arena.engine.watch import Watch
     from arena.exact.walking import _examine
-    from arena.kernel.watch import new_watch
 
     twin = naive.board("3x3")
     safe = {cells: safe_moves(cells) for cells in twin.open_positions()}
@@ -150,7 +150,7 @@ def test_one_hole_is_found_wherever_it_is():
             answers = safe | {hole: sorted({*naive.empty(hole)} - {*safe[hole]})[:1] or None}
             bot = arena.player(arena.strategy(lambda pos, answers=answers: answers[pos.cells]))
             question = Question(bot, twin.game.position(), side, GOALS["never-lose"], 2**30)
-            finding = _examine(new_watch(), question)
+            finding = _examine(Watch(), question)
             assert hole in [position.cells for position in replay(question.start, finding.moves)]
             holes += 1
     assert holes > 3000
@@ -169,7 +169,7 @@ def test_a_hole_whose_mirror_image_is_played_correctly():
 
 
 def test_a_book_does_not_keep_a_hunters_trouble(monkeypatch):
-    monkeypatch.setattr("arena.kernel.layout.PATIENT_BUDGET", 50)
-    monkeypatch.setattr("arena.kernel.tables._spare", deque(maxlen=0))
+    monkeypatch.setattr("arena.players.plans.PATIENT_BUDGET", 50)
+    monkeypatch.setattr("arena.engine.tables._spare", deque(maxlen=0))
     monkeypatch.setattr("arena.exact.verify.perfect_winner", lambda start: "X")
     assert arena.verify("minimax(depth=1)", "3x3x3", book="book.db").moves

@@ -6,16 +6,15 @@ import numpy as np
 import pytest
 
 import arena
-from arena.kernel.played import Played
-from arena.kernel.watch import new_watch
+from arena.engine.watch import Watch
 from arena.players.plans import engine_for
 
 GAME = arena.Game("20x20k15")
 
 
 def play(player):
-    with engine_for(GAME, [arena.player(player)] * 2, new_watch()) as engine:
-        return Played.play(engine, [1, 2, 3], 0, range(20), 60)
+    with engine_for(GAME, [arena.player(player)] * 2, Watch()) as engine:
+        return engine.play([1, 2, 3], 0, range(20), 60)
 
 
 @pytest.mark.parametrize("answer", [[], [399], {399}, [np.int64(399)], [398, 2.0], (1, 2), 10**30])

@@ -80,6 +80,6 @@ def test_mcts_draws_on_the_seed_of_the_game():
 
 
 def test_perfect_refuses_a_board_that_it_cannot_solve(monkeypatch):
-    monkeypatch.setattr("arena.kernel.layout.PATIENT_BUDGET", 10**6)
+    monkeypatch.setattr("arena.players.plans.PATIENT_BUDGET", 10**6)
     with pytest.raises(arena.ArenaError, match="too big to solve"):
         arena.run(["perfect", "random"], "4x4x4")

@@ -1,18 +1,15 @@
 """A run of games from one pairing, as the columns that the game loop fills."""
 
-from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
-from arena.errors import ArenaError
+from arena.errors import Fault
 from arena.kernel import layout
-from arena.kernel.plan import Fault
 
-if TYPE_CHECKING:
-    from arena.kernel.engine import Engine
+NO_WINNER = layout.NO_WINNER
 
 
 @dataclass
@@ -20,7 +17,7 @@ class Played:
     """Game 2n has the first player as X and opening n; game 2n + 1 swaps the seats."""
 
     first: int
-    winners: Any  # 0 for X, 1 for O, or DRAW
+    winners: Any  # 0 for X, 1 for O, or NO_WINNER
     plies: Any
     nodes: Any  # by side, then by game; so is `seconds`
     seconds: Any
@@ -30,35 +27,6 @@ class Played:
 
     def __len__(self) -> int:
         return len(self.winners)
-
-    @classmethod
-    def play(
-        cls, engine: "Engine", keys: list[int], openings: int, games: range, seconds: float
-    ) -> "Played":
-        """Play the games, until the `seconds` are over or the engine is told to stop."""
-        from arena.kernel.games import LABEL_BYTES, play_games
-
-        count = len(games)
-        columns = (
-            np.empty(count, np.int8),
-            np.empty(count, np.int16),
-            np.zeros((2, count), np.int64),
-            np.zeros((2, count), np.float64),
-            np.empty(count * engine.game.size * LABEL_BYTES, np.uint8),
-            np.empty(count + 1, np.int64),
-        )
-        settings = np.array(keys, np.int64), openings, games.start, int(seconds * 1e9)
-        done = play_games(engine.state, *settings, *columns)
-        if engine.state["status"] == layout.NO_OPENING:
-            raise ArenaError(
-                f"random games on {engine.game} hardly ever last {openings} plies: "
-                "use fewer opening plies"
-            )
-        engine.check(allow_stop=True)
-        played = cls(games.start, *columns, engine.faults).head(done)
-        if not engine.state["step_count"]:  # no cost to record, so let nobody page those zeros in
-            played.nodes, played.seconds = (np.broadcast_to(zero, (2, done)) for zero in (0, 0.0))
-        return played if done == count else deepcopy(played)  # lets go of the unused room
 
     @classmethod
     def forfeit(cls, game: int, loser: int, moves: list[int], fault: Fault) -> Self:

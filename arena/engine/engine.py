@@ -1,0 +1,138 @@
+"""Put questions to the compiled code: what a player chooses, how games end, who is winning."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any, Self, cast
+
+import numpy as np
+
+from arena.engine.parts import SOLVER, part
+from arena.engine.plan import Criterion
+from arena.engine.played import Played
+from arena.engine.walk import Walk
+from arena.engine.watch import Watch
+from arena.engine.workspace import Chain, Workspace, history
+from arena.errors import ArenaError, Fault
+from arena.game.board import Game
+from arena.game.position import Position
+from arena.kernel import layout
+
+
+class Engine:
+    """One board and up to two players, each with a chain to play as X and one to play as O.
+
+    Nothing is shared between engines, so a plug-in may start one while another waits for it.
+    """
+
+    def __init__(
+        self, game: Game, players: Sequence[Sequence[Chain]] = (), watch: Watch | None = None
+    ) -> None:
+        self.game, self.watch = game, watch or Watch()
+        chains = [chain for player in players for chain in player]
+        self.has_solving_player = any(plan.budget for chain in chains for plan in chain)
+        self._workspace = Workspace(game, chains, self.watch)
+        self._state, self._chain = self._workspace.state, part("chain")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._workspace.close()
+
+    @property
+    def nodes(self) -> int:
+        """How many positions have been searched."""
+        return int(self._state["nodes"])
+
+    def seed(self, key: int) -> None:
+        """Set the random key that steps draw on. `play` gives each game its own."""
+        self._state["key"] = key
+
+    def choose(self, start: Position, moves: Sequence[int] = (), player: int = 0) -> list[int]:
+        """The moves that a player might make after `moves` from `start`."""
+        played = history(start, moves)
+        self._chain.choose_after(self._workspace.states, played, 2 * player + len(played) % 2)
+        self._workspace.check()
+        return self._workspace.options
+
+    def values(self, position: Position) -> list[int]:
+        """By cell, the exact value that the last step gives to each move that it is handed."""
+        self._state["exact"] = True
+        self.choose(position)
+        self._state["exact"] = False
+        return cast(list[int], self._state["values"][: self.game.size].tolist())
+
+    def play(self, keys: list[int], openings: int, games: range, seconds: float) -> Played:
+        """Play the games, until the `seconds` are over or the engine is told to stop."""
+        count, loop = len(games), part("games")
+        columns = (
+            np.empty(count, np.int8),
+            np.empty(count, np.int16),
+            np.zeros((2, count), np.int64),
+            np.zeros((2, count), np.float64),
+            np.empty(count * self.game.size * loop.LABEL_BYTES, np.uint8),
+            np.empty(count + 1, np.int64),
+        )
+        settings = np.array(keys, np.int64), openings, games.start, int(seconds * 1e9)
+        done = loop.play_games(self._state, *settings, *columns)
+        if self._state["status"] == layout.NO_OPENING:
+            raise ArenaError(
+                f"random games on {self.game} hardly ever last {openings} plies: "
+                "use fewer opening plies"
+            )
+        self._workspace.check(allow_stop=True)
+        played = Played(games.start, *columns, self._workspace.faults).head(done)
+        if not self._state["step_count"]:  # no cost to record, so let nobody page those zeros in
+            played.nodes, played.seconds = (np.broadcast_to(zero, (2, done)) for zero in (0, 0.0))
+        return played if done == count else deepcopy(played)  # lets go of the unused room
+
+    def walk(
+        self,
+        start: Position,
+        side: int | None,
+        criterion: Criterion,
+        symmetric: bool = False,
+        cut_off: bool = False,
+    ) -> Walk:
+        """A walk of player 0 on `side`, against every move. With no side, player 1 is O.
+
+        A `symmetric` walk merges rotations and reflections. With `cut_off`, it goes no further
+        where the opponent can finish no line.
+        """
+        self._chain.set_up(self._state, history(start))
+        return Walk(self._workspace, start, side, criterion, symmetric, cut_off)
+
+    def repeats(self, walk: Walk, node: int) -> bool:
+        """Does the player answer as it did at a node of a walk? A new fault is raised."""
+        moves = walk.moves_to(node)
+        try:
+            self.choose(walk.start, moves, walk.player_at(len(moves)))
+        except Fault:
+            if walk.answer_at(node) != layout.FAULTED:
+                raise
+            return True
+        return bool(part("walk").digest(self._state) == walk.answer_at(node))
+
+    def prepare_solver(self) -> None:
+        """Call this before `value`, `move_value` or `move_reaches`."""
+        self._workspace.prepare_solver()
+
+    def value(self, start: Position, moves: Sequence[int], exact: bool, budget: int) -> int | None:
+        """As the solver counts it, or None if the budget runs out."""
+        return self._solve(part(SOLVER).value, history(start, moves), budget, exact)
+
+    def move_value(self, position: Position, cell: int, exact: bool, budget: int) -> int | None:
+        return self._solve(part(SOLVER).move_value, history(position), budget, cell, exact)
+
+    def move_reaches(self, position: Position, cell: int, target: int, budget: int) -> bool:
+        """Is the move known to be worth at least `target`?"""
+        return bool(self._solve(part(SOLVER).move_reaches, history(position), budget, cell, target))
+
+    def _solve(self, question: Any, played: Any, budget: int, *details: int) -> int | None:
+        self._chain.set_up(self._state, played)
+        self._state["budget"] = budget
+        answer: int = question(self._state, *details)
+        if self._state["status"] == layout.TOO_HARD:
+            return None
+        self._workspace.check()
+        return answer

@@ -1,0 +1,90 @@
+"""What an engine is told about a step or a walk. It is all data, so no player is compiled."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, NamedTuple, Protocol
+
+from numpy.typing import NDArray
+
+from arena.game.board import MAX_CELLS
+from arena.kernel import layout
+
+MAX_SCORE, PLUG_IN_SCALE = layout.MAX_SCORE, layout.PLUG_IN_SCALE
+QUICK_BUDGET, PATIENT_BUDGET = layout.QUICK_BUDGET, layout.PATIENT_BUDGET
+UNLIMITED = layout.UNLIMITED
+
+
+class Memory(Protocol):
+    """Keeps what a search chose among the `options` in a position."""
+
+    def recall(self, cells: str, options: list[int]) -> list[int]:
+        """The choice, or an empty list if it is not known."""
+
+    def remember(self, cells: str, options: list[int], chosen: list[int]) -> None: ...
+
+
+class PythonStep(NamedTuple):
+    """Both functions are given the position's string, and may raise a Fault."""
+
+    ask: Callable[[str], Any]
+    # Makes a plain list of empty cells out of any other answer.
+    normalise: Callable[[str, Any], list[int]] | None = None
+
+
+@dataclass(frozen=True)
+class BoardScorer:
+    function: Callable[..., float]
+    version: str  # changes with the globals that Numba would freeze into the function
+    arguments: list[Any]
+    score: Callable[[NDArray[Any], NDArray[Any]], int]  # calls it as Python, or raises a Fault
+
+
+@dataclass(frozen=True)
+class StepPlan:
+    function: str | PythonStep  # a string such as "steps.win" names a function of the kernel
+    until: int = MAX_CELLS  # the first ply at which the step no longer applies
+    watched: bool = False  # whether it runs a user's code
+    cells: Collection[int] = ()
+    depth: int = 0
+    prune: bool = True
+    table: bool = True
+    hurry: bool = True
+    scores: NDArray[Any] | None = None  # of a line, by [my marks, their marks]
+    danger: int = 0
+    board_scorer: BoardScorer | None = None
+    simulations: int = 0
+    budget: int = 0  # for each move of a step that calls the solver
+    memory: Memory | None = None
+
+    @property
+    def is_search(self) -> bool:
+        return bool(self.depth or self.simulations or self.budget)
+
+
+class Ending(IntEnum):
+    LOSS, DRAW, WIN = -1, 0, 1
+
+
+class Moves(IntEnum):
+    ANY = layout.ANY_MOVE
+    NOT_LOSING = layout.NOT_LOSING
+    KEEPING_VALUE = layout.KEEPING_VALUE
+    PERFECT = layout.PERFECT
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """What a walk allows the player. By default, it allows everything."""
+
+    worst_ending: Ending = Ending.LOSS
+    moves: Moves = Moves.ANY
+    finishes_ply: bool = False  # after the first failure, to count every one that is as early
+
+    @property
+    def needs_solver(self) -> bool:
+        return self.moves != Moves.ANY
+
+    @property
+    def fails_only_by_losing(self) -> bool:
+        return self.worst_ending != Ending.WIN and self.moves in (Moves.ANY, Moves.NOT_LOSING)

@@ -1,0 +1,129 @@
+"""Stop compiled work from outside, and see what it is doing."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from arena.errors import Stopped
+from arena.kernel.layout import WATCH
+
+T = TypeVar("T")
+POLL_SECONDS = 0.05
+LOAD_SECONDS = 5  # on top of the move timeout, for a plug-in file and its imports
+
+
+class Activity(NamedTuple):
+    """A worker's latest call into users' code."""
+
+    calls: int  # how many it has made
+    is_running: bool
+    grace: int  # seconds that this call gets on top of the move timeout
+    player: int
+    side: int
+    game: int
+    moves: list[int]
+    own_memory: int  # the bytes that arena itself holds, which are no player's
+
+
+class Watch:
+    """What a worker shares with whoever waits for it. Another process needs shared `memory`."""
+
+    BYTES = WATCH.itemsize
+
+    def __init__(self, memory: Any = None) -> None:
+        self.record: Any = np.ndarray((), WATCH, memory or bytearray(self.BYTES))
+
+    def stop(self) -> None:
+        self.record["stop"] = 1
+
+    @property
+    def is_stopped(self) -> bool:
+        return bool(self.record["stop"])
+
+    def raise_if_stopped(self) -> None:
+        if self.is_stopped:
+            raise Stopped
+
+    @property
+    def progress(self) -> int:
+        return int(self.record["progress"])
+
+    @property
+    def game_key(self) -> Any:
+        """A live view of one number, the random key of the game. It is quick to read."""
+        return self.record["key"].reshape(1).data
+
+    def activity(self) -> Activity:
+        seen = self.record.copy()
+        calls = int(seen["calls"]), bool(seen["busy"]), int(seen["grace"])
+        where = *divmod(int(seen["role"]), 2), int(seen["game"])
+        return Activity(
+            *calls, *where, seen["history"][: seen["ply"]].tolist(), int(seen["memory"])
+        )
+
+    def start_task(self) -> None:
+        self.record["progress"] = self.record["memory"] = self.record["key"] = 0
+
+    def start_game(self, game: int) -> None:
+        """Name the game that is lost if a player does not survive loading."""
+        self.record["game"] = game
+
+    def follow(self, child: "Watch") -> None:
+        """Show a child's progress here, and pass a stop on to it."""
+        self.record["progress"], child.record["stop"] = child.progress, self.is_stopped
+
+    @contextmanager
+    def extra_time(self, seconds: int) -> Iterator[None]:
+        self.record["grace"] = seconds
+        try:
+            yield
+        finally:
+            self.record["grace"] = 0
+
+    @contextmanager
+    def loading(self, player: int = 0, side: int = 0) -> Iterator[None]:
+        """Mark a call into users' code that is made before any move."""
+        with self.extra_time(LOAD_SECONDS):
+            self.record["role"], self.record["ply"] = 2 * player + side, 0
+            self.record["calls"] += 1
+            self.record["busy"] = True
+            try:
+                yield
+            finally:
+                self.record["busy"] = False
+
+    def run(
+        self,
+        work: Callable[[], T],
+        time_limit: float | None = None,
+        report: Callable[[], None] = lambda: None,
+    ) -> T:
+        """Do `work` on another thread, so that this one can answer Ctrl-C and keep the time."""
+        results: list[T] = []
+        errors: list[BaseException] = []
+
+        def run() -> None:
+            try:
+                results.append(work())
+            except BaseException as error:
+                errors.append(error)
+
+        thread, started = threading.Thread(target=run, daemon=True), time.monotonic()
+        try:
+            thread.start()
+            thread.join(POLL_SECONDS)
+            while thread.is_alive():
+                report()
+                if time_limit is not None and time.monotonic() - started > time_limit:
+                    self.stop()
+                thread.join(POLL_SECONDS)
+        except BaseException:
+            self.stop()
+            raise
+        if errors:
+            raise errors[0]
+        return results[0]

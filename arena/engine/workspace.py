@@ -1,0 +1,197 @@
+"""Lay out a board and its players in the kernel's memory, and read why the kernel gave up."""
+
+import ctypes
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from arena.engine import tables
+from arena.engine.parts import SOLVER, part
+from arena.engine.plan import BoardScorer, Memory, PythonStep, StepPlan
+from arena.engine.watch import Watch
+from arena.errors import Fault, Stopped, TooHard
+from arena.game.board import Game
+from arena.game.position import Position
+from arena.game.symmetry import all_symmetries, rigid_symmetries
+from arena.kernel import layout
+
+_CLOCK = ctypes.cast(ctypes.CDLL(None).clock_gettime, ctypes.c_void_p).value
+# The fields of a plan that the kernel reads just as they are.
+_NUMBERS = [name for name, kind in StepPlan.__annotations__.items() if kind in (int, bool)]
+
+Chain = Sequence[StepPlan]
+
+
+def history(start: Position, moves: Sequence[int] = ()) -> Any:
+    """Moves that lead from the empty board to `start`, and then `moves`."""
+    before = [0] * start.ply
+    if before:
+        for side, mark in enumerate("XO"):
+            before[side::2] = [cell for cell, at in enumerate(start.cells) if at == mark]
+    return np.array([*before, *moves], np.int64)
+
+
+class Workspace:
+    """The kernel's state, and everything that it holds the address of. `chains` are by role."""
+
+    def __init__(self, game: Game, chains: Sequence[Chain], watch: Watch) -> None:
+        self.game, self.watch = game, watch
+        self.faults: dict[int, Fault] = {}  # by game
+        self._error: BaseException | None = None
+        self._owned: list[Any] = []
+        self._solved: Any = None
+        self.states = tables.untouched(1, layout.STATE)
+        self.state: Any = self.states[0]
+        self.state["watch"] = self._own(watch.record)
+        self._lay_out_board()
+        self._lay_out_chains(chains)
+
+    def close(self) -> None:
+        if self.watch.is_stopped:
+            return  # whoever stopped it may not have waited, so a thread may still be in the kernel
+        if self._solved is not None:
+            tables.return_solved(self.game, self._solved)
+        self._owned.clear()  # the callbacks refer to this object, and would keep it all alive
+
+    @property
+    def options(self) -> list[int]:
+        return cast(list[int], self.state["options"][: self.state["option_count"]].tolist())
+
+    def check(self, allow_stop: bool = False) -> None:
+        """Raise whatever made the kernel give up."""
+        status = self.state["status"]
+        error, self._error = self._error, None
+        if error:
+            raise error
+        if status == layout.FAULT:
+            fault = self.faults.get(self.state["game"], Fault("error", "a call into Python failed"))
+            fault.moves = self.state["history"][: self.state["ply"]].tolist()
+            raise fault
+        if status == layout.STOPPED and not allow_stop:
+            raise Stopped
+        if status == layout.TOO_HARD:
+            raise TooHard(
+                f"{self.game} is too big to solve from here, which perfect play needs: "
+                "try minimax(depth=4) or mcts, or a smaller board"
+            )
+
+    def prepare_solver(self) -> None:
+        if self._solved is None:
+            part(SOLVER)
+            self._solved = tables.borrow_solved(self.game)
+            self.state["solved"] = self._own(self._solved)
+            self.state["solved_count"] = len(self._solved)
+
+    def _own(self, array: Any) -> int:
+        self._owned.append(array)
+        return int(array.ctypes.data)
+
+    def _lay_out_board(self) -> None:
+        s, game, board = self.state, self.game, tables.board_tables(self.game)
+        s["size"], s["k"], s["line_count"] = game.size, game.k, len(board.lines)
+        s["degree"][: game.size], s["through"][: game.size] = board.degree, board.through
+        s["line_cells"][: len(board.lines), : game.k] = board.lines
+        s["empty_lines"][: len(board.empty_lines)] = board.empty_lines
+        s["line_array"] = self._own(board.lines)
+        s["zobrist"] = tables.ZOBRIST
+        s["symmetries"] = self._own(all_symmetries(game))
+        s["symmetry_count"] = len(all_symmetries(game))
+        s["rigid_count"] = len(rigid_symmetries(game))
+        s["cell_keys"] = self._own(board.cell_keys)
+        s["keys"][0] = 1  # so that the empty board is not taken for a table's unused entry
+        s["clock"], s["clock_id"] = _CLOCK, time.CLOCK_MONOTONIC
+        s["list_type"], s["int_type"] = id(list), id(int)
+
+    def _lay_out_chains(self, chains: Sequence[Chain]) -> None:
+        s, plans = self.state, [plan for chain in chains for plan in chain]
+        steps, count = np.zeros(sum(3 if plan.memory else 1 for plan in plans), layout.STEP), 0
+        s["steps"], s["step_count"] = self._own(steps), len(steps)
+        for role, chain in enumerate(chains):
+            for plan in chain:
+                for each in self._remembered(plan, steps[count:]):
+                    self._lay_out_step(steps[count], role % 2, each)
+                    count += 1
+            s["role_ends"][role + 1] = count
+        if depth := max((plan.depth for plan in plans), default=0):
+            # A table that fits the processor's cache beats a larger one, until the search is deep.
+            s["transposition_count"] = count = 1 << min(20, self.game.size + 3, 6 + 3 * depth // 2)
+            s["transpositions"] = self._own(tables.untouched(count, layout.TRANSPOSITION))
+        if simulations := max((plan.simulations for plan in plans), default=0):
+            s["tree_size"] = simulations + 1
+            s["tree"] = self._own(tables.untouched(simulations + 1, layout.TREE_NODE))
+
+    def _remembered(self, plan: StepPlan, steps: Any) -> list[StepPlan]:
+        """A search with a memory becomes three steps. The first can switch the other two off."""
+        if not plan.memory:
+            return [plan]
+        memory: Memory = plan.memory
+        handed: list[int] = []
+
+        def recall(cells: str) -> list[int]:
+            handed[:] = self.options
+            known = memory.recall(cells, handed)
+            steps["until"][1:3] = 0 if known else plan.until
+            return known
+
+        def remember(cells: str) -> list[int]:
+            memory.remember(cells, handed, self.options)
+            return []
+
+        before, after = (StepPlan(PythonStep(step), plan.until) for step in (recall, remember))
+        return [before, plan, after]
+
+    def _lay_out_step(self, step: Any, side: int, plan: StepPlan) -> None:
+        for name in _NUMBERS:
+            step[name] = getattr(plan, name)
+        step["cells"][list(plan.cells)] = 1
+        if plan.scores is not None:
+            step["scores"], step["gains"] = tables.line_tables(plan.scores, self.game.k, side)
+        if plan.board_scorer:
+            self._lay_out_scorer(step, plan.board_scorer)
+        if plan.budget:
+            self.prepare_solver()
+        if isinstance(plan.function, PythonStep):
+            self._lay_out_python(step, plan.function)
+        else:
+            module, _, name = plan.function.rpartition(".")
+            step["function"] = getattr(part(module), name).address
+
+    def _lay_out_scorer(self, step: Any, scorer: BoardScorer) -> None:
+        signs, lines = self.state["signs"][: self.game.size], tables.board_tables(self.game).lines
+        signs.flags.writeable = False
+        step["utility"], arguments = part("user_utility").compile_utility(
+            scorer.function, scorer.version, scorer.arguments
+        )
+        step["arguments"] = self._own(arguments)
+        step["python_utility"] = part("callbacks").python_utility.address
+        step["callback"] = self._callback(lambda cells: scorer.score(signs, lines))
+
+    def _lay_out_python(self, step: Any, python: PythonStep) -> None:
+        marks = self.state["marks"][: self.game.size].data
+
+        def normalise(answer: Any) -> list[int]:
+            assert python.normalise, answer
+            return python.normalise(str(marks, "ascii"), answer)
+
+        step["function"] = part("callbacks").python_step.address
+        step["callback"], step["normalise"] = self._callback(python.ask), self._callback(normalise)
+
+    def _callback(self, work: Callable[[Any], Any]) -> int:
+        """The id of a function that does `work`, and keeps the exception that the kernel drops."""
+
+        def callback(argument: Any) -> Any:
+            try:
+                return work(argument)
+            except Fault as fault:
+                bare = Fault(fault.reason, fault.detail, fault.stalled)  # which holds no frames
+                self.faults[int(self.state["game"])] = bare
+                raise
+            except BaseException as error:
+                self.state["status"] = layout.STOPPED
+                self._error = None if isinstance(error, Stopped) else error
+                raise
+
+        self._owned.append(callback)
+        return id(callback)

@@ -1,0 +1,1 @@
+"""Searches that find the exact value of a position."""
