@@ -18,7 +18,7 @@ _HOMES = {
     "line_utility": "players.decorators",
     "load": "tournament.folder",
     "odds": "exact.odds",
-    "player": "players.resolve",
+    "player": "specs.resolve",
     "ratings": "analysis.ratings",
     "roster": "analysis.roster",
     "run": "tournament.run",
@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from arena.players.decorators import strategy as strategy
     from arena.players.parameters import tunable as tunable
     from arena.players.player import Player as Player
-    from arena.players.resolve import player as player
+    from arena.specs.resolve import player as player
     from arena.tournament.compare import compare as compare
     from arena.tournament.folder import load as load
     from arena.tournament.run import run as run

@@ -1,5 +1,6 @@
 """Read text as people save it, and write files that are whole or absent."""
 
+import hashlib
 import json
 import logging
 import os
@@ -124,6 +125,11 @@ def write_file(path: Path, data: bytes | str) -> None:
             unfinished.replace(path)
         finally:
             unfinished.unlink(missing_ok=True)
+
+
+def short_hash(content: str | bytes) -> str:
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def check_format(found: object, known: int, path: Path) -> None:

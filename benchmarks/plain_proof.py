@@ -21,7 +21,7 @@ from arena.engine.watch import Watch
 from arena.kernel.chain import choose, set_up
 from arena.kernel.layout import OK
 from arena.notices import Progress
-from arena.players.plans import engine_for
+from arena.players.engines import engine_for
 from benchmarks.exact import SAFE_ON_4X5, SAFE_ON_5X5K4
 from benchmarks.timing import figure, print_head, print_row
 

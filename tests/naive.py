@@ -215,7 +215,7 @@ board = cache(Board)
 def chooser(spec, name):
     """A player's choices as a function of a string. One engine serves, which is quick."""
     from arena.engine.watch import Watch
-    from arena.players.plans import engine_for
+    from arena.players.engines import engine_for
 
     game = arena.Game(name)
     engine = engine_for(game, [arena.player(spec)], Watch())

@@ -5,8 +5,8 @@ from arena.cli.output import print_json
 def command(move_timeout: o.MoveTimeout = None, as_json: o.Json = False) -> None:
     """List the players and utilities, yours in ./strategies too."""
     options = o.given(locals())
-    from arena.players.catalogue import catalogue
     from arena.render.tables import print_table
+    from arena.specs.catalogue import catalogue
     from arena.workers.loading import careful_resolver
 
     with careful_resolver(**options) as resolver:

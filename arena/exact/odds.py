@@ -10,16 +10,15 @@ from arena.engine.plan import (
 )
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, Fault
-from arena.exact.steadiness import UNSTEADY, unsteadiness
+from arena.exact.determinism.check import UNSTEADY, is_random, unsteadiness
 from arena.exact.walking import OUT_OF_MEMORY, OUT_OF_TIME, memory_bytes
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay, start_position
 from arena.notices import Progress
 from arena.players.book import Book, BookUse, prepare_book
-from arena.players.plans import engine_for
-from arena.players.player import Player
-from arena.players.resolve import Spec
-from arena.players.traits import check_playable, is_symmetric, uses
+from arena.players.engines import engine_for
+from arena.players.player import Player, Trait
+from arena.specs.resolve import Spec
 from arena.workers.loading import careful_resolver
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
@@ -65,8 +64,8 @@ def odds(
     with careful_resolver(move_timeout) as resolver:
         players = [resolver.player(x), resolver.player(o)]
     for player in players:
-        check_playable(player, [start.game])
-        if uses(player, "mcts"):
+        player.check([start.game])
+        if is_random(player):
             raise ArenaError(f"{player} is random, so it has no exact odds: use arena run")
     if start.winner:
         x_wins, o_wins, draw = (float(start.winner == result) for result in (*SEATS, "draw"))
@@ -111,7 +110,7 @@ def _walk(watch: Watch, match: _Match, deadly: set[str]) -> tuple[Odds, BookUse]
         return []
 
     start, before = match.start, [StepPlan(PythonStep(avoid))] if deadly else []
-    symmetric = all(map(is_symmetric, match.players))
+    symmetric = all(player.has(Trait.SYMMETRIC) for player in match.players)
     with Book(match.book) as book:
         try:
             with engine_for(start.game, match.players, watch, book, before) as engine:

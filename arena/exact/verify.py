@@ -20,8 +20,7 @@ from arena.game.position import SEATS, Position, replay, start_position
 from arena.notices import Progress
 from arena.players.book import BookUse, prepare_book
 from arena.players.player import Player
-from arena.players.resolve import Spec
-from arena.players.traits import check_playable
+from arena.specs.resolve import Spec
 from arena.workers.loading import careful_resolver
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
@@ -85,7 +84,7 @@ def verify(
     workers = Workers(jobs, time_limit, move_timeout)
     with careful_resolver(move_timeout) as resolver:
         examined = resolver.player(player)
-    check_playable(examined, [start.game])
+    examined.check([start.game])
     with workers:
         return prove(workers, examined, start, sides, goal, memory, seed, prepare_book(book))
 

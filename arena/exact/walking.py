@@ -12,14 +12,14 @@ from arena.engine.plan import Criterion
 from arena.engine.walk import Walk
 from arena.engine.watch import Watch
 from arena.errors import Fault, Stopped, TooHard, positive
+from arena.exact.determinism.check import unsteadiness
 from arena.exact.oracle import published
-from arena.exact.steadiness import unsteadiness
 from arena.game.position import SEATS, Position
 from arena.players.book import Book, BookUse
-from arena.players.plans import engine_for, tabulate
-from arena.players.player import Player
-from arena.players.resolve import player as named
-from arena.players.traits import is_symmetric
+from arena.players.engines import engine_for
+from arena.players.functions import tabulate
+from arena.players.player import Player, Trait
+from arena.specs.resolve import player as named
 from arena.workers.worker import Killed, Worker
 
 # Up to here the walk is always quick, and its refutation is a shortest one. Beyond, a deep loss
@@ -141,8 +141,8 @@ def walk_for(
 ) -> Walk:
     """A walk of one seat, with the shortcuts that are sound for this player and this goal."""
     # Where the opponent has no line left, a player can still fault, or throw away a win.
-    cut_off = goal.fails_only_by_losing and not player.has_users_code
-    symmetric = is_symmetric(player)
+    cut_off = goal.fails_only_by_losing and player.has(Trait.CANNOT_FAULT)
+    symmetric = player.has(Trait.SYMMETRIC)
     return engine.walk(start, side, goal, shortcuts and symmetric, shortcuts and cut_off)
 
 

@@ -1,1 +1,1 @@
-"""Players: what they are made of, how specs name them, and how they reach the kernel."""
+"""Players: what they are made of, and how they become plans for an engine."""

@@ -12,9 +12,8 @@ from arena.engine.watch import Watch
 from arena.errors import ArenaError, Fault, shorten
 from arena.game.position import Position
 from arena.notices import prints_diverted
-from arena.players.plans import plan
-from arena.players.player import Player
-from arena.players.traits import check_playable
+from arena.players.engines import plans_for
+from arena.players.player import Player, Seat
 
 T = TypeVar("T")
 
@@ -58,8 +57,8 @@ def _plans(player: Player, position: Position) -> list[StepPlan]:
     if not isinstance(position, Position):
         raise ArenaError(f"{shorten(position)} is not a position: try Game('3x3').position(...)")
     if position.ply == 0:
-        check_playable(player, [position.game])
-    plans = plan(player, position.game, position.ply % 2, Watch(), None)
+        player.check([position.game])
+    plans = plans_for(player, Seat(position.game, position.ply % 2, Watch(), None))
     return [step for step in plans if position.ply < step.until]
 
 

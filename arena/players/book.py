@@ -17,6 +17,7 @@ from arena.game.symmetry import rigid_symmetries
 from arena.notices import notice
 
 FORMAT = 1
+SEARCH_RULES = 1  # part of every key; raise it if a search ever comes to choose other moves
 APPLICATION_ID = int.from_bytes(b"ttta")
 SAVE_EVERY_SECONDS = 1.0
 WAIT_FOR_LOCK_SECONDS = 60

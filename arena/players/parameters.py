@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,6 +66,12 @@ class ForkPenalty:
         return whole_number(name, value, -MAX_SCORE, MAX_SCORE)
 
 
+def text(name: str, value: Any) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ArenaError(f"{name} must be text in quotes, not {shorten(value)}")
+    return value
+
+
 def _plain(name: str, value: Any) -> Any:
     if isinstance(value, list | tuple):
         return tuple(_plain(name, item) for item in value)
@@ -82,9 +88,31 @@ class Setting:
     check: Callable[[str, Any], Any] = _plain
     required: bool = False
     positional: bool = False  # whether a spec writes it without its name
+    side: int | None = None  # of a player that plays only as X (0) or as O (1)
 
 
 Parameter = Tunable | Weights | ForkPenalty | Setting
+
+
+def with_defaults(
+    parameters: Mapping[str, Parameter], given: Mapping[str, Any], k: int, owner: object
+) -> dict[str, Any]:
+    """A function's keyword arguments: those given, and the defaults that arena keeps."""
+    values: dict[str, Any] = {}
+    for name, parameter in parameters.items():
+        value = given.get(name, parameter)
+        if isinstance(value, Weights | ForkPenalty):
+            values[name] = value.default(k)
+        elif isinstance(value, Tunable):
+            values[name] = value.default
+        elif name in given:
+            values[name] = value
+            if isinstance(parameter, Weights) and len(value) != k - 1:
+                raise ArenaError(
+                    f"in {owner}, {name} has {len(value)} weights, but a board with k={k} needs "
+                    f"{k - 1}, such as {list(parameter.default(k))}"
+                )
+    return values
 
 
 def _finite(name: str, value: Any, wanted: str = "a finite number") -> Any:

@@ -1,50 +1,81 @@
 """A player is a chain of steps, and a step is a definition with its arguments. All are data."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from enum import Flag, auto
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from arena.engine.plan import StepPlan
+from arena.engine.watch import Watch
 from arena.errors import ArenaError, suggestion
+from arena.game.board import Game
 from arena.game.position import Position
-from arena.players.code import Code
-from arena.players.parameters import Parameter, Setting, Tunable
-from arena.players.syntax import quote, write_call
+from arena.players.book import Book
+from arena.players.parameters import Parameter, Setting, Tunable, with_defaults
+from arena.plugins.code import Code
 
 if TYPE_CHECKING:
     from arena.players.asking import Analysis
 
-Kind = Literal["primitive", "chain", "strategy", "line_utility", "board_utility"]
+
+class Trait(Flag):
+    """What a proof may assume of a step. It assumes nothing that the step does not declare."""
+
+    NONE = 0
+    SYMMETRIC = auto()  # it treats every rotation and reflection of a position alike
+    REPEATABLE = auto()  # its choice depends only on the position and the moves that it is handed
+    CANNOT_FAULT = auto()  # it never forfeits a game
+
+
+class Seat(NamedTuple):
+    """Where a player is about to play."""
+
+    game: Game
+    side: int
+    watch: Watch
+    book: Book | None
 
 
 @dataclass(eq=False, repr=False)
 class Definition:
-    """Something that a spec can name. The decorators give one in place of the function."""
+    """Something that a spec can name: a step, a utility, or a named chain, which has a `body`."""
+
+    kind: ClassVar[str] = "chain"
+    is_utility: ClassVar[bool] = False
+    takes_any_keyword: ClassVar[bool] = False
 
     name: str
-    kind: Kind
     doc: str = ""
-    parameters: dict[str, Parameter] = field(default_factory=dict)
-    code: Code | None = None
-    body: "Player | None" = None  # of a named chain
+    traits: Trait = Trait.NONE
+    function: str = ""  # in the kernel, such as "steps.win"
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    code: Code | None = None  # where a file or a decorator defined it
+    body: "Player | None" = None
     built_in: bool = False
-    inputs: tuple[str, ...] = ()  # the names that its function gives them
-
-    @property
-    def is_utility(self) -> bool:
-        return self.kind in ("line_utility", "board_utility")
 
     @property
     def is_users_code(self) -> bool:
-        return self.name == "program" if self.built_in else self.kind != "chain"
+        return not (self.built_in or self.body)
 
-    def __call__(self, *inputs: Any, **arguments: Any) -> Any:
-        """Call the decorated function; or, given none of its inputs, set its parameters."""
-        if self.code and self.kind != "chain" and (inputs or arguments.keys() & self.inputs):
-            defaults = {n: p.default for n, p in self.parameters.items() if isinstance(p, Tunable)}
-            given = list(self.parameters)[: max(0, len(inputs) - len(self.inputs))]
-            unset = {name: value for name, value in defaults.items() if name not in given}
-            return self.code.function(*inputs, **unset | arguments)
-        term = self.bind(inputs, arguments)
+    def plan(self, term: "Term", seat: Seat) -> list[StepPlan]:
+        """What an engine runs for this step."""
+        return [StepPlan(self.function)]
+
+    def check(self, term: "Term", games: Sequence[Game]) -> None:
+        """Raise an ArenaError if the term cannot be played on these boards."""
+        for game in games:
+            term.values(game.k)
+
+    def sources(self, term: "Term") -> dict[str, str]:
+        """By name, a hash of each piece of users' code that the term runs."""
+        return {self.name: self.code.fingerprint} if self.code and self.is_users_code else {}
+
+    def written_out(self, term: "Term") -> "Term":
+        """The term, with any default that has weights to tune."""
+        return term
+
+    def __call__(self, *values: Any, **arguments: Any) -> Any:
+        term = self.bind(values, arguments)
         return term if self.is_utility else Player((term,))
 
     def bind(self, values: tuple[Any, ...], arguments: Mapping[str, Any]) -> "Term":
@@ -58,17 +89,17 @@ class Definition:
             name = spelled if spelled in self.parameters else by_case.get(spelled.lower(), spelled)
             if name in given:
                 raise ArenaError(f"{self.name} was given {name} twice")
-            # A program's other arguments fill the {blanks} in its command.
-            if name not in self.parameters and not (self.built_in and self.is_users_code):
+            if name not in self.parameters and not self.takes_any_keyword:
                 advice = suggestion(name, self.parameters)
                 raise ArenaError(f"{self.name} has no parameter {name}: {advice}")
             given[name] = self.parameters.get(name, Setting()).check(f"{self.name}'s {name}", value)
         for name, parameter in self.parameters.items():
             if isinstance(parameter, Setting) and parameter.required and name not in given:
-                inputs = ", ".join(self.inputs)
-                why = f": arena passes it only {inputs}, so give the rest defaults"
-                raise ArenaError(f"{self.name} needs a value for {name}{why if inputs else ''}")
+                raise ArenaError(self.describe_missing(name))
         return Term(self, given, self.name)
+
+    def describe_missing(self, parameter: str) -> str:
+        return f"{self.name} needs a value for {parameter}"
 
     def __add__(self, other: Any) -> "Player":
         return as_player(self) + as_player(other)
@@ -88,17 +119,19 @@ class Term:
     arguments: Mapping[str, Any]
     label: str  # the name or the path that the spec used
 
-    def write(self, locate: "Locator") -> str:
-        """This term as a spec. `locate` says what to call it, or None to write out its body."""
-        name = locate(self)
-        if name is None:
-            return self.definition.body.write(locate) if self.definition.body else self.label
+    def values(self, k: int) -> dict[str, Any]:
+        return with_defaults(self.definition.parameters, self.arguments, k, self)
+
+    def write(self, spell: "Spelling") -> str:
+        term = spell(self)
+        if term is None:
+            return self.definition.body.write(spell) if self.definition.body else self.label
         written: list[str] = []
-        for key, value in self.arguments.items():
+        for key, value in term.arguments.items():
             parameter = self.definition.parameters.get(key)
             unnamed = isinstance(parameter, Setting) and parameter.positional and not written
-            written.append(("" if unnamed else f"{key}=") + _write_value(value, locate))
-        return write_call(name, written)
+            written.append(("" if unnamed else f"{key}=") + _write_value(value, spell))
+        return write_call(term.label, written)
 
     def walk(self) -> Iterator["Term"]:
         """This term and every term inside it."""
@@ -124,12 +157,13 @@ class Term:
         return self.definition.name, code and code.fingerprint, frozenset(self.arguments.items())
 
 
-Locator = Callable[[Term], str | None]
+# Gives a term as it is to be written in a spec, or None to have its body written instead.
+Spelling = Callable[[Term], Term | None]
 
 
 @dataclass(frozen=True, eq=False)
 class Player:
-    """Narrows the legal moves, step by step. The arena draws uniformly from what is left."""
+    """Narrows the legal moves, step by step. A game picks at random from what is left."""
 
     _terms: tuple[Term, ...]
 
@@ -155,12 +189,25 @@ class Player:
     def has_users_code(self) -> bool:
         return any(term.definition.is_users_code for term in self.walk())
 
+    def has(self, trait: Trait) -> bool:
+        """Does every step and utility in it declare the trait?"""
+        definitions = (term.definition for term in self.walk())
+        return all(trait in each.traits for each in definitions if not each.body)
+
+    def plan(self, seat: Seat) -> list[StepPlan]:
+        return [plan for step in self.steps for plan in step.definition.plan(step, seat)]
+
+    def check(self, games: Sequence[Game]) -> None:
+        """Refuse what cannot play on these boards."""
+        for term in dict.fromkeys(self.walk()):
+            term.definition.check(term, games)
+
     def walk(self) -> Iterator[Term]:
         for term in self._terms:
             yield from term.walk()
 
-    def write(self, locate: Locator) -> str:
-        return " + ".join(term.write(locate) for term in self._terms)
+    def write(self, spell: Spelling) -> str:
+        return " + ".join(term.write(spell) for term in self._terms)
 
     def __add__(self, other: Any) -> "Player":
         return Player(self._terms + as_player(other)._terms)
@@ -182,41 +229,53 @@ class Player:
 
 
 def as_player(spec: Any) -> Player:
-    from arena.players.resolve import player
+    from arena.specs.resolve import player
 
     return player(spec)
 
 
-def as_typed(term: Term) -> str:
-    return term.label
+def as_typed(term: Term) -> Term:
+    return term
 
 
-def by_name(term: Term) -> str | None:
+def by_name(term: Term) -> Term | None:
     """A spelling that does not depend on where the files are."""
     definition = term.definition
-    return None if definition.body and not definition.built_in else definition.name
+    is_users_chain = definition.body and not definition.built_in
+    return None if is_users_chain else replace(term, label=definition.name)
 
 
-def _from_here(term: Term) -> str | None:
-    """A spelling that gives this very term back, or else none at all."""
-    from arena.players.plug_ins import built_ins
+def _from_here(term: Term) -> Term | None:
+    """A spelling that gives this very term back, or else cannot be parsed."""
+    from arena.specs.discovery import built_ins
 
     code, name = term.definition.code, term.definition.name
     if term.definition.built_in or not code:
         return by_name(term)
     is_reserved = name.lower() in built_ins()
     if not code.path:
-        return f"function {name}" if is_reserved and not term.definition.body else by_name(term)
+        is_hidden = is_reserved and not term.definition.body
+        return replace(term, label=f"function {name}") if is_hidden else by_name(term)
     is_plain = code.is_found_by_name and term.label == name and not is_reserved
-    return name if is_plain else f"{code.path}:{name}"
+    return replace(term, label=name if is_plain else f"{code.path}:{name}")
 
 
-def _write_value(value: Any, locate: Locator) -> str:
+def quote(text: str) -> str:
+    mark = "'" if '"' in text and "'" not in text else '"'
+    return mark + text.replace("\\", "\\\\").replace(mark, "\\" + mark) + mark
+
+
+def write_call(name: str, arguments: list[str]) -> str:
+    written = name if name.isidentifier() else quote(name)
+    return f"{written}({', '.join(arguments)})" if arguments else written
+
+
+def _write_value(value: Any, spell: Spelling) -> str:
     if isinstance(value, Player | Term):
-        return value.write(locate)
+        return value.write(spell)
     if isinstance(value, Tunable):
         numbers = [repr(value.default), repr(value.low), repr(value.high)]
         return write_call("tunable", numbers + ["log=True"] * value.log)
     if isinstance(value, tuple):
-        return f"[{', '.join(_write_value(item, locate) for item in value)}]"
+        return f"[{', '.join(_write_value(item, spell) for item in value)}]"
     return quote(value) if isinstance(value, str) else repr(value)

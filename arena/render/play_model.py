@@ -12,10 +12,9 @@ from arena.exact.solve import MoveValue, solve
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, finished_cells, replay
 from arena.players.book import Book, BookUse, prepare_book
-from arena.players.plans import engine_for
+from arena.players.engines import engine_for
 from arena.players.player import Player, as_typed
-from arena.players.resolve import Spec
-from arena.players.traits import check_playable
+from arena.specs.resolve import Spec
 from arena.workers.loading import careful_resolver
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 
@@ -135,7 +134,7 @@ def open_match(
     game, seat = Game(board), one_of("seat", seat, SEATS)
     with careful_resolver(move_timeout) as resolver:
         opponent = resolver.player(player)
-    check_playable(opponent, [game])
+    opponent.check([game])
     book = prepare_book(book)
     with Worker(move_timeout) as worker:
         match = Match(game, opponent, seat, worker, seed, book)

@@ -11,7 +11,7 @@ from arena.engine.watch import Watch
 from arena.errors import Stopped
 from arena.game.board import Game
 from arena.players.book import Book, BookUse
-from arena.players.plans import Contestant, Forfeit, engine_for
+from arena.players.engines import Contestant, Forfeit, engine_for
 from arena.workers.worker import Killed, Worker
 
 # A chunk gives back what it has not played by then, so that slow games are stored and shared out.

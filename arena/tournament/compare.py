@@ -17,7 +17,7 @@ from arena.errors import ArenaError, whole_number
 from arena.files import as_path
 from arena.game.board import Game
 from arena.notices import Progress
-from arena.players.resolve import Spec
+from arena.specs.resolve import Spec
 from arena.tournament.dispatch import Dispatcher
 from arena.tournament.folder import missing_games, read_games, read_parts
 from arena.tournament.manifest import read_manifest, write_manifest

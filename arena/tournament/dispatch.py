@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.notices import notice
 from arena.players.book import BookUse, prepare_book
-from arena.players.plans import Forfeit
+from arena.players.engines import Forfeit
 from arena.tournament.chunks import Chunk, Outcome, Pairing, play_chunk
 from arena.workers.pool import Workers
 

@@ -10,14 +10,14 @@ from typing import Any
 from arena.errors import ArenaError, RunFailed, shorten
 from arena.files import is_file, is_folder
 from arena.notices import notice, printable
-from arena.players.code import Source
-from arena.players.plans import Contestant, Forfeit
-from arena.players.player import Player, as_typed, by_name
-from arena.players.plug_ins import built_ins, only_player, python_files
-from arena.players.resolve import Resolver, Spec, Written, locate
-from arena.players.saved import fingerprints
-from arena.players.syntax import is_bare_path
-from arena.players.traits import search_of
+from arena.players.engines import Contestant, Forfeit
+from arena.players.player import Player, Term, as_typed, by_name
+from arena.players.steps.minimax import last_minimax, utility_of
+from arena.plugins.code import Source
+from arena.specs.discovery import built_ins, only_player, python_files
+from arena.specs.resolve import Resolver, Spec, Written, locate
+from arena.specs.saved import fingerprints
+from arena.specs.syntax import is_bare_path
 from arena.workers.loading import KilledLoading
 
 MAX_PLAYERS = 256
@@ -36,16 +36,26 @@ class Entry:
     def identity(self) -> dict[str, Any]:
         """What its games depend on, wherever its files are kept."""
         if isinstance(self.player, Player):
-            spec = re.sub(r""", cwd=("[^"]*"|'[^']*')""", "", self.player.write(by_name))
+            spec = self.player.write(_wherever_kept)
             return {"name": self.name, "spec": spec, "sources": fingerprints(self.player)}
         sources = {self.name: self.source.fingerprint} if self.source else {}
         return {"name": self.name, "spec": "(fails to load)", "sources": sources}
 
     def roster_row(self) -> dict[str, Any]:
-        if not isinstance(self.player, Player):
-            return {"player": self.name, "spec": "(fails to load)", "depth": None, "utility": None}
-        depth, utility = search_of(self.player)
-        return {"player": self.name, "spec": str(self.player), "depth": depth, "utility": utility}
+        row = {"player": self.name, "spec": "(fails to load)", "depth": None, "utility": None}
+        if isinstance(self.player, Player):
+            row["spec"] = str(self.player)
+            if search := last_minimax(self.player):
+                row["depth"] = search.arguments.get("depth")
+                row["utility"] = utility_of(search).definition.name
+        return row
+
+
+def _wherever_kept(term: Term) -> Term | None:
+    """A stored identity names no folder: it leaves out `cwd`, unless that is the first argument."""
+    arguments = enumerate(term.arguments.items())
+    kept = {name: value for place, (name, value) in arguments if name != "cwd" or not place}
+    return by_name(replace(term, arguments=kept))
 
 
 def enter(players: Players, resolver: Resolver) -> list[Entry]:

@@ -10,10 +10,9 @@ from typing import Any
 
 from arena.errors import ArenaError, shorten, suggestion, whole_number
 from arena.exact.verify import MAX_SEED
+from arena.files import short_hash
 from arena.game.board import Game
-from arena.players.code import short_hash
 from arena.players.player import Player
-from arena.players.traits import check_playable
 from arena.tournament.chunks import Pairing
 from arena.tournament.entries import Entry, Players, enter, tidy_name
 from arena.workers.loading import careful_resolver
@@ -106,7 +105,7 @@ def make_schedule(
         raise ArenaError("a tournament needs two players or more, as in -p random -p medium")
     for entry in entries:
         if isinstance(entry.player, Player):
-            check_playable(entry.player, played_on)
+            entry.player.check(played_on)
     gauntlet = None if gauntlet is None else _find_name(str(gauntlet), entries)
     return Schedule(played_on, entries, games, seed, openings, gauntlet, float(move_timeout))
 

@@ -6,9 +6,8 @@ from itertools import combinations
 from arena.engine.watch import Watch
 from arena.errors import Fault
 from arena.game.position import replay
-from arena.players.plans import engine_for, utility_of
-from arena.players.plug_ins import built_ins
-from arena.players.traits import uses
+from arena.players.engines import engine_for
+from arena.players.steps.minimax import built_in_utility, last_minimax, utility_of
 from arena.tuning.repair import Refutation
 from arena.tuning.safety import Problem
 from arena.tuning.space import Vector
@@ -48,11 +47,11 @@ def conflict(worker: Worker, task: tuple[Problem, list[Refutation], list[Vector]
 
 def other_players(problem: Problem) -> list[str]:
     advice = []
-    for search in uses(problem.space.player, "minimax")[-1:]:
-        utility = utility_of(search)
-        if utility.definition is not built_ins()["forks"]:
-            forks = search.with_arguments({"utility": built_ins()["forks"]()})
-            advice.append(f"Try a utility that sees forks: {forks}.")
+    if search := last_minimax(problem.space.player):
+        forks = built_in_utility("forks")
+        if utility_of(search).definition is not forks.definition:
+            with_forks = search.with_arguments({"utility": forks})
+            advice.append(f"Try a utility that sees forks: {with_forks}.")
         if depth := search.arguments.get("depth"):
             advice.append(f"Try the next depth: {search.with_arguments({'depth': depth + 1})}.")
     return [*advice, "Or allow more --trials: the same command goes on from these."]

@@ -10,7 +10,7 @@ import numpy as np
 from arena.engine.played import NO_WINNER
 from arena.errors import ArenaError, Fault
 from arena.game.board import Game
-from arena.players.plans import Forfeit
+from arena.players.engines import Forfeit
 from arena.players.player import Player
 from arena.tournament.chunks import Chunk, Pairing, play_chunk
 from arena.tournament.dispatch import STALLS, most_pairs

@@ -15,7 +15,7 @@ from arena.engine.watch import Watch
 from arena.errors import Fault
 from arena.game.board import Game
 from arena.game.position import Position
-from arena.players.plans import engine_for
+from arena.players.engines import engine_for
 from arena.tuning.safety import Problem, safety_trial
 from arena.tuning.space import Vector
 from arena.tuning.trial import Trial

@@ -16,7 +16,7 @@ from arena.errors import Fault, TooHard
 from arena.exact.walking import walk_for
 from arena.game.board import Game
 from arena.players.book import Book
-from arena.players.plans import engine_for
+from arena.players.engines import engine_for
 from arena.tuning.space import Space, Vector
 from arena.tuning.trial import Trial
 from arena.workers.worker import Killed, Worker

@@ -14,7 +14,7 @@ from arena.analysis.elo import Z_95
 from arena.errors import Fault, Stopped
 from arena.notices import Progress
 from arena.players.player import Player
-from arena.players.resolve import player
+from arena.specs.resolve import player
 from arena.tuning.ledger import Ledger, Task
 from arena.tuning.matches import Matches, score_trial, standard_error
 from arena.tuning.sampling import BATCH, Sampling, goes_alone

@@ -9,7 +9,6 @@ from typing import Any
 from arena.errors import ArenaError, shorten, suggestion
 from arena.game.board import Game
 from arena.players.parameters import ForkPenalty, Tunable, Weights, tunable
-from arena.players.plans import utility_of
 from arena.players.player import Player, Term
 
 MIN_WEIGHT_RANGE = 1000
@@ -90,13 +89,12 @@ class _Filler:
         return Player(tuple(self._term(step, seat) for step in player.steps))
 
     def _term(self, term: Term, seat: str) -> Term:
-        built_in = term.definition.name if term.definition.built_in else ""
-        if built_in == "minimax":
-            term = term.with_arguments({"utility": utility_of(term)})
+        term = term.definition.written_out(term)
         filled: dict[str, Any] = {}
         for name, value in {**term.definition.parameters, **term.arguments}.items():
             if isinstance(value, Player):
-                filled[name] = self.player(value, name if built_in == "seats" else seat)
+                side = getattr(term.definition.parameters[name], "side", None)
+                filled[name] = self.player(value, seat if side is None else "xo"[side])
             elif isinstance(value, Term):
                 filled[name] = self._term(value, seat)
             elif isinstance(value, Tunable):

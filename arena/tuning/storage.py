@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from arena.files import write_file
-from arena.players import saved
+from arena.specs import saved
 from arena.tournament.manifest import write_manifest
 from arena.tuning.report import write_report
 from arena.tuning.result import Tuning

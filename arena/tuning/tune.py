@@ -14,8 +14,7 @@ from arena.exact.walking import memory_bytes
 from arena.files import as_path
 from arena.players.book import prepare_book
 from arena.players.player import Player
-from arena.players.resolve import Spec
-from arena.players.traits import check_playable
+from arena.specs.resolve import Spec
 from arena.tournament.entries import Entry, Players, enter
 from arena.tournament.manifest import RESULTS, claim, write_manifest
 from arena.tournament.schedule import MAX_GAMES, Boards, folder_name, read_boards, read_openings
@@ -77,7 +76,7 @@ def tune(
         pool = enter(POOL if against is None else against, resolver) if scoring else []
     opponents = {entry.name: entry.player for entry in pool if isinstance(entry.player, Player)}
     for checked in (tuned, *opponents.values()):
-        check_playable(checked, played_on)
+        checked.check(played_on)
     workers.expect([tuned, *opponents.values()])
     space = Space.of(tuned, played_on, sides, ranges or {})
     identity: dict[str, Any] = {

@@ -12,10 +12,10 @@ from multiprocessing.connection import Connection
 
 from arena.engine.watch import Watch
 from arena.game.board import Game
-from arena.players.dice import DICE
-from arena.players.helpers import FINDER
-from arena.players.plans import engine_for
-from arena.players.resolve import player
+from arena.players.engines import engine_for
+from arena.plugins.helpers import FINDER
+from arena.plugins.seeding import RANDOMNESS
+from arena.specs.resolve import player
 
 # Unpickling a call imports its module, unless the host already has.
 _CALLERS = ("arena.tournament.chunks", "arena.exact.odds")
@@ -35,7 +35,7 @@ def prepare() -> None:
         import_module(module)
     with engine_for(Game("3x3"), [player("random")] * 2, Watch()) as engine:
         engine.play([0, 0, 0], 0, range(2), 1)  # Numba's first call is its slowest
-    DICE.install()
+    RANDOMNESS.install()
     FINDER.stays = True
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
@@ -48,7 +48,7 @@ def serve(calls_file: int, output_file: int, watch_file: int) -> None:
     _follow_parent(*calls.recv())
     while True:
         function, arguments = calls.recv()
-        DICE.follow(watch)
+        RANDOMNESS.follow(watch)
         # Afresh, for the last call's plug-ins may have closed or replaced them.
         sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
         sys.stdin = _NoKeyboard()

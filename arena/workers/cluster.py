@@ -7,21 +7,19 @@ import sys
 import threading
 import time
 import uuid
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
 
 import arena
+from arena.bots import Bot
 from arena.engine.watch import POLL_SECONDS
 from arena.errors import ArenaError, RunFailed, Stopped, shorten
 from arena.notices import notice
-from arena.players.player import Player
-from arena.players.program import check_runnable, source_hashes
-from arena.players.traits import uses
-from arena.workers.pool import NOTHING
-from arena.workers.worker import Worker
+from arena.players.player import Player, Term
+from arena.workers.worker import NOTHING, Worker
 
 CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 60
@@ -40,8 +38,8 @@ class Cluster:
             ) from None
         self._failures = distributed.KilledWorker, CancelledError, OSError
         self._job, self._move_timeout = uuid.uuid4().hex, move_timeout
-        programs = [step.arguments for player in players for step in uses(player, "program")]
-        self._programs = [(arguments, source_hashes(arguments)) for arguments in programs]
+        bots = (t for player in players for t in player.walk() if isinstance(t.definition, Bot))
+        self._bots = [(bot, bot.definition.sources(bot)) for bot in bots]
         self._owns_client = isinstance(cluster, str)
         self._client: Any = _connect(distributed, cluster)
         self._staffed_at = self._counted_at = time.monotonic()
@@ -95,7 +93,7 @@ class Cluster:
         if self._client.status != "running":
             raise ConnectionError("the scheduler has gone")
         # As bytes, which Dask neither looks into nor unpickles before the versions are compared.
-        call = pickle.dumps((function, task, self._programs))
+        call = pickle.dumps((function, task, self._bots))
         return self._client.submit(_do, self._job, self._move_timeout, _version(), call, pure=False)
 
     def _count_workers(self) -> None:
@@ -150,14 +148,14 @@ _idle: dict[Worker, tuple[str, threading.Timer]] = {}
 
 def _do(job: str, move_timeout: float, version: str, call: bytes) -> Any:
     _check_version("on the cluster", _version(), version)  # it may have joined late
-    function, task, programs = pickle.loads(call)
+    function, task, bots = pickle.loads(call)
     with _lock:
         worker = next((w for w, (its, _) in _idle.items() if its == job), Worker(move_timeout))
         if worker in _idle:
             _idle.pop(worker)[1].cancel()
         _busy[worker] = job
     try:
-        _check_programs(programs)
+        _check_bots(bots)
         with _stopping_if_forsaken(worker):
             return function(worker, task)
     finally:
@@ -170,15 +168,15 @@ def _do(job: str, move_timeout: float, version: str, call: bytes) -> Any:
             timer.start()
 
 
-def _check_programs(programs: list[tuple[Mapping[str, Any], dict[str, str]]]) -> None:
+def _check_bots(bots: list[tuple[Term, dict[str, str]]]) -> None:
     """A missing script would forfeit every game, and those would be stored as its results."""
-    for arguments, hashes in programs:
+    for bot, hashes in bots:
         try:
-            check_runnable(arguments)
-            if differing := hashes.items() - source_hashes(arguments).items():
+            bot.definition.check(bot, [])
+            if differing := hashes.items() - bot.definition.sources(bot).items():
                 raise ArenaError(f"its {min(differing)[0]} is missing, or is another version")
         except ArenaError as error:
-            raise RunFailed(f"a worker cannot play {arguments['command']}: {error}") from None
+            raise RunFailed(f"a worker cannot play {bot}: {error}") from None
 
 
 @contextmanager

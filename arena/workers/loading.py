@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, positive
-from arena.players.code import Source
-from arena.players.plug_ins import Exports, exports
-from arena.players.resolve import Resolver
+from arena.players.exports import Exports, exports
+from arena.plugins.code import Source
+from arena.specs.resolve import Resolver
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 
 

@@ -14,10 +14,10 @@ import joblib
 from arena.engine.parts import FOR_GAMES, FOR_WALKS, load_parts
 from arena.engine.watch import POLL_SECONDS
 from arena.errors import ArenaError, Stopped, positive, whole_number
-from arena.players.code import loading
 from arena.players.player import Player
+from arena.plugins.code import loading
 from arena.workers.output import Output
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, STOP_SECONDS, Worker
+from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, NOTHING, STOP_SECONDS, Worker
 
 if TYPE_CHECKING:
     from arena.workers.cluster import Cluster
@@ -27,7 +27,6 @@ Result = TypeVar("Result")
 
 MAX_JOBS = 1024
 WIND_UP_SHARE, WIND_UP_SECONDS = 0.25, 5.0
-NOTHING: Any = object()  # in place of a result, when none is ready
 
 
 class Workers:

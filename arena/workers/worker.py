@@ -28,6 +28,7 @@ MAX_MEMORY_BYTES = 2 * 2**30
 MAX_OUTPUT_PER_MOVE = 8 * 2**20
 FAMILY_SECONDS = 0.5  # between searches for what a child has started, which read every process
 STOP_SECONDS = 0.3
+NOTHING: Any = object()  # in place of a result, when none is ready
 
 
 class Killed(Exception):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import arena
 from arena.cli.config import read_config
-from arena.players.plug_ins import built_ins
-from arena.players.resolve import Resolver
+from arena.specs.discovery import built_ins
+from arena.specs.resolve import Resolver
 
 KEYS = "boards players player games seed jobs time_limit out json ranges gauntlet".split()  # noqa: SIM905
 CODE = ["__import__('os').mkdir('ran')", "open('ran', 'w')", "program('touch ran')", "$(touch ran)"]

@@ -7,7 +7,7 @@ import pytest
 
 import arena
 from arena.engine.watch import Watch
-from arena.players.plans import engine_for
+from arena.players.engines import engine_for
 
 GAME = arena.Game("20x20k15")
 

@@ -1,12 +1,14 @@
 import pytest
 
 import arena
-from arena.players.plug_ins import built_ins
+from arena.specs.discovery import STEPS
 from tests import naive
 
-STEPS = ["win", "block", "fork", "block_fork", "centre", "corner", "opposite_corner", "first"]
-STEPS += ["focus"]
-CHAINS = {step: [step] for step in STEPS} | {
+# A newly declared step is tested here at once, and fails until it has a twin.
+SIMPLE = [
+    n for n, step in STEPS.items() if step.function.startswith("steps.") and not step.parameters
+]
+CHAINS = {step: [step] for step in SIMPLE} | {
     "random": [],
     "medium": ["win", "block"],
     "rules": ["win", "block", "fork", "block_fork", "centre", "opposite_corner", "corner"],
@@ -38,23 +40,6 @@ def test_early_and_seats():
         assert choose(cells) == twin.chain([*first, "win"], cells)
 
 
-ARGUMENTS = {"early": "(win, plies=4)", "seats": "(x=win, o=block)", "minimax": "(depth=2)"}
-PLAYERS = [n for n, d in built_ins().items() if not d.is_utility and not d.is_users_code]
-
-
-@pytest.mark.parametrize("name", PLAYERS)
-def test_the_contract_that_every_built_in_keeps(name):
-    player = arena.player(name + ARGUMENTS.get(name, ""))
-    assert arena.player(str(player)) == player
-    for board in ("3x3", "3x4", "3x3x3"):
-        for seed in range(6):
-            position = arena.Game(board).position(naive.board(board).random_position(seed, seed))
-            choices = player.choices(position)
-            assert choices == sorted(set(choices)) == player.choices(position)
-            assert choices and set(choices) <= set(position.moves)
-    assert player.choices(arena.Game("3x3").position("XXXOO....")) == []
-
-
 def test_mcts_converges_on_the_solver_and_counts_its_visits():
     twin = naive.board("3x3")
     player = arena.player("mcts(simulations=20000)")
@@ -80,6 +65,6 @@ def test_mcts_draws_on_the_seed_of_the_game():
 
 
 def test_perfect_refuses_a_board_that_it_cannot_solve(monkeypatch):
-    monkeypatch.setattr("arena.players.plans.PATIENT_BUDGET", 10**6)
+    monkeypatch.setattr("arena.players.steps.searches.PATIENT_BUDGET", 10**6)
     with pytest.raises(arena.ArenaError, match="too big to solve"):
         arena.run(["perfect", "random"], "4x4x4")

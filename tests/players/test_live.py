@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import arena
-from arena.players.live import describe
+from arena.plugins.fingerprint import fingerprint_of
 from tests.tournament.same import assert_same_games
 
 CELLS = """
@@ -73,7 +73,7 @@ def test_a_spec_can_name_it_and_it_can_call_itself():
 )
 def test_a_change_in_anything_that_it_uses_makes_another_player(old, new):
     def described(cells):
-        return describe(notebook(cells).code.function)
+        return fingerprint_of(notebook(cells).code.function)
 
     assert (
         described(CELLS)

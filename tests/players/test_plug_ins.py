@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.players import saved
+from arena.specs import saved
 from tests.tournament.same import assert_same_games
 
 LOWEST = "@strategy\ndef {name}(pos, skip=tunable(0, 0, 3)):\n    return pos.moves[skip:][:1]\n"

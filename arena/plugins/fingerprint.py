@@ -1,56 +1,24 @@
-"""Pickle and fingerprint a function that has no file of its own, such as a notebook's."""
+"""Hash a function that has no file of its own. Stored runs hold these hashes, so they must stay."""
 
-import inspect
-import io
 import pickle
 import random
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
-from arena.errors import ArenaError
-from arena.players.code import LiveCode, short_hash
-from arena.players.player import Definition
+from arena.files import short_hash
 
-_CACHED_FUNCTION: Any = type(lru_cache(len))
+CACHED_FUNCTION: Any = type(lru_cache(len))
+GENERATOR_TYPES = random.Random, np.random.RandomState, np.random.Generator
 # What pickling leaves on a class, and what Python 3.13 notes of its source.
 _INCIDENTAL = "__slotnames__", "__firstlineno__", "__static_attributes__"
-_GENERATORS: list[Any] = [random, np.random]
-_GENERATOR_TYPES = random.Random, np.random.RandomState, np.random.Generator
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, LiveCode):  # the function mentions a decorated one, perhaps itself
-            return LiveCode, (None,), vars(value)
-        if isinstance(value, _CACHED_FUNCTION) and not _is_importable(value):
-            return _cache_again, (value.__wrapped__, value.cache_parameters())
-        # `from random import choice` must mean the worker's generator, not a copy of this one.
-        owner = getattr(value, "__self__", None) if inspect.isroutine(value) else None
-        for module in _GENERATORS:
-            if owner is inspect.unwrap(module.random).__self__:
-                return getattr, (module, value.__name__)
-        return super().reducer_override(value)
-
-
-def dumps(function: Callable[..., Any]) -> bytes:
-    try:
-        _Pickler(data := io.BytesIO()).dump(function)
-    except Exception as error:
-        raise ArenaError(
-            f"{function.__name__} cannot be sent to a worker ({error}): put it in a file, "
-            "and name it as file.py:function"
-        ) from None
-    return data.getvalue()
-
-
-def describe(function: Callable[..., Any]) -> str:
+def fingerprint_of(function: Callable[..., Any]) -> str:
     """A hash that changes with a function's code, and with the functions and data that it uses."""
     seen: dict[int, object] = {}
 
@@ -62,6 +30,8 @@ def describe(function: Callable[..., Any]) -> str:
         seen[id(value)] = value
         if isinstance(value, dict | set | frozenset):
             parts = sorted(map(text, value.items() if isinstance(value, dict) else value))
+        elif type(value).__module__.startswith("arena.") and hasattr(value, "code"):  # decorated
+            parts = ["Definition", text(value.code and value.code.function)]
         else:
             parts = [type(value).__name__, *map(text, _parts(value, function.__module__))]
         return short_hash(str(parts))
@@ -70,9 +40,7 @@ def describe(function: Callable[..., Any]) -> str:
 
 
 def _parts(value: Any, home: str) -> list[Any]:
-    if isinstance(value, Definition):
-        return [value.code and value.code.function]
-    if isinstance(value, _CACHED_FUNCTION):
+    if isinstance(value, CACHED_FUNCTION):
         return [value.__wrapped__]
     if isinstance(value, FunctionType) and value.__module__ == home:
         used = [value.__globals__.get(name) for name in names_used(value.__code__)]
@@ -95,7 +63,7 @@ def _parts(value: Any, home: str) -> list[Any]:
     if isinstance(value, tuple | list):
         return list(value)
     # Data of a library's type, such as a namespace or a DataFrame. A generator's state is no data.
-    if not callable(value) and not isinstance(value, _GENERATOR_TYPES):
+    if not callable(value) and not isinstance(value, GENERATOR_TYPES):
         with suppress(Exception):
             return [pickle.dumps(value)]
     return []
@@ -109,12 +77,3 @@ def _contents(cell: CellType) -> Any:
 def names_used(code: CodeType) -> list[str]:
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
     return [*code.co_names, *(name for constant in inner for name in names_used(constant))]
-
-
-def _is_importable(function: Any) -> bool:
-    at_home = getattr(sys.modules.get(function.__module__), function.__qualname__, None) is function
-    return at_home and function.__module__ != "__main__"
-
-
-def _cache_again(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
-    return lru_cache(**parameters)(function)

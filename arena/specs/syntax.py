@@ -12,6 +12,7 @@ from itertools import islice, product
 from typing import Any, NoReturn
 
 from arena.errors import ArenaError, shorten
+from arena.players.player import quote
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 20
@@ -65,16 +66,6 @@ def parse(spec: str) -> list[Chain]:
 
 def is_bare_path(spec: str) -> bool:
     return bool(_BARE_PATH.fullmatch(spec.strip()))
-
-
-def quote(text: str) -> str:
-    mark = "'" if '"' in text and "'" not in text else '"'
-    return mark + text.replace("\\", "\\\\").replace(mark, "\\" + mark) + mark
-
-
-def write_call(name: str, arguments: list[str]) -> str:
-    written = name if name.isidentifier() else quote(name)
-    return f"{written}({', '.join(arguments)})" if arguments else written
 
 
 class _Parser:

@@ -1,11 +1,10 @@
 """Everything that a spec can name from here."""
 
 from arena.errors import ArenaError
-from arena.players.code import Source
 from arena.players.parameters import Tunable
-from arena.players.player import Definition
-from arena.players.plug_ins import Loader, built_ins, users_files
-from arena.players.syntax import write_call
+from arena.players.player import Definition, write_call
+from arena.plugins.code import Source
+from arena.specs.discovery import Loader, built_ins, users_files
 
 
 def catalogue(load: Loader) -> dict[str, list[dict[str, str]]]:

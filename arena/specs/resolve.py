@@ -8,26 +8,26 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from arena.bots import relocated
 from arena.errors import ArenaError, shorten, suggestion
 from arena.files import is_file
 from arena.notices import notice
-from arena.players import saved
-from arena.players.code import Source, loading
 from arena.players.decorators import defined_here
+from arena.players.exports import exports
 from arena.players.parameters import Setting, tunable
 from arena.players.player import Definition, Player, Term
-from arena.players.plug_ins import (
+from arena.players.steps import takes_player, takes_utility
+from arena.plugins.code import Source, loading
+from arena.specs import saved
+from arena.specs.discovery import (
     Loader,
     built_ins,
     decorated_in,
-    exports,
     names_in,
     only_player,
     users_files,
 )
-from arena.players.primitives import PRIMITIVES, takes_player, takes_utility
-from arena.players.program import command_line
-from arena.players.syntax import Call, Chain, parse
+from arena.specs.syntax import Call, Chain, parse
 
 MAX_STEPS = 1_000
 MAX_SAVED_DEPTH = 5
@@ -96,11 +96,8 @@ class Resolver:
             tuple(self._value(definition, *pair) for pair in zip(places, values, strict=False)),
             {name: self._value(definition, name, value) for name, value in keywords.items()},
         )
-        if definition is PRIMITIVES["program"]:
-            if self._base.resolve() != Path.cwd():
-                cwd = self._base / term.arguments.get("cwd", "")
-                term = term.with_arguments({"cwd": str(cwd.resolve())})
-            command_line(term.arguments)
+        if self._base.resolve() != Path.cwd():
+            term = relocated(term, lambda folder: (self._base / folder).resolve())
         return replace(term, label=call.name) if call.quoted else term
 
     def _value(self, definition: Definition, name: str, node: Any) -> Any:
@@ -195,7 +192,7 @@ class Resolver:
         with _written_in(str(path)):
             body = Resolver(self.load, path.parent, self._depth + 1).player(spec)
         saved.warn_of_changes(path, sources, body)
-        return Definition(path.stem, "chain", body=body)
+        return Definition(path.stem, body=body)
 
 
 def locate(base: Path, written: str) -> Path:

@@ -10,12 +10,12 @@ from arena.engine.plan import StepPlan
 from arena.engine.walk import Walk
 from arena.engine.watch import Watch
 from arena.errors import Fault
-from arena.players.code import unload
-from arena.players.dice import DICE
-from arena.players.plans import engine_for, tabulate
-from arena.players.player import Player
-from arena.players.traits import uses
-from arena.players.variables import Blank, Variable, changes, variables
+from arena.exact.determinism.variables import Blank, Variable, changes, variables
+from arena.players.engines import engine_for
+from arena.players.functions import Strategy, tabulate
+from arena.players.player import Player, Trait
+from arena.plugins.live import unload
+from arena.plugins.seeding import RANDOMNESS
 
 RECHECKS = 20_000
 REPEATED = 50
@@ -29,6 +29,12 @@ ADVICE = (
 UNSTEADY = f"the player is random or keeps state, {ADVICE}"
 
 
+def is_random(player: Player) -> bool:
+    """Has it a built-in step that is not declared repeatable? Users' code is tested instead."""
+    steps = (term.definition for term in player.walk() if not term.definition.body)
+    return not all(step.is_users_code or Trait.REPEATABLE in step.traits for step in steps)
+
+
 def unsteadiness(
     watch: Watch,
     players: list[Player],
@@ -39,7 +45,7 @@ def unsteadiness(
 
     This spoils their variables, so the process must ask them nothing more.
     """
-    if any(uses(player, "mcts") for player in players):
+    if any(map(is_random, players)):
         return UNSTEADY
     if not any(player.has_users_code for player in players):
         return ""
@@ -49,7 +55,7 @@ def unsteadiness(
 
         def agrees(node: int) -> bool:
             watch.raise_if_stopped()
-            return engine.repeats(walk, node) and not DICE.rolled
+            return engine.repeats(walk, node) and not RANDOMNESS.use
 
         if not all(map(agrees, sample)):
             return _unsteady()
@@ -64,7 +70,7 @@ def unsteadiness(
 
 
 def _unsteady() -> str:
-    return f"the player is random ({DICE.rolled}), {ADVICE}" if DICE.rolled else UNSTEADY
+    return f"the player is random ({RANDOMNESS.use}), {ADVICE}" if RANDOMNESS.use else UNSTEADY
 
 
 def _questions(walk: Walk) -> tuple[list[int], list[int]]:
@@ -79,7 +85,7 @@ def _questions(walk: Walk) -> tuple[list[int], list[int]]:
 def _forget(players: list[Player]) -> None:
     """Have strategies loaded afresh, for a cache would repeat whatever they first said."""
     tabulate.cache_clear()
-    if any(term.definition.kind == "strategy" for player in players for term in player.walk()):
+    if any(isinstance(term.definition, Strategy) for player in players for term in player.walk()):
         unload()
 
 

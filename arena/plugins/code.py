@@ -1,19 +1,17 @@
-"""A user's function, in a form that can travel to a worker without being run on the way."""
+"""A function in a plug-in file, in a form that can travel to a worker without being run."""
 
-import hashlib
-import pickle
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any, Protocol
 
-from arena.files import read_python
-from arena.players.dice import DICE
-from arena.players.helpers import Helper, execute, find_helpers, offered
+from arena.files import read_python, short_hash
+from arena.plugins.helpers import Helper, execute, find_helpers, offered
+from arena.plugins.seeding import RANDOMNESS
 
 MODULE_PREFIX = "arena_plug_in_"
 STRATEGIES = Path("strategies")
@@ -61,7 +59,7 @@ class Source:
 def run_source(source: Source) -> ModuleType:
     module = ModuleType(MODULE_PREFIX + short_hash(f"{source.path} {source.fingerprint}"))
     sys.modules[module.__name__] = module  # dataclasses look a class's module up by name
-    DICE.restart()  # so that a table of random numbers does not depend on what was loaded before
+    RANDOMNESS.restart()  # so that a random table does not depend on what was loaded before
     token = loading.set(module)
     try:
         with offered(source.helpers, source.path.parent):
@@ -114,67 +112,3 @@ class ChainCode:
     @property
     def fingerprint(self) -> str:
         return short_hash(f"{self.chain.fingerprint} {self.chain.name} {self.place}")
-
-
-@dataclass(eq=False)
-class LiveCode:
-    """A function of this process, such as a notebook's. It travels by cloudpickle."""
-
-    function: Callable[..., Any]
-
-    @property
-    def path(self) -> Path | None:
-        function = self.function
-        if not isinstance(function, FunctionType) or function.__qualname__ != function.__name__:
-            return None
-        file = Path(function.__code__.co_filename)
-        return file.resolve() if file.is_file() else None
-
-    @property
-    def fingerprint(self) -> str:
-        from arena.players.live import describe
-
-        if self.path and not self.is_found_by_name:
-            return Source.read(self.path).fingerprint
-        # Not the whole script: asking it for more games must not make this another player.
-        return describe(self.function)
-
-    @property
-    def is_found_by_name(self) -> bool:
-        return self.function.__module__ == "__main__"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from arena.players.live import dumps
-
-        return PickledCode, (dumps(self.function), self.path, self.fingerprint)
-
-
-@dataclass(frozen=True)
-class PickledCode:
-    """Live code that has been sent. Unpickling may import anything, so it waits until needed."""
-
-    data: bytes
-    path: Path | None
-    fingerprint: str
-    is_found_by_name: bool = False
-
-    @property
-    def function(self) -> Callable[..., Any]:
-        return _unpickle(self.data)
-
-
-@lru_cache(maxsize=1024)
-def _unpickle(data: bytes) -> Callable[..., Any]:
-    function: Callable[..., Any] = pickle.loads(data)
-    return function
-
-
-def unload() -> None:
-    """The next use of a function runs its file, or unpickles it, again."""
-    run_source.cache_clear()
-    _unpickle.cache_clear()
-
-
-def short_hash(content: str | bytes) -> str:
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    return hashlib.sha256(data).hexdigest()[:16]

@@ -14,17 +14,17 @@ import numpy as np
 
 from arena.engine.parts import numba_type
 from arena.engine.watch import Watch
-from arena.players.helpers import is_library
+from arena.plugins.helpers import is_library
 
 
-class Dice:
+class Randomness:
     def __init__(self) -> None:
-        self.rolled = ""  # how, if at any time in this process, also while a file was loaded
+        self.use = ""  # how this process has used chance, if it has, loading included
         self.key: Any = [0]  # one number: the key of the game being played
         self.seeded_for: dict[Callable[[int], None], int] = {}
 
     def follow(self, watch: Watch) -> None:
-        """Start a job. The kernel notes each game's key in `watch`, and it is 0 until then."""
+        """Start a task. The kernel notes each game's key in `watch`, and it is 0 until then."""
         self.key = watch.game_key
         self.restart()
 
@@ -40,43 +40,43 @@ class Dice:
             for name in module.__all__:
                 function = getattr(module, name)
                 if callable(function) and not isinstance(function, type) and name != "default_rng":
-                    setattr(module, name, _Roll(function, seed))
+                    setattr(module, name, _Seeded(function, seed))
         np.random.default_rng = _watch_seed(np.random.default_rng, 0)
         random.Random.__init__ = _watch_seed(random.Random.__init__, 1)  # type: ignore[method-assign]
 
 
-DICE = Dice()
+RANDOMNESS = Randomness()
 
 
-class _Roll:
+class _Seeded:
     def __init__(self, function: Callable[..., Any], seed: Callable[[int], None]) -> None:
         update_wrapper(self, function)
         self._function, self._seed = function, seed
-        self._roll = "" if function.__name__ == "seed" else f"it calls {function.__name__}"
+        self._use = "" if function.__name__ == "seed" else f"it calls {function.__name__}"
 
     def __call__(self, *values: Any, **arguments: Any) -> Any:
-        DICE.rolled = DICE.rolled or self._roll
-        if DICE.seeded_for.get(self._seed) != (key := DICE.key[0]):
-            DICE.seeded_for[self._seed] = key
+        RANDOMNESS.use = RANDOMNESS.use or self._use
+        if RANDOMNESS.seeded_for.get(self._seed) != (key := RANDOMNESS.key[0]):
+            RANDOMNESS.seeded_for[self._seed] = key
             self._seed(key % 2**64)
         return self._function(*values, **arguments)
 
     @property
     def _numba_type_(self) -> Any:
         """Numba asks for this when a plug-in compiles code of its own that calls the function."""
-        DICE.rolled = DICE.rolled or self._roll
+        RANDOMNESS.use = RANDOMNESS.use or self._use
         return numba_type(self._function)
 
 
 def _watch_seed(make: Callable[..., Any], place: int) -> Any:
-    """A user's generator with no seed differs in each process, so making one counts as a roll."""
+    """A user's generator with no seed differs in each process, so making one counts as chance."""
 
     @wraps(make)
     def watched(*values: Any, **arguments: Any) -> Any:
         caller, seeds = sys._getframe(1), (*values[place:], *arguments.values())
         if all(seed is None for seed in seeds) and not is_library(caller.f_globals.get("__name__")):
             where = f"{Path(caller.f_code.co_filename).name}, line {caller.f_lineno}"
-            DICE.rolled = f"it makes a generator with no seed in {where}"
+            RANDOMNESS.use = f"it makes a generator with no seed in {where}"
         return make(*values, **arguments)
 
     return watched

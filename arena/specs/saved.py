@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
+from arena.bots import relocated
 from arena.errors import ArenaError
 from arena.files import check_format, parse_toml, read_text, write_file
 from arena.notices import notice
-from arena.players.code import LiveCode, Source
 from arena.players.player import Player, Term, by_name
-from arena.players.program import source_hashes
+from arena.plugins.code import Source
+from arena.plugins.live import LiveCode
 
 FORMAT = 1
 
@@ -20,22 +22,14 @@ FORMAT = 1
 def write(path: Path, player: Player, facts: Mapping[str, Any]) -> None:
     """Save a player, with paths relative to the file so that it plays from any folder."""
 
-    def locate(term: Term) -> str | None:
-        code, name = term.definition.code, by_name(term)
-        if name is None or term.definition.built_in or not code or not code.path:
-            return name
-        return f"{os.path.relpath(code.path, path.parent.resolve())}:{name}"
+    def relative(to: Path) -> str:
+        return os.path.relpath(to.resolve(), path.parent.resolve())
 
-    def anchored(step: Term) -> Term:
-        """A program runs in the folder that it ran in, wherever it is started from."""
-        if step.definition.built_in and step.definition.is_users_code:
-            cwd = Path(step.arguments.get("cwd", "")).resolve()
-            return step.with_arguments({"cwd": os.path.relpath(cwd, path.parent.resolve())})
-        inner = {k: v for k, v in step.arguments.items() if isinstance(v, Player)}
-        return step.with_arguments({k: anchor(v) for k, v in inner.items()})
-
-    def anchor(chain: Player) -> Player:
-        return Player(tuple(map(anchored, chain.steps))) if chain.has_users_code else chain
+    def spell(term: Term) -> Term | None:
+        code, named = term.definition.code, by_name(relocated(term, relative))
+        if named is None or term.definition.built_in or not code or not code.path:
+            return named
+        return replace(named, label=f"{relative(code.path)}:{named.label}")
 
     sources = fingerprints(player)
     for term in player.walk():
@@ -47,7 +41,7 @@ def write(path: Path, player: Player, facts: Mapping[str, Any]) -> None:
             if code.is_found_by_name:
                 guard = 'keep its own work under `if __name__ == "__main__":`'
                 notice(f"{path.name} loads {name} from {code.path.name}, so {guard}.")
-    head = {"format": FORMAT, "player": anchor(player).write(locate)}
+    head = {"format": FORMAT, "player": player.write(spell)}
     write_file(path, tomli_w.dumps({**head, **facts, "sources": sources}))
 
 
@@ -64,14 +58,9 @@ def fingerprints(player: Player) -> dict[str, str]:
     """A hash of each source of users' code in a player."""
     found: dict[str, str] = {}
     for term in player.walk():
-        definition = term.definition
-        if definition.is_users_code:
-            hashes = source_hashes(term.arguments) if definition.built_in else {}
-            if definition.code:
-                hashes = {definition.name: definition.code.fingerprint}
-            for name, fingerprint in hashes.items():
-                if fingerprint not in found.get(name, ""):  # two files may use one name
-                    found[name] = f"{found.get(name, '')} {fingerprint}".strip()
+        for name, fingerprint in term.definition.sources(term).items():
+            if fingerprint not in found.get(name, ""):  # two files may use one name
+                found[name] = f"{found.get(name, '')} {fingerprint}".strip()
     return found
 
 

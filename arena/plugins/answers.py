@@ -1,4 +1,4 @@
-"""Call a user's function, and turn each of its mistakes into a fault that explains itself."""
+"""Call a user's function, and turn each of its mistakes into a fault with a clear message."""
 
 import math
 import numbers

@@ -5,7 +5,6 @@ player can still answer with a blank in the counter's place, then it was only a 
 """
 
 import io
-import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -16,15 +15,15 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from arena.players.code import LiveCode
-from arena.players.helpers import is_library
-from arena.players.live import names_used
 from arena.players.player import Definition, Player
+from arena.plugins.fingerprint import GENERATOR_TYPES, names_used
+from arena.plugins.helpers import is_library
+from arena.plugins.live import LiveCode
 
 # A larger collection is taken for a table or a cache, whose answers are checked by asking again.
 MAX_ITEMS = 64
 MAX_DEPTH = 50
-_STREAMS = Iterator, random.Random, np.random.RandomState, np.random.Generator
+_STREAMS = Iterator, *GENERATOR_TYPES
 
 Setter = Callable[[Any], None]
 Part = tuple[Any, Any, Setter | None]  # its key in the whole, its value, and how to replace it

@@ -1,0 +1,85 @@
+"""The `program` step: a program that reads `BOARD POSITION`, and writes a line of cell numbers."""
+
+import re
+import shlex
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from arena.bots import Bot, folder_of
+from arena.bots.process import Process
+from arena.engine.plan import PythonStep, StepPlan
+from arena.errors import ArenaError, Fault, shorten
+from arena.game.board import Game
+from arena.players.parameters import Setting, Tunable, text
+from arena.players.player import Seat, Term
+from arena.plugins.answers import legal_cells
+
+# Other files on a command line may be logs, which change from run to run.
+_SOURCE_SUFFIXES = ".awk .go .jar .java .jl .js .lua .mjs .php .pl .py .r .rb .sh .tcl .ts".split()  # noqa: SIM905
+
+
+class Program(Bot):
+    takes_any_keyword = True  # each fills a {placeholder} in the command
+
+    def bind(self, values: tuple[Any, ...], arguments: Mapping[str, Any]) -> Term:
+        term = super().bind(values, arguments)
+        _command_line(term.arguments)  # which refuses a bad one
+        return term
+
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        game, watch = seat.game, seat.watch
+        self.check(term, [game])
+        process = Process(tuple(_command_line(term.arguments)), str(folder_of(term)))
+
+        def ask(cells: str) -> list[int]:
+            return process.ask(f"{game} {cells}", partial(_read_cells, game, cells), watch)
+
+        return [StepPlan(PythonStep(ask), watched=True)]
+
+    def check(self, term: Term, games: Sequence[Game]) -> None:
+        name, cwd = _command_line(term.arguments)[0], folder_of(term)
+        if not cwd.is_dir():
+            raise ArenaError(f"the program's folder {cwd} does not exist")
+        if not shutil.which(cwd.resolve() / name if "/" in name else name):
+            problem = "it is not found, or not executable. No shell is used"
+            raise ArenaError(f"cannot run {name}: {problem}")
+
+    def files(self, term: Term) -> Iterator[str]:
+        for index, word in enumerate(_command_line(term.arguments)):
+            if Path(word).suffix.lower() in _SOURCE_SUFFIXES or (index == 0 and word[0] == "."):
+                yield word
+
+
+program = Program(
+    "program",
+    "What an outside program answers.",
+    parameters={"command": Setting(text, required=True, positional=True), "cwd": Setting(text)},
+)
+
+
+def _read_cells(game: Game, cells: str, line: str) -> list[int]:
+    words = line.replace(",", " ").split()
+    if not all(re.fullmatch("-?[0-9]{1,9}", word) for word in words):
+        raise Fault("illegal", f"answered {shorten(line)}: write only cell numbers")
+    return legal_cells(game, cells, [int(word) for word in words])
+
+
+def _command_line(arguments: Mapping[str, Any]) -> list[str]:
+    """The command's words, with each {placeholder} filled in."""
+    command = arguments["command"]
+    values = {name: value for name, value in arguments.items() if name not in ("command", "cwd")}
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise ArenaError(f"in the command {shorten(command)}: {str(error).lower()}") from None
+    for name, value in values.items():
+        if f"{{{name}}}" not in command:
+            raise ArenaError(f"program was given {name}, but its command has no {{{name}}}")
+        shown = str(value.default if isinstance(value, Tunable) else value)
+        words = [word.replace(f"{{{name}}}", shown) for word in words]
+    if "\0" in "".join(words) + arguments.get("cwd", "") or not any(words[:1]):
+        raise ArenaError(f"{shorten(command)} is not a command")
+    return words

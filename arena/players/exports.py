@@ -1,0 +1,72 @@
+"""Run a plug-in file, and describe what it defines. Some built-ins are in such files too."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.notices import prints_diverted
+from arena.players.player import Definition, Player, Term, as_typed
+from arena.plugins.answers import describe_error
+from arena.plugins.code import STRATEGIES, ChainCode, FileCode, Source, run_source
+from arena.plugins.live import LiveCode
+
+Exports = dict[str, Definition]
+
+
+def exports(source: Source, built_in: bool = False) -> Exports:
+    """The file's functions and named chains, which can be sent on without running it again."""
+    try:
+        with prints_diverted:
+            module = run_source(source)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise ArenaError(f"{source.path.name} fails to load: {describe_error(error)}") from None
+    values = dict(vars(module))
+    own: dict[Definition, Definition] = {}
+    for name, value in values.items():
+        if _is_defined_in(module, value) and value not in own:
+            own[value] = replace(value, name=name, code=FileCode(source, name), built_in=built_in)
+    found = {definition.name: definition for definition in own.values()}
+    for name, value in values.items():
+        if isinstance(value, Player):
+            code, doc = FileCode(source, name), value.write(as_typed)
+            body = _without_live_code(value, code, own)
+            found[name] = Definition(name, doc, code=code, body=body, built_in=built_in)
+    return found
+
+
+def _without_live_code(chain: Player, code: FileCode, own: dict[Definition, Definition]) -> Player:
+    """A pickled function would miss the file's helpers, so have each worker run the file."""
+    places = {term.definition: place for place, term in enumerate(chain.walk())}
+
+    def convert(value: Any) -> Any:
+        if isinstance(value, Player):
+            return Player(tuple(map(convert, value.steps)))
+        if not isinstance(value, Term):
+            return value
+        definition = own.get(value.definition, value.definition)
+        if isinstance(definition.code, LiveCode):
+            definition = replace(definition, code=ChainCode(code, places[definition]))
+        arguments = {name: convert(item) for name, item in value.arguments.items()}
+        return Term(definition, arguments, value.label)
+
+    converted: Player = convert(chain)
+    return converted
+
+
+def _is_defined_in(module: ModuleType, value: object) -> bool:
+    code = value.code if isinstance(value, Definition) else None
+    return isinstance(code, LiveCode) and code.function.__module__ == module.__name__
+
+
+@cache
+def bundled(name: str) -> Exports:
+    """The built-ins of a file in the project's strategies/, which a wheel holds as _bundled/."""
+    package = Path(__file__).parent.parent
+    path = package / "_bundled" / name
+    path = path if path.exists() else package.parent / STRATEGIES / name
+    return exports(Source(path, path.read_text("utf-8")), built_in=True)

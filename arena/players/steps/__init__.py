@@ -1,0 +1,30 @@
+"""The built-in steps. Each is declared once, with its parameters, its plan and its traits."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from arena.errors import ArenaError
+from arena.players.player import Definition, Player, Term, Trait
+
+# The traits of most compiled steps. A new trait is not added here: each step must earn it.
+ORDINARY = Trait.SYMMETRIC | Trait.REPEATABLE | Trait.CANNOT_FAULT
+
+
+@dataclass(eq=False, repr=False)
+class Step(Definition):
+    kind = "primitive"
+    built_in: bool = True
+
+
+def takes_utility(name: str, value: Any) -> Term:
+    value = value() if isinstance(value, Definition) else value
+    if not isinstance(value, Term):
+        raise ArenaError(f"{name} must be a utility such as lines or outcome, not {value}")
+    return value
+
+
+def takes_player(name: str, value: Any) -> Player:
+    value = value() if isinstance(value, Definition) else value
+    if not isinstance(value, Player):
+        raise ArenaError(f"{name} must be a player such as medium, not {value}")
+    return value

@@ -1,0 +1,88 @@
+"""The minimax step."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from arena.engine.plan import StepPlan
+from arena.errors import ArenaError, shorten, whole_number
+from arena.files import short_hash
+from arena.game.board import Game
+from arena.notices import notice
+from arena.players.book import SEARCH_RULES
+from arena.players.exports import bundled
+from arena.players.functions import tabulate
+from arena.players.parameters import Setting
+from arena.players.player import Player, Seat, Term
+from arena.players.steps import ORDINARY, Step, takes_utility
+
+SWITCHES = "prune", "table", "hurry"
+# Alpha-beta looks at about this power of the positions that a full search would.
+PRUNING_POWER = 0.6
+HOPELESS_NODES = 1e10
+
+
+class Minimax(Step):
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        game, depth, utility = seat.game, _depth_on(seat.game, term), utility_of(term)
+        switches = {name: term.arguments.get(name, True) for name in SWITCHES}
+        search = StepPlan(self.function, depth=depth, **switches)
+        search = utility.definition.guide(search, utility, game.k)
+        if search.scores is None:
+            # A board utility gets no book, as arena cannot see all that it depends on. The default
+            # weights only order its moves.
+            return [replace(search, scores=tabulate(built_in_utility("lines"), game.k))]
+        if seat.book:  # keyed by the scores, so that no changed utility finds the old choices
+            key = SEARCH_RULES, depth, switches, search.danger, search.scores.tolist()
+            search = replace(
+                search, memory=seat.book.page(game, f"minimax {short_hash(repr(key))}")
+            )
+        return [search]
+
+    def check(self, term: Term, games: Sequence[Game]) -> None:
+        prune, table = (term.arguments.get(name, True) for name in ("prune", "table"))
+        for game in games:
+            nodes = min(math.perm(game.size, _depth_on(game, term)), 10**100)
+            nodes = min(nodes, 3**game.size) if prune or table else nodes
+            if nodes ** (PRUNING_POWER if prune else 1) > HOPELESS_NODES:
+                notice(f"Warning: {term} may never finish a move on {game}. Set a lower depth.")
+
+    def written_out(self, term: Term) -> Term:
+        return term.with_arguments({"utility": utility_of(term)})
+
+
+def _depth(name: str, value: Any) -> int | None:
+    return None if value is None else whole_number(name, value, 1)
+
+
+def _switch(name: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ArenaError(f"{name} must be True or False, not {shorten(value)}")
+    return value
+
+
+minimax = Minimax(
+    "minimax",
+    "Every move tied for the best value.",
+    ORDINARY,
+    "search.minimax",
+    {"depth": Setting(_depth), "utility": Setting(takes_utility)}
+    | dict.fromkeys(SWITCHES, Setting(_switch)),
+)
+
+
+def built_in_utility(name: str) -> Term:
+    return bundled("builtin_utilities.py")[name].bind((), {})
+
+
+def utility_of(search: Term) -> Any:
+    return search.arguments.get("utility") or built_in_utility("lines")
+
+
+def last_minimax(player: Player) -> Term | None:
+    return next((t for t in reversed([*player.walk()]) if isinstance(t.definition, Minimax)), None)
+
+
+def _depth_on(game: Game, search: Term) -> int:
+    return min(search.arguments.get("depth") or game.size, game.size)

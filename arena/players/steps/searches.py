@@ -1,0 +1,41 @@
+"""The searches that need no utility."""
+
+from functools import partial
+
+from arena.engine.plan import PATIENT_BUDGET, StepPlan
+from arena.errors import whole_number
+from arena.players.book import SEARCH_RULES
+from arena.players.parameters import Setting
+from arena.players.player import Seat, Term, Trait
+from arena.players.steps import ORDINARY, Step
+
+DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 1000, 10**7
+
+
+class Perfect(Step):
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        page = seat.book.page(seat.game, f"{self.name} {SEARCH_RULES}") if seat.book else None
+        return [StepPlan(self.function, budget=PATIENT_BUDGET, memory=page)]
+
+
+perfect = Perfect(
+    "perfect",
+    "Every move that wins soonest, else draws, else loses latest.",
+    ORDINARY,
+    "solvers.alpha_beta.perfect",
+)
+
+
+class Mcts(Step):
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        simulations = term.arguments.get("simulations", DEFAULT_SIMULATIONS)
+        return [StepPlan(self.function, simulations=simulations)]
+
+
+mcts = Mcts(
+    "mcts",
+    "The move that UCT visits most.",
+    Trait.CANNOT_FAULT,
+    "mcts.mcts",
+    {"simulations": Setting(partial(whole_number, low=1, high=MAX_SIMULATIONS))},
+)

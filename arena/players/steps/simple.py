@@ -1,0 +1,57 @@
+"""The steps that look no further than the next move."""
+
+from functools import lru_cache
+from itertools import product
+
+from arena.engine.plan import StepPlan
+from arena.game.board import Game
+from arena.players.player import Seat, Term, Trait
+from arena.players.steps import ORDINARY, Step
+
+
+class Random(Step):
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        return []
+
+
+class AtCentre(Step):
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        return [StepPlan(self.function, cells=_cells_at(seat.game, middle=True))]
+
+
+class AtCorners(Step):
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        return [StepPlan(self.function, cells=_cells_at(seat.game, middle=False))]
+
+
+random = Random("random", "Every move.", ORDINARY)
+win = Step("win", "Moves that complete my line.", ORDINARY, "steps.win")
+block = Step("block", "Cells where the opponent would complete a line.", ORDINARY, "steps.block")
+fork = Step("fork", "Moves that leave me two or more winning cells.", ORDINARY, "steps.fork")
+block_fork = Step(
+    "block_fork", "Moves that leave the opponent no live fork.", ORDINARY, "steps.block_fork"
+)
+centre = AtCentre("centre", "The middle cell or cells.", ORDINARY, "steps.prefer")
+corner = AtCorners("corner", "The corners.", ORDINARY, "steps.prefer")
+opposite_corner = AtCorners(
+    "opposite_corner", "Corners opposite one of the opponent's.", ORDINARY, "steps.prefer_opposite"
+)
+first = Step(
+    "first",
+    "The lowest cell, which makes a player deterministic.",
+    Trait.REPEATABLE | Trait.CANNOT_FAULT,
+    "steps.first",
+)
+focus = Step(
+    "focus",
+    "Cells on started open lines, best of all on both sides' lines.",
+    ORDINARY,
+    "steps.focus",
+)
+
+
+@lru_cache(maxsize=64)
+def _cells_at(game: Game, middle: bool) -> list[int]:
+    """The cells that are in the middle of every axis, or else at an end of every one."""
+    places = [{(n - 1) // 2, n // 2} if middle else {0, n - 1} for n in game.shape]
+    return [game.cell(*coordinates) for coordinates in product(*places)]

@@ -1,0 +1,58 @@
+"""Find what a spec can name: the built-ins, and the user's files."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from arena.bots import program
+from arena.errors import ArenaError
+from arena.players.exports import Exports, bundled
+from arena.players.player import Definition
+from arena.players.steps import composite, minimax, searches, simple
+from arena.plugins.code import STRATEGIES, Source
+
+Loader = Callable[[Source], Exports]
+
+STEPS = {
+    step.name: step
+    for module in (simple, composite, minimax, searches, program)
+    for step in vars(module).values()
+    if isinstance(step, Definition)
+}
+
+
+@cache
+def built_ins() -> Exports:
+    return STEPS | bundled("builtin_players.py") | bundled("builtin_utilities.py")
+
+
+def python_files(folder: Path) -> list[Path]:
+    """A folder's plug-ins. A name that starts with _ is a helper, and with . is not the user's."""
+    paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    return [p for p in paths if p.suffix.lower() == ".py" and p.name[0] not in "._" and p.is_file()]
+
+
+def users_files() -> list[Path]:
+    return [path for path in python_files(STRATEGIES) if not path.match("builtin_*.py")]
+
+
+def names_in(source: Source) -> list[str]:
+    """The names that a file seems to define, told without running it, even if it is broken."""
+    return re.findall(r"^(?:\s*def\s+|(?=\w+\s*(?::[^=\n]*)?=))(\w+)", source.text, re.MULTILINE)
+
+
+def decorated_in(source: Source) -> list[str]:
+    """Those of its names that are plainly a strategy's or a utility's."""
+    return re.findall(r"^@.*(?:strategy|_utility)\s+def\s+(\w+)", source.text, re.MULTILINE)
+
+
+def only_player(source: Source, found: Exports) -> Definition:
+    players = [definition for definition in found.values() if not definition.is_utility]
+    # A chain such as `mine = win + helper` is the file's player, not the strategy inside it.
+    players = [definition for definition in players if definition.body] or players
+    if len(players) != 1:
+        names = ", ".join(definition.name for definition in players)
+        problem = f"several ({names})" if players else "none: put @strategy on its function"
+        raise ArenaError(f"{source.path.name} should define one strategy, but has {problem}")
+    return players[0]
