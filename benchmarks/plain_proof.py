@@ -17,11 +17,10 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import arena
-from arena.engine.watch import Watch
 from arena.kernel.chain import choose, set_up
 from arena.kernel.layout import OK
 from arena.notices import Progress
-from arena.players.engines import engine_for
+from arena.players.engines import Engines
 from benchmarks.exact import SAFE_ON_4X5, SAFE_ON_5X5K4
 from benchmarks.timing import figure, print_head, print_row
 
@@ -102,7 +101,7 @@ def walk(spec: str, board: str) -> tuple[str, int]:
     for alike in masks:
         number[alike] = np.arange(len(alike))
     tables = ones, number, np.array([sum(1 << int(cell) for cell in line) for line in game.lines])
-    engines = [engine_for(game, [arena.player(spec)], Watch()) for _ in range(JOBS)]
+    engines = [Engines().open(game, [arena.player(spec)]) for _ in range(JOBS)]
     now, positions = np.ones((1, 1), np.uint8), 0
     with Progress(board, "plies", game.size) as progress:
         for ply in range(game.size):

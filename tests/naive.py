@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 
 import arena
+from arena.players.engines import Engines
 
 WIN = 10**17
 
@@ -214,11 +215,8 @@ board = cache(Board)
 
 def chooser(spec, name):
     """A player's choices as a function of a string. One engine serves, which is quick."""
-    from arena.engine.watch import Watch
-    from arena.players.engines import engine_for
-
     game = arena.Game(name)
-    engine = engine_for(game, [arena.player(spec)], Watch())
+    engine = Engines().open(game, [arena.player(spec)])
     return lambda cells: engine.choose(position(game, cells))
 
 

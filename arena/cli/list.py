@@ -7,9 +7,9 @@ def command(move_timeout: o.MoveTimeout = None, as_json: o.Json = False) -> None
     options = o.given(locals())
     from arena.render.tables import print_table
     from arena.specs.catalogue import catalogue
-    from arena.workers.loading import careful_resolver
+    from arena.workers.loading import isolated_resolver
 
-    with careful_resolver(**options) as resolver:
+    with isolated_resolver(**options) as resolver:
         sections = catalogue(resolver.load)
     if as_json:
         return print_json(None, **sections)

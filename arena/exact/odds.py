@@ -3,23 +3,22 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.engine.parts import FOR_WALKS
 from arena.engine.plan import (
     Criterion,
     PythonStep,
     StepPlan,
 )
-from arena.engine.watch import Watch
 from arena.errors import ArenaError, Fault
-from arena.exact.determinism.check import UNSTEADY, is_random, unsteadiness
+from arena.exact.determinism.check import NONDETERMINISTIC, find_nondeterminism, is_random
 from arena.exact.walking import OUT_OF_MEMORY, OUT_OF_TIME, memory_bytes
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay, start_position
 from arena.notices import Progress
-from arena.players.book import Book, BookUse, prepare_book
-from arena.players.engines import engine_for
+from arena.players.engines import Engines
 from arena.players.player import Player, Trait
 from arena.specs.resolve import Spec
-from arena.workers.loading import careful_resolver
+from arena.workers.loading import load_player
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 
@@ -39,14 +38,6 @@ class Odds:
     notes: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Match:
-    players: list[Player]
-    start: Position
-    memory: int
-    book: Path | None
-
-
 def odds(
     x: Spec,
     o: Spec,
@@ -60,67 +51,64 @@ def odds(
 ) -> Odds:
     """The chances that X wins, that O wins, and of a draw. A fault loses, as in a game."""
     start, memory = start_position(board, position), memory_bytes(memory_limit)
-    workers = Workers(1, time_limit, move_timeout)
-    with careful_resolver(move_timeout) as resolver:
-        players = [resolver.player(x), resolver.player(o)]
-    for player in players:
-        player.check([start.game])
-        if is_random(player):
-            raise ArenaError(f"{player} is random, so it has no exact odds: use arena run")
+    workers = Workers(1, time_limit, move_timeout, book=book)
+    players = [load_player(spec, [start.game], move_timeout) for spec in (x, o)]
+    for player in filter(is_random, players):
+        raise ArenaError(f"{player} is random, so it has no exact odds: use arena run")
     if start.winner:
         x_wins, o_wins, draw = (float(start.winner == result) for result in (*SEATS, "draw"))
         return Odds(x_wins, o_wins, draw, positions=1)
-    match = _Match(players, start, memory, prepare_book(book))
-    with workers, Progress("Walking", "positions") as progress:
-        results = list(workers.map(_weigh, [match], lambda: progress.show(workers.progress)))
-    if not results:
-        return _unknown(OUT_OF_TIME)
-    result, use = results[0]
-    use.report(match.book)
-    return result
+    with workers.started(players, FOR_WALKS), Progress("Walking", "positions") as progress:
+        match = players, start, memory
+        results = list(
+            workers.map(_walk_until_done, [match], lambda: progress.show(workers.progress))
+        )
+    workers.report_book()
+    return results[0] if results else _unknown(OUT_OF_TIME)
 
 
 def _unknown(why: str) -> Odds:
     return Odds(notes=[f"No exact odds: {why}. arena run can estimate them."])
 
 
-def _weigh(worker: Worker, match: _Match) -> tuple[Odds, BookUse]:
-    """Walk until the child survives it, each time forfeiting where it did not."""
-    isolated = any(player.has_users_code for player in match.players)
+def _walk_until_done(worker: Worker, match: tuple[list[Player], Position, int]) -> Odds:
+    """Walk until the child survives it. A position that killed it is a forfeit from then on."""
+    players, start, _ = match
     deadly: set[str] = set()
     stalls = 0
     for kills in range(1, MAX_KILLS + 1):
         try:
-            return worker.call(_walk, match, deadly, isolated=isolated)
+            return worker.call(players, _walk, *match, deadly)
         except Killed as killed:
-            cells = replay(match.start, killed.during.moves[match.start.ply :])[-1].cells
+            cells = replay(start, killed.during.moves[start.ply :])[-1].cells
             stalls += killed.fault.stalled
             why = f"{SEATS[killed.during.player]} was asked no more after {kills} faults"
             why += f" ({killed.fault})"
             if stalls >= MAX_STALLS or cells in deadly:  # the latter while it is being loaded
                 break
             deadly.add(cells)
-    return _unknown(why), BookUse()
+    return _unknown(why)
 
 
-def _walk(watch: Watch, match: _Match, deadly: set[str]) -> tuple[Odds, BookUse]:
+def _walk(
+    engines: Engines, players: list[Player], start: Position, memory: int, deadly: set[str]
+) -> Odds:
     def avoid(cells: str) -> list[int]:
         if cells in deadly:
             raise Fault("crash", "it crashed or hung in this position")
         return []
 
-    start, before = match.start, [StepPlan(PythonStep(avoid))] if deadly else []
-    symmetric = all(player.has(Trait.SYMMETRIC) for player in match.players)
-    with Book(match.book) as book:
-        try:
-            with engine_for(start.game, match.players, watch, book, before) as engine:
-                walk = engine.walk(start, None, Criterion(), symmetric)
-                walk.run(match.memory)
-            doubt = unsteadiness(watch, match.players, walk, before)
-        except MemoryError:
-            return _unknown(OUT_OF_MEMORY), book.use
-        except Fault:  # where it had answered before
-            doubt = UNSTEADY
+    before = [StepPlan(PythonStep(avoid))] if deadly else []
+    symmetric = all(player.has(Trait.SYMMETRIC) for player in players)
+    try:
+        with engines.open(start.game, players, before) as engine:
+            walk = engine.walk(start, None, Criterion(), symmetric)
+            walk.run(memory)
+        doubt = find_nondeterminism(engines, players, walk, before)
+    except MemoryError:
+        return _unknown(OUT_OF_MEMORY)
+    except Fault:  # where it had answered before
+        doubt = NONDETERMINISTIC
     if doubt:
         raise ArenaError(f"no exact odds: {doubt}")
     x, o, draw, *forfeited = walk.chances_of_endings()
@@ -129,4 +117,4 @@ def _walk(watch: Watch, match: _Match, deadly: set[str]) -> tuple[Odds, BookUse]
         for seat, chance in zip(SEATS, forfeited, strict=True)
         if chance
     ]
-    return Odds(x + forfeited[1], o + forfeited[0], draw, walk.positions, notes), book.use
+    return Odds(x + forfeited[1], o + forfeited[0], draw, walk.positions, notes)

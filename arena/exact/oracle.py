@@ -87,12 +87,15 @@ class Oracle:
             signs.append(None if signs[-1] is None else self.value(start, moves[:count]))
         return signs[::-1]
 
-    def losing_ply(self, start: Position, moves: Sequence[int], loser: int) -> int | None:
-        """The last move with which `loser` turned a position that was not lost into a lost one."""
+    def losing_ply(
+        self, start: Position, moves: Sequence[int], side: int, worst: int
+    ) -> int | None:
+        """The last move with which `side` let the sign of its value fall below `worst`."""
         signs = self.trace(start, moves)
         for index in reversed(range(len(moves))):
-            if (start.ply + index) % 2 == loser and signs[index] in (0, 1):
-                return index + 1 if signs[index + 1] == 1 else None
+            before, after = signs[index : index + 2]
+            if (start.ply + index) % 2 == side and before is not None and before >= worst:
+                return index + 1 if after is not None and -after < worst else None
         return None
 
 
@@ -101,7 +104,7 @@ def losing_ply(game: Game, moves: Sequence[int], budget: int | None = None) -> i
     start = game.position()
     if replay(start, moves)[-1].winner not in SEATS:
         return None
-    return Oracle(game, budget).consult(lambda o: o.losing_ply(start, moves, len(moves) % 2))
+    return Oracle(game, budget).consult(lambda o: o.losing_ply(start, moves, len(moves) % 2, 0))
 
 
 def perfect_winner(position: Position, budget: int | None = None) -> str | None:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from arena.engine.plan import PATIENT_BUDGET, Criterion, Ending, Moves
 from arena.errors import ArenaError, one_of, whole_number
-from arena.exact.oracle import Oracle, perfect_winner, published
+from arena.exact.goals import GOALS, Blunder, Goal
+from arena.exact.oracle import perfect_winner, published
 from arena.exact.walking import (
+    FOR_PROOFS,
     OUT_OF_TIME,
     SMALL_BOARD_CELLS,
     Finding,
@@ -16,33 +16,15 @@ from arena.exact.walking import (
     memory_bytes,
 )
 from arena.game.board import Game
-from arena.game.position import SEATS, Position, replay, start_position
+from arena.game.position import SEATS, Position, start_position
 from arena.notices import Progress
-from arena.players.book import BookUse, prepare_book
 from arena.players.player import Player
 from arena.specs.resolve import Spec
-from arena.workers.loading import careful_resolver
+from arena.workers.loading import load_player
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
-GOALS = {
-    "never-lose": Criterion(worst_ending=Ending.DRAW),
-    "keep-value": Criterion(moves=Moves.KEEPING_VALUE),
-    "fastest": Criterion(moves=Moves.PERFECT),
-}
 MAX_SEED = 2**62
-
-
-class Blunder(dict[str, Any]):
-    """`ply` counts the refutation's moves from 1. `played` is None for a fault."""
-
-    ply: int
-    played: int | None
-    safe: list[int]
-
-    def __init__(self, ply: int, played: int | None, safe: list[int]) -> None:
-        super().__init__(ply=ply, played=played, safe=safe)
-        vars(self).update(self)
 
 
 @dataclass
@@ -81,12 +63,12 @@ def verify(
     start = start_position(board, position)
     goal, sides = one_of("goal", goal, GOALS), sides_of(seat)
     seed, memory = whole_number("seed", seed, 0, MAX_SEED), memory_bytes(memory_limit)
-    workers = Workers(jobs, time_limit, move_timeout)
-    with careful_resolver(move_timeout) as resolver:
-        examined = resolver.player(player)
-    examined.check([start.game])
-    with workers:
-        return prove(workers, examined, start, sides, goal, memory, seed, prepare_book(book))
+    workers = Workers(jobs, time_limit, move_timeout, book=book)
+    examined = load_player(player, [start.game], move_timeout)
+    with workers.started([examined], FOR_PROOFS):
+        result = prove(workers, examined, start, sides, GOALS[goal], memory, seed)
+    workers.report_book()
+    return result
 
 
 def sides_of(seat: str) -> list[int]:
@@ -99,21 +81,17 @@ def prove(
     player: Player,
     start: Position,
     sides: list[int],
-    goal: str,
+    goal: Goal,
     memory: int,
     seed: int = 0,
-    book: Path | None = None,
 ) -> Verification:
     if start.winner:
         raise ArenaError(f"the game {start.cells} is over: give a position with moves left")
-    result = Verification(str(player), start, goal, [SEATS[side] for side in sorted(sides)])
-    winner = perfect_winner(start) if goal == "never-lose" else None
-    lost = [side for side in sides if winner == SEATS[1 - side]]
+    result = Verification(str(player), start, goal.name, [SEATS[side] for side in sorted(sides)])
+    winner = None if goal.criterion.needs_solver else perfect_winner(start)
+    lost = [side for side in sides if goal.is_failed_by(winner, side)]
     share = memory // min(workers.jobs, len(lost or sides))
-    questions = [
-        Question(player, start, side, GOALS[goal], share, seed, book, bool(lost))
-        for side in lost or sides
-    ]
+    questions = [Question(player, start, s, goal, share, seed, bool(lost)) for s in lost or sides]
     findings = _examine_all(workers, questions)
     result.positions = sum(finding.positions for finding in findings)
     if lost:
@@ -124,7 +102,7 @@ def prove(
             "player makes things worse, use --goal keep-value."
         )
     if refutations := [finding for finding in findings if finding.moves is not None]:
-        shortest = min(refutations, key=lambda finding: (len(finding.moves or ()), -finding.seat))
+        shortest = min(refutations, key=lambda finding: (len(finding.moves or ()), -finding.side))
         _explain(result, shortest, bool(lost))
     elif doubts := [finding.doubt for finding in findings if finding.doubt]:
         result.verdict = "refuted" if lost else "unknown"
@@ -136,45 +114,24 @@ def prove(
 
 def _examine_all(workers: Workers, questions: list[Question]) -> list[Finding]:
     """One finding for each question, also for those that were cut short."""
-    findings = {q.seat: Finding(q.seat, doubt=OUT_OF_TIME) for q in questions}
-    use = BookUse()
+    findings = {q.side: Finding(q.side, doubt=OUT_OF_TIME) for q in questions}
     with Progress("Walking", "positions") as progress:
         for finding in workers.map(
             examine, questions, lambda: progress.show(workers.progress), here=True
         ):
-            findings[finding.seat] = finding
-            use.add(finding.book_use)
+            findings[finding.side] = finding
             if finding.moves is not None and questions[0].start.game.size > SMALL_BOARD_CELLS:
                 workers.stop()  # the other seat's walk may have no end
-    use.report(questions[0].book)
     return list(findings.values())
 
 
 def _explain(result: Verification, finding: Finding, lost: bool) -> None:
     moves = finding.moves or []
-    result.verdict, result.seat, result.moves = "refuted", SEATS[finding.seat], moves
+    result.verdict, result.seat, result.moves = "refuted", SEATS[finding.side], moves
     if finding.fault:
         result.fault = f"{finding.fault.reason}: {finding.fault.detail}"
     if not lost:
-        result.blunder = find_blunder(result.start, moves, finding.seat, result.goal, finding.fault)
+        goal = GOALS[result.goal]
+        result.blunder = goal.find_blunder(result.start, moves, finding.side, bool(finding.fault))
         if result.blunder is None:
             result.notes.append("The losing move lies too far back for the solver to name it.")
-
-
-def find_blunder(
-    start: Position, moves: list[int], side: int, goal: str, fault: Exception | None
-) -> Blunder | None:
-    def find(oracle: Oracle) -> Blunder | None:
-        ply: int | None = len(moves) + bool(fault)
-        if goal == "never-lose":
-            ply = oracle.losing_ply(start, moves, side) or (ply if fault else None)
-        if ply is None:
-            return None
-        before = replay(start, moves[: ply - 1])[-1]
-        value = 0 if goal == "never-lose" else oracle.value(before, exact=goal == "fastest") or 0
-        any_will_do = goal == "keep-value" and value < 0
-        safe = before.moves if any_will_do else oracle.moves_reaching(before, value)
-        return Blunder(ply, moves[ply - 1] if ply <= len(moves) else None, safe)
-
-    budget = None if goal == "never-lose" else PATIENT_BUDGET
-    return Oracle(start.game, budget).consult(find)

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,17 +28,9 @@ _SCHEMA = """CREATE TABLE choices (
 ) WITHOUT ROWID"""
 
 
-@dataclass
-class BookUse:
-    hits: int = 0
-    misses: int = 0
-
-    def add(self, other: "BookUse") -> None:
-        self.hits, self.misses = self.hits + other.hits, self.misses + other.misses
-
-    def report(self, path: Path | None) -> None:
-        if path:
-            notice(f"Book {path}: {self.hits:,} hits, {self.misses:,} new searches.")
+def report_use(path: str | Path | None, use: Counter[str]) -> None:
+    if path:
+        notice(f"Book {path}: {use['hits']:,} hits, {use['searches']:,} new searches.")
 
 
 def prepare_book(path: str | Path | None, on_cluster: bool = False) -> Path | None:
@@ -61,16 +54,14 @@ def prepare_book(path: str | Path | None, on_cluster: bool = False) -> Path | No
 
 
 class Book:
-    """One worker's connection. With no path it holds nothing, and opens no page."""
+    """One worker's connection."""
 
-    def __init__(self, path: Path | None) -> None:
-        self.path, self.use = path, BookUse()
+    def __init__(self, path: Path) -> None:
+        self.path, self.use = path, Counter[str]()
         self._unsaved: dict[tuple[str, str, str], str] = {}
         self._saved_at = time.monotonic()
         with self._errors():
-            self._database = sqlite3.connect(
-                path or ":memory:", timeout=WAIT_FOR_LOCK_SECONDS, check_same_thread=False
-            )
+            self._database = sqlite3.connect(path, WAIT_FOR_LOCK_SECONDS, check_same_thread=False)
 
     def __enter__(self) -> Self:
         return self
@@ -80,9 +71,6 @@ class Book:
             self._save()
         finally:
             self._database.close()
-
-    def page(self, game: Game, player: str) -> "Page | None":
-        return Page(self, game, player) if self.path else None
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -123,8 +111,8 @@ class Book:
 
 
 @dataclass
-class Page:
-    """One search's choices on one board. Such a search sees only lines, so symmetry is sound."""
+class Section:
+    """One search's choices on one board. The search must be symmetric and repeatable."""
 
     book: Book
     game: Game
@@ -136,12 +124,12 @@ class Page:
         known = str(self.book.look_up(key)).split()
         if not known or not all(cell in offered for cell in known):
             return []  # a damaged entry is searched again
-        self.book.use.hits += 1
+        self.book.use["hits"] += 1
         return [offered[cell] for cell in known]
 
     def remember(self, cells: str, options: list[int], chosen: list[int]) -> None:
         key, origin = self._key(cells, options)
-        self.book.use.misses += 1
+        self.book.use["searches"] += 1
         self.book.add(key, " ".join(str(origin.index(cell)) for cell in chosen))
 
     def _key(self, cells: str, options: list[int]) -> tuple[tuple[str, str, str], list[int]]:

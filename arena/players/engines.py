@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.engine.engine import Engine
+from arena.engine.parts import FOR_GAMES
 from arena.engine.plan import PythonStep, StepPlan
 from arena.engine.watch import Watch
 from arena.errors import Fault
@@ -29,6 +30,13 @@ class Forfeit:
 
 
 Contestant = Player | Forfeit
+Benched = Mapping[tuple[int, int], Forfeit]  # by player and side, for those that are not asked
+
+
+def parts_for(players: Sequence[Player]) -> list[str]:
+    """The parts of the kernel that these players need for a game."""
+    functions = (term.definition.function for player in players for term in player.walk())
+    return [*FOR_GAMES, *(function.rpartition(".")[0] for function in functions if function)]
 
 
 def plans_for(player: Contestant, seat: Seat) -> list[StepPlan]:
@@ -39,19 +47,28 @@ def plans_for(player: Contestant, seat: Seat) -> list[StepPlan]:
         return Forfeit(fault.reason, fault.detail).plan(seat)
 
 
-def engine_for(
-    game: Game,
-    players: Sequence[Contestant],
-    watch: Watch,
-    book: Book | None = None,
-    before: Sequence[StepPlan] = (),
-    benched: Mapping[tuple[int, int], Forfeit] | None = None,
-) -> Engine:
-    """An engine for the players. A `benched` player and side forfeits instead."""
+@dataclass(frozen=True)
+class Engines:
+    """What a worker gives to a task: engines that share its watch and its book."""
 
-    def chain(index: int, side: int) -> list[StepPlan]:
-        player = (benched or {}).get((index, side), players[index])
-        with watch.loading(index, side) if player.has_users_code else nullcontext():
-            return [*before, *plans_for(player, Seat(game, side, watch, book))]
+    watch: Watch = field(default_factory=Watch)
+    book: Book | None = None
 
-    return Engine(game, [[chain(i, side) for side in (0, 1)] for i in range(len(players))], watch)
+    def open(
+        self,
+        game: Game,
+        players: Sequence[Contestant],
+        before: Sequence[StepPlan] = (),
+        benched: Benched | None = None,
+    ) -> Engine:
+        """An engine for one or two players. The steps `before` start every chain."""
+
+        def chain(index: int, side: int) -> list[StepPlan]:
+            player = (benched or {}).get((index, side), players[index])
+            with self.watch.loading(index, side) if player.has_users_code else nullcontext():
+                return [*before, *plans_for(player, Seat(game, side, self.watch, self.book))]
+
+        return Engine(game, [[chain(i, 0), chain(i, 1)] for i in range(len(players))], self.watch)
+
+    def without_book(self) -> "Engines":
+        return Engines(self.watch)

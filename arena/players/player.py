@@ -10,7 +10,7 @@ from arena.engine.watch import Watch
 from arena.errors import ArenaError, suggestion
 from arena.game.board import Game
 from arena.game.position import Position
-from arena.players.book import Book
+from arena.players.book import Book, Section
 from arena.players.parameters import Parameter, Setting, Tunable, with_defaults
 from arena.plugins.code import Code
 
@@ -34,6 +34,10 @@ class Seat(NamedTuple):
     side: int
     watch: Watch
     book: Book | None
+
+    def memory(self, search: str) -> Section | None:
+        """Where the book keeps the choices of the search with that key, if there is a book."""
+        return Section(self.book, self.game, search) if self.book else None
 
 
 @dataclass(eq=False, repr=False)

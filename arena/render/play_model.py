@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena.engine.watch import Watch
+from arena.engine.parts import SOLVER, load_parts
 from arena.errors import ArenaError, Fault, one_of, shorten
 from arena.exact.solve import MoveValue, solve
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, finished_cells, replay
-from arena.players.book import Book, BookUse, prepare_book
-from arena.players.engines import engine_for
+from arena.players.book import prepare_book, report_use
+from arena.players.engines import Engines, parts_for
 from arena.players.player import Player, as_typed
 from arena.specs.resolve import Spec
-from arena.workers.loading import careful_resolver
+from arena.workers.loading import load_player
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 
 HINT_SECONDS = 3.0
@@ -23,16 +23,12 @@ _LETTERS = {"win": "W", "draw": "D", "loss": "L", "unknown": "?"}
 
 
 class Match:
-    def __init__(
-        self, game: Game, player: Player, seat: str, worker: Worker, seed: int, book: Path | None
-    ) -> None:
+    def __init__(self, game: Game, player: Player, seat: str, worker: Worker, seed: int) -> None:
         self.game, self.seat = game, seat  # the person's
         self.opponent = player.write(as_typed)
         self.moves: list[int] = []
         self.fault: Fault | None = None
-        self.book_use = BookUse()
-        self._player, self._worker, self._book = player, worker, book
-        self._dice = random.Random(seed)
+        self._player, self._worker, self._rng = player, worker, random.Random(seed)
         self._cells = {game.cell_name(cell): cell for cell in range(game.size)}
 
     @property
@@ -91,15 +87,14 @@ class Match:
 
     def reply(self) -> None:
         """Have the player make its move. This may take long, and `stop` ends it."""
-        question = self.game, self._player, self.moves, self._dice.getrandbits(62) + 1, self._book
-        isolated, worker = self._player.has_users_code, self._worker
+        question = self.game, self._player, self.moves, self._rng.getrandbits(62) + 1
+        worker = self._worker
         try:
-            choices, use = worker.watch.run(lambda: worker.call(_ask, *question, isolated=isolated))
+            choices = worker.watch.run(lambda: worker.call([self._player], _ask, *question))
         except (Fault, Killed) as error:
             self.fault = error.fault if isinstance(error, Killed) else error
         else:
-            self.book_use.add(use)
-            self.moves.append(self._dice.choice(choices))
+            self.moves.append(self._rng.choice(choices))
 
     def stop(self) -> None:
         self._worker.watch.stop()
@@ -132,14 +127,12 @@ def open_match(
     book: Path | None = None,
 ) -> Iterator[Match]:
     game, seat = Game(board), one_of("seat", seat, SEATS)
-    with careful_resolver(move_timeout) as resolver:
-        opponent = resolver.player(player)
-    opponent.check([game])
-    book = prepare_book(book)
+    opponent = load_player(player, [game], move_timeout)
     with Worker(move_timeout) as worker:
-        match = Match(game, opponent, seat, worker, seed, book)
-        yield match
-    match.book_use.report(book)
+        worker.book = prepare_book(book)
+        load_parts([*parts_for([opponent]), SOLVER])  # now, for a notice would spoil the screen
+        yield Match(game, opponent, seat, worker, seed)
+    report_use(worker.book, worker.book_use)
 
 
 def brief(move: MoveValue) -> str:
@@ -147,9 +140,7 @@ def brief(move: MoveValue) -> str:
     return f"{_LETTERS[move.value]}{move.plies or ''}"
 
 
-def _ask(
-    watch: Watch, game: Game, player: Player, moves: list[int], key: int, path: Path | None
-) -> tuple[list[int], BookUse]:
-    with Book(path) as book, engine_for(game, [player], watch, book) as engine:
+def _ask(engines: Engines, game: Game, player: Player, moves: list[int], key: int) -> list[int]:
+    with engines.open(game, [player]) as engine:
         engine.seed(key)
-        return engine.choose(game.position(), moves), book.use
+        return engine.choose(game.position(), moves)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from arena.exact.verify import Blunder, find_blunder
+from arena.exact.goals import NEVER_LOSE, Blunder
 from arena.game.board import Game
 from arena.render.verdicts import print_blunder, print_game, say
 
@@ -18,9 +18,7 @@ class Replay:
     def of(cls, row: dict[str, Any]) -> Self:
         moves, start = [int(cell) for cell in row["moves"].split()], Game(row["board"]).position()
         is_lost = row["reason"] == "line"
-        blunder = (
-            find_blunder(start, moves, len(moves) % 2, "never-lose", None) if is_lost else None
-        )
+        blunder = NEVER_LOSE.find_blunder(start, moves, len(moves) % 2) if is_lost else None
         return cls(row, moves, blunder)
 
     def show(self) -> None:

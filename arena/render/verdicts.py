@@ -5,20 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from arena.analysis.notes import counted
+from arena.exact.goals import GOALS, Blunder
 from arena.exact.odds import Odds
 from arena.exact.solve import MoveValue, Solution
-from arena.exact.verify import Blunder, Verification
+from arena.exact.verify import Verification
 from arena.game import drawing
 from arena.game.board import Game
 from arena.game.position import Position, finished_cells, replay
 from arena.notices import printable
 from arena.render.tables import print_table
 
-_CLAIMS = {
-    "never-lose": ("never loses", "can be beaten"),
-    "keep-value": ("never worsens a position's value", "can worsen a position's value"),
-    "fastest": ("makes only perfect moves", "can make a move that is not perfect"),
-}
 _MOST_BOARDS = 12
 _MOST_CELLS_DRAWN = 400
 
@@ -54,8 +50,7 @@ def print_game(start: Position, moves: Sequence[int], blunder: int | None, whole
 
 
 def print_verification(result: Verification) -> None:
-    holds, fails = _CLAIMS[result.goal]
-    start = result.start
+    start, holds, fails = result.start, GOALS[result.goal].holds, GOALS[result.goal].fails
     where = f"on {start.game}" + (f" from {start.cells}" if start.ply else "")
     walked = counted(result.positions, "position")
     if result.verdict == "proved":

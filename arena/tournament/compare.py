@@ -100,16 +100,15 @@ def compare(
     first_games: list[str] = []
     test = sprt(counts.tolist(), elo0, elo1, alpha, beta)
     max_pairs = whole_number("max_pairs", max_pairs, 1, MAX_GAMES)
-    workers = Workers(jobs, time_limit, move_timeout, cluster)
+    workers = Workers(jobs, time_limit, move_timeout, cluster, book)
     schedule = make_schedule([a, b], Game(board), max_pairs, seed, openings, None, move_timeout)
     if len(schedule.entries) != 2:
         raise ArenaError("compare takes two players, not a grid or a folder: use arena run")
-    workers.expect(schedule.players)
     folder = None if out is None else as_path("out", out)
-    with workers, ExitStack() as stack:
+    with workers.started(schedule.players), ExitStack() as stack:
         parts = stack.enter_context(storing(folder, schedule)) if folder else None
         known = _stored_pairs(folder, schedule) if folder else {}
-        dispatcher = Dispatcher(workers, schedule.pairings, book)
+        dispatcher = Dispatcher(workers, schedule.pairings)
         progress = stack.enter_context(Progress("Comparing", "pairs"))
         for start in range(0, max_pairs, BLOCK):
             block = range(start, min(start + BLOCK, max_pairs))
@@ -133,7 +132,7 @@ def compare(
                 first_games = [game for pair in pairs if not pair.forfeits for game in pair.moves]
             if (test := sprt(counts.tolist(), elo0, elo1, alpha, beta)).verdict != "unknown":
                 break
-        dispatcher.report_book()
+        workers.report_book()
         if parts and folder:
             parts.write()
             _close_run(folder)

@@ -2,10 +2,8 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 
 from arena.notices import notice
-from arena.players.book import BookUse, prepare_book
 from arena.players.engines import Forfeit
 from arena.tournament.chunks import Chunk, Outcome, Pairing, play_chunk
 from arena.workers.pool import Workers
@@ -25,10 +23,8 @@ def most_pairs(pairing: Pairing) -> int:
 
 
 class Dispatcher:
-    def __init__(self, workers: Workers, pairings: Sequence[Pairing], book: str | Path | None):
+    def __init__(self, workers: Workers, pairings: Sequence[Pairing]) -> None:
         self._workers, self._pairings = workers, pairings
-        self._book = prepare_book(book, workers.is_remote)
-        self._book_use = BookUse()
         self._waiting: deque[tuple[int, range]] = deque()
         self._stalls: Counter[Seat] = Counter()
         self._finished: Counter[Seat] = Counter()
@@ -42,15 +38,11 @@ class Dispatcher:
         self._waiting.extend(item for item in wanted if item[1])
         while self._waiting and not self._workers.stopped:
             for outcome in self._workers.map(play_chunk, self._chunks(), tick):
-                self._book_use.add(outcome.book_use)
                 self._count_stalls(outcome)
                 if outcome.rest:
                     self._waiting.append((outcome.index, outcome.rest))
                 if len(outcome.played):
                     yield outcome
-
-    def report_book(self) -> None:
-        self._book_use.report(self._book)
 
     def _chunks(self) -> Iterator[Chunk]:
         """Take the pairings in turn, so that a run that is cut short has some of each."""
@@ -64,7 +56,7 @@ class Dispatcher:
                 self._waiting.append((index, numbers[size:]))
             seats = _seats(pairing).items()
             benched = {role: self._benched[s] for role, s in seats if s in self._benched}
-            yield Chunk(index, pairing, numbers[:size], self._book, benched)
+            yield Chunk(index, pairing, numbers[:size], benched)
 
     def _count_stalls(self, outcome: Outcome) -> None:
         played, seats = outcome.played, _seats(self._pairings[outcome.index])

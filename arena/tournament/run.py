@@ -44,15 +44,14 @@ def run(
 
     With `out` they are stored there too, and a run that is already there is resumed or extended.
     """
-    workers = Workers(jobs, time_limit, move_timeout, cluster)
+    workers = Workers(jobs, time_limit, move_timeout, cluster, book)
     schedule = make_schedule(players, boards, games, seed, openings, gauntlet, move_timeout)
-    workers.expect(schedule.players)
     if out is not None:
-        _store(folder := as_path("out", out), schedule, workers, book)
+        _store(folder := as_path("out", out), schedule, workers)
         return read_games(folder, schedule.total)
     wanted = [(index, range(schedule.games)) for index in range(len(schedule.pairings))]
-    with workers:
-        return games_table(schedule, list(_play(workers, schedule, wanted, book)))
+    with workers.started(schedule.players):
+        return games_table(schedule, list(_play(workers, schedule, wanted)))
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,6 @@ def run_into_folder(
     openings: int = 0,
     gauntlet: str | None = None,
     out: Path | None = None,
-    book: Path | None = None,
     **execution: Any,
 ) -> StoredRun:
     """As `run`, but the games stay on disk, so memory does not grow with their number."""
@@ -79,23 +77,22 @@ def run_into_folder(
 
     workers = Workers(**execution)
     schedule = make_schedule(players, boards, games, seed, openings, gauntlet, workers.move_timeout)
-    workers.expect(schedule.players)
     folder = out or RESULTS / folder_name("run", schedule.identity)
-    summary = _store(folder, schedule, workers, book)
+    summary = _store(folder, schedule, workers)
     if read_manifest(folder)["games"] > schedule.games:
         summary = summarise_run(folder, schedule.total)
     return StoredRun(folder, summary, summary.games == schedule.total)
 
 
-def _store(folder: Path, schedule: Schedule, workers: Workers, book: str | Path | None) -> Summary:
+def _store(folder: Path, schedule: Schedule, workers: Workers) -> Summary:
     """Play whatever the folder lacks, and sum up all that it then holds."""
     from arena.tournament.reporting import write_results
 
-    with workers, storing(folder, schedule) as parts:
+    with workers.started(schedule.players), storing(folder, schedule) as parts:
         wanted = missing_games(folder, schedule)
         if stored := schedule.total - 2 * sum(len(numbers) for _, numbers in wanted):
             notice(f"{folder} already has {stored:,} of these {schedule.total:,} games.")
-        for outcome in _play(workers, schedule, wanted, book, parts.write_if_due):
+        for outcome in _play(workers, schedule, wanted, parts.write_if_due):
             parts.add(outcome)
         parts.write()
         return write_results(folder)
@@ -121,10 +118,9 @@ def _play(
     workers: Workers,
     schedule: Schedule,
     wanted: list[tuple[int, range]],
-    book: str | Path | None,
     between: Callable[[], None] = lambda: None,
 ) -> Iterator[Outcome]:
-    dispatcher = Dispatcher(workers, schedule.pairings, book)
+    dispatcher = Dispatcher(workers, schedule.pairings)
     done, total = 0, 2 * sum(len(numbers) for _, numbers in wanted)
     with Progress("Playing", "games", total) as progress:
 
@@ -135,6 +131,6 @@ def _play(
         for outcome in dispatcher.play(wanted, tick):
             done += len(outcome.played)
             yield outcome
-    dispatcher.report_book()
+    workers.report_book()
     if done < total:
         notice(f"The time limit ran out with {total - done:,} games still to play.")

@@ -15,7 +15,7 @@ from arena.game.board import Game
 from arena.players.player import Player
 from arena.tournament.chunks import Pairing
 from arena.tournament.entries import Entry, Players, enter, tidy_name
-from arena.workers.loading import careful_resolver
+from arena.workers.loading import isolated_resolver
 
 MAX_BOARDS = 64
 MAX_GAMES = 10**12
@@ -99,7 +99,7 @@ def make_schedule(
         whole_number("seed", seed, 0, MAX_SEED),
     )
     openings = read_openings(openings, played_on)
-    with careful_resolver(move_timeout) as resolver:
+    with isolated_resolver(move_timeout) as resolver:
         entries = enter(players, resolver)
     if len(entries) < 2:
         raise ArenaError("a tournament needs two players or more, as in -p random -p medium")

@@ -3,10 +3,9 @@
 from contextlib import suppress
 from itertools import combinations
 
-from arena.engine.watch import Watch
 from arena.errors import Fault
 from arena.game.position import replay
-from arena.players.engines import engine_for
+from arena.players.engines import Engines
 from arena.players.steps.minimax import built_in_utility, last_minimax, utility_of
 from arena.tuning.repair import Refutation
 from arena.tuning.safety import Problem
@@ -21,9 +20,8 @@ def conflict(worker: Worker, task: tuple[Problem, list[Refutation], list[Vector]
     problem, refutations, vectors = task
     refutations = refutations[:POSITIONS]
     vectors = vectors[:: 1 + len(vectors) // VECTORS]
-    isolated = problem.space.player.has_users_code
     try:
-        passed = worker.call(_who_passes, problem, refutations, vectors, isolated=isolated)
+        passed = worker.call([problem.space.player], _who_passes, problem, refutations, vectors)
     except Killed:
         return []
     tried = f"of {len(vectors)} tried vectors"
@@ -64,14 +62,14 @@ def _describe(refutation: Refutation) -> str:
 
 
 def _who_passes(
-    watch: Watch, problem: Problem, refutations: list[Refutation], vectors: list[Vector]
+    engines: Engines, problem: Problem, refutations: list[Refutation], vectors: list[Vector]
 ) -> list[set[int]]:
     passed: list[set[int]] = [set() for _ in refutations]
     for game in problem.boards:
         for number, vector in enumerate(vectors):
             with (
                 suppress(Fault),
-                engine_for(game, [problem.space.player_at(vector)], watch) as engine,
+                engines.open(game, [problem.space.player_at(vector)]) as engine,
             ):
                 for refutation, passers in zip(refutations, passed, strict=True):
                     if refutation.game == game and not refutation.is_failed_by(engine):

@@ -10,8 +10,10 @@ from optuna.study import StudyDirection
 from arena.analysis.notes import counted
 from arena.engine.plan import PATIENT_BUDGET
 from arena.errors import ArenaError, Stopped
+from arena.exact.goals import NEVER_LOSE
 from arena.exact.oracle import perfect_winner
-from arena.exact.verify import Verification, find_blunder, prove
+from arena.exact.verify import Verification, prove
+from arena.exact.walking import FOR_PROOFS
 from arena.game.board import Game
 from arena.game.position import SEATS, replay
 from arena.tuning.advice import conflict, other_players
@@ -62,7 +64,7 @@ class NeverLose:
         if hopeless := self._check_possible(ledger, workers):
             return hopeless
         search = SafetySearch(self.problem, ledger, workers, self.seed)
-        with workers, suppress(SearchOver):
+        with workers.started([self.problem.space.player], FOR_PROOFS), suppress(SearchOver):
             try:
                 search.run(sampler)
             finally:
@@ -71,7 +73,7 @@ class NeverLose:
         if not ledger.trials:
             result.summary.append("The time limit ran out before the first trial was done.")
             return result
-        with workers.afresh() as finishers:
+        with workers.overtime(use_book=False) as finishers:
             if ledger.best and not self.is_final(ledger.best):
                 self._explain_failure(result, ledger, search, finishers)
             else:
@@ -105,7 +107,7 @@ class NeverLose:
         player = problem.space.player_at(result.weights)
         for game in problem.boards:
             memory = problem.memory * workers.jobs
-            proof = prove(workers, player, game.position(), problem.sides, self.goal, memory)
+            proof = prove(workers, player, game.position(), problem.sides, NEVER_LOSE, memory)
             proof.positions = positions = positions + proof.positions
             result.verdict, result.verification = proof.verdict, proof
             if proof.verdict != "proved":
@@ -133,9 +135,9 @@ class NeverLose:
         side, player = (len(moves) - 1) % 2, problem.space.player_at(result.weights)
         # The trial stopped at the losing move, so play on from there to the loss.
         lost = replay(start, moves)[-1]
-        rest = prove(workers, player, lost, [side], self.goal, problem.memory)
+        rest = prove(workers, player, lost, [side], NEVER_LOSE, problem.memory)
         game = [*moves, *(rest.moves or ())]
-        blunder = find_blunder(start, moves, side, self.goal, None)
+        blunder = NEVER_LOSE.find_blunder(start, moves, side)
         seats = [SEATS[side] for side in problem.sides]
         result.verdict = "refuted"
         result.verification = Verification(
@@ -180,7 +182,10 @@ class Score:
         return result
 
     def run(self, ledger: Ledger, workers: Workers, sampler: str | BaseSampler) -> Tuning:
-        with workers, suppress(SearchOver):
+        with (
+            workers.started([self.matches.space.player, *self.matches.opponents.values()]),
+            suppress(SearchOver),
+        ):
             search_scores(self.matches, ledger, workers, sampler)
         if not ledger.trials:
             return self.so_far(ledger)
@@ -189,7 +194,7 @@ class Score:
                 f"every trial failed, the first with: {ledger.trials[0].notes['fault']}"
             )
         try:
-            with workers.afresh() as finishers:
+            with workers.overtime(use_book=True) as finishers:
                 winner = pick_winner(self.matches, ledger, finishers)
                 pool, *_, outsider = gains = judge(self.matches, winner, finishers)
         except Stopped:

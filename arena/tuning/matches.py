@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,7 +34,6 @@ class Matches:
     pairs: int
     openings: int
     seed: int
-    book: Path | None = None
     faults_lose: bool = False  # just their own games, as in a tournament, and not the whole trial
 
     def scores(self, worker: Worker, vector: Vector, numbers: range | None = None) -> Any:
@@ -58,7 +56,7 @@ class Matches:
         while numbers:
             worker.watch.raise_if_stopped()
             benched = {(0, side): _BENCHED for side in (0, 1) if stalls[side] >= STALLS}
-            chunk = Chunk(0, pairing, numbers[: most_pairs(pairing)], self.book, benched)
+            chunk = Chunk(0, pairing, numbers[: most_pairs(pairing)], benched)
             played = play_chunk(worker, chunk).played
             numbers = numbers[len(played) // 2 :]
             for game, fault in played.faults.items():

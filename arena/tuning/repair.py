@@ -11,11 +11,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from arena.engine.engine import Engine
-from arena.engine.watch import Watch
 from arena.errors import Fault
 from arena.game.board import Game
 from arena.game.position import Position
-from arena.players.engines import engine_for
+from arena.players.engines import Engines
 from arena.tuning.safety import Problem, safety_trial
 from arena.tuning.space import Vector
 from arena.tuning.trial import Trial
@@ -49,14 +48,13 @@ class Refutation:
 def repair_trial(
     worker: Worker, problem: Problem, vector: Vector, known: list[Refutation], seed: str
 ) -> Trial:
-    isolated = problem.space.player.has_users_code
     with suppress(Killed):
-        vector = worker.call(_repair, problem, vector, known, seed, isolated=isolated)
+        vector = worker.call([problem.space.player], _repair, problem, vector, known, seed)
     return safety_trial(worker, problem, vector)
 
 
 def _repair(
-    watch: Watch, problem: Problem, vector: Vector, known: list[Refutation], seed: str
+    engines: Engines, problem: Problem, vector: Vector, known: list[Refutation], seed: str
 ) -> Vector:
     """Climb towards fewer refutations, and drift freely among vectors with as many."""
     space, dice, known = problem.space, random.Random(seed), list(known)
@@ -65,7 +63,7 @@ def _repair(
         changed = space.mutated(vector, dice)
         beaten_by = []
         with suppress(Fault):
-            for refutation in _beating(watch, problem, changed, known):
+            for refutation in _beating(engines.without_book(), problem, changed, known):
                 beaten_by.append(refutation)
                 if len(beaten_by) > fewest:
                     break
@@ -79,13 +77,13 @@ def _repair(
 
 
 def _beating(
-    watch: Watch, problem: Problem, vector: Vector, known: list[Refutation]
+    engines: Engines, problem: Problem, vector: Vector, known: list[Refutation]
 ) -> Iterator[Refutation]:
     player = problem.space.player_at(vector)
     with ExitStack() as stack:
-        engines = {g: stack.enter_context(engine_for(g, [player], watch)) for g in problem.boards}
+        by_board = {g: stack.enter_context(engines.open(g, [player])) for g in problem.boards}
         for refutation in known:
-            watch.raise_if_stopped()
-            engine = engines[refutation.game]
+            engines.watch.raise_if_stopped()
+            engine = by_board[refutation.game]
             if refutation.is_failed_by(engine) and refutation.is_reached_by(engine):
                 yield refutation

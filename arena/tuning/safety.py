@@ -8,15 +8,12 @@ log(p) - 20h: a later failure beats any earlier one, and a rarer one beats a lik
 
 import math
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from arena.engine.plan import Criterion, Moves
-from arena.engine.watch import Watch
 from arena.errors import Fault, TooHard
 from arena.exact.walking import walk_for
 from arena.game.board import Game
-from arena.players.book import Book
-from arena.players.engines import engine_for
+from arena.players.engines import Engines
 from arena.tuning.space import Space, Vector
 from arena.tuning.trial import Trial
 from arena.workers.worker import Killed, Worker
@@ -33,23 +30,22 @@ class Problem:
     boards: list[Game]
     sides: list[int]
     memory: int
-    book: Path | None = None
 
 
 def safety_trial(worker: Worker, problem: Problem, vector: Vector) -> Trial:
     try:
-        return worker.call(_walk, problem, vector, isolated=problem.space.player.has_users_code)
+        return worker.call([problem.space.player], _walk, problem, vector)
     except Killed as killed:
         return Trial.failed(vector, killed.fault)
 
 
-def _walk(watch: Watch, problem: Problem, vector: Vector) -> Trial:
+def _walk(engines: Engines, problem: Problem, vector: Vector) -> Trial:
     player = problem.space.player_at(vector)
     worst = Trial(vector, SAFE)
     for game, side in ((game, side) for game in problem.boards for side in problem.sides):
-        with Book(problem.book) as book, engine_for(game, [player], watch, book) as engine:
+        with engines.open(game, [player]) as engine:
             engine.seed(1)
-            walk = walk_for(engine, player, game.position(), STAY_SAFE, side)
+            walk = walk_for(engine, player, game.position(), side, STAY_SAFE)
             try:
                 walk.run(problem.memory)
             except Fault as fault:

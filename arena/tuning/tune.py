@@ -12,7 +12,6 @@ from arena.errors import ArenaError, one_of, whole_number
 from arena.exact.verify import MAX_SEED, sides_of
 from arena.exact.walking import memory_bytes
 from arena.files import as_path
-from arena.players.book import prepare_book
 from arena.players.player import Player
 from arena.specs.resolve import Spec
 from arena.tournament.entries import Entry, Players, enter
@@ -27,7 +26,7 @@ from arena.tuning.sampling import sampler_name
 from arena.tuning.score import POOL, STAGES
 from arena.tuning.space import Space
 from arena.tuning.storage import save
-from arena.workers.loading import careful_resolver
+from arena.workers.loading import isolated_resolver
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
@@ -68,16 +67,15 @@ def tune(
     scoring = one_of("goal", goal, ["never-lose", "score"]) == "score"
     sides = sorted(sides_of(("both" if scoring else "O") if seat is None else seat))
     seed = whole_number("seed", seed, 0, MAX_SEED)
-    workers = Workers(jobs, time_limit, move_timeout, cluster)
+    workers = Workers(jobs, time_limit, move_timeout, cluster, book)
     if not scoring and any(setting is not None for setting in (against, games, openings)):
         raise ArenaError("against, games and openings belong to --goal score: add that")
-    with careful_resolver(move_timeout) as resolver:
+    with isolated_resolver(move_timeout) as resolver:
         tuned = resolver.player(player)
         pool = enter(POOL if against is None else against, resolver) if scoring else []
     opponents = {entry.name: entry.player for entry in pool if isinstance(entry.player, Player)}
     for checked in (tuned, *opponents.values()):
         checked.check(played_on)
-    workers.expect([tuned, *opponents.values()])
     space = Space.of(tuned, played_on, sides, ranges or {})
     identity: dict[str, Any] = {
         "boards": [game.name for game in played_on],
@@ -88,7 +86,6 @@ def tune(
         "seed": seed,
         "move_timeout": workers.move_timeout,
     }
-    book = prepare_book(book, workers.is_remote)
 
     search: NeverLose | Score
     if scoring:
@@ -97,12 +94,12 @@ def tune(
         games = whole_number("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES)
         openings = read_openings(DEFAULT_OPENINGS if openings is None else openings, played_on)
         pairs = -(-games // (len(sides) * len(opponents) * len(played_on)))
-        settings = pairs, openings, STAGES * seed, book
+        settings = pairs, openings, STAGES * seed
         search = Score(Matches(space, played_on, sides, opponents, *settings))
         identity |= {"games": games, "openings": openings}
     else:
         memory = memory_bytes(memory_limit) // workers.jobs
-        search = NeverLose(Problem(space, played_on, sides, memory, book), seed)
+        search = NeverLose(Problem(space, played_on, sides, memory), seed)
     identity = {"goal": search.goal, **identity}
     limit = search.default_trials if trials is None else whole_number("trials", trials, 1)
     folder = RESULTS / folder_name("tune", identity) if out is True else out and as_path("out", out)

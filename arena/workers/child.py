@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 
 from arena.engine.watch import Watch
 from arena.game.board import Game
-from arena.players.engines import engine_for
+from arena.players.engines import Engines
 from arena.plugins.helpers import FINDER
 from arena.plugins.seeding import RANDOMNESS
 from arena.specs.resolve import player
@@ -33,7 +33,7 @@ def prepare() -> None:
     """Do once in the host what every child would do again: a bot may crash in each game."""
     for module in _CALLERS:
         import_module(module)
-    with engine_for(Game("3x3"), [player("random")] * 2, Watch()) as engine:
+    with Engines().open(Game("3x3"), [player("random")] * 2) as engine:
         engine.play([0, 0, 0], 0, range(2), 1)  # Numba's first call is its slowest
     RANDOMNESS.install()
     FINDER.stays = True

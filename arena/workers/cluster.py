@@ -2,24 +2,22 @@
 
 import logging
 import pickle
-import queue
 import sys
 import threading
 import time
 import uuid
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
-from itertools import islice
 from typing import Any
 
 import arena
 from arena.bots import Bot
 from arena.engine.watch import POLL_SECONDS
-from arena.errors import ArenaError, RunFailed, Stopped, shorten
+from arena.errors import ArenaError, RunFailed, shorten
 from arena.notices import notice
 from arena.players.player import Player, Term
-from arena.workers.worker import NOTHING, Worker
+from arena.workers.worker import Worker
 
 CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 60
@@ -33,18 +31,18 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise ArenaError(
-                'a cluster needs Dask: install arena with pip install ".[dask]"'
-            ) from None
+            advice = 'install arena with pip install ".[dask]"'
+            raise ArenaError(f"a cluster needs Dask: {advice}") from None
         self._failures = distributed.KilledWorker, CancelledError, OSError
         self._job, self._move_timeout = uuid.uuid4().hex, move_timeout
         bots = (t for player in players for t in player.walk() if isinstance(t.definition, Bot))
         self._bots = [(bot, bot.definition.sources(bot)) for bot in bots]
-        self._owns_client = isinstance(cluster, str)
+        self._running: set[Any] = set()
+        self._is_stopped, self._owns_client = False, isinstance(cluster, str)
         self._client: Any = _connect(distributed, cluster)
         self._staffed_at = self._counted_at = time.monotonic()
         try:
-            self.threads = max(1, sum(self._client.nthreads().values()))
+            self.width = max(1, sum(self._client.nthreads().values()))
             for address, version in self._client.run(_version, on_error="return").items():
                 _check_version(address, version, _version())
         except BaseException as error:
@@ -55,62 +53,57 @@ class Cluster:
 
     def close(self) -> None:
         self._stop_job()
+        for future in list(self._running):
+            future.release()
         if self._owns_client:
             with suppress(Exception):
                 self._client.close(timeout=1)
 
-    def map(
-        self, function: Callable[..., Any], tasks: Iterator[Any], stopped: Callable[[], bool]
-    ) -> Generator[Any]:
-        running: set[Any] = set()
-        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        winding_up = False
-        try:
-            while True:
-                if stopped() and not winding_up:
-                    winding_up = True
-                    self._stop_job()
-                for task in islice(
-                    tasks, 0 if winding_up else max(0, 2 * self.threads - len(running))
-                ):
-                    running.add(future := self._submit(function, task))
-                    future.add_done_callback(finished.put)
-                if not running:
-                    return
-                try:
-                    running.remove(future := finished.get(timeout=POLL_SECONDS))
-                    yield future.result()
-                except (queue.Empty, Stopped):
-                    yield NOTHING
-                self._count_workers()
-        except self._failures as error:
-            raise RunFailed(f"the cluster failed: {type(error).__name__}: {error}") from None
-        finally:
-            for future in running:
-                future.release()
+    def submit(self, function: Callable[[Worker, Any], Any], task: Any) -> Future[Any]:
+        def hand_over(remote: Any) -> None:
+            self._running.discard(remote)
+            try:
+                with self._errors():
+                    future.set_result(remote.result())
+            except BaseException as error:
+                future.set_exception(error)
 
-    def _submit(self, function: Callable[..., Any], task: Any) -> Any:
-        if self._client.status != "running":
-            raise ConnectionError("the scheduler has gone")
         # As bytes, which Dask neither looks into nor unpickles before the versions are compared.
-        call = pickle.dumps((function, task, self._bots))
-        return self._client.submit(_do, self._job, self._move_timeout, _version(), call, pure=False)
+        call = self._job, self._move_timeout, _version(), pickle.dumps((function, task, self._bots))
+        future: Future[Any] = Future()
+        with self._errors():
+            self._running.add(remote := self._client.submit(_do, *call, pure=False))
+            remote.add_done_callback(hand_over)
+        return future
 
-    def _count_workers(self) -> None:
+    def poll(self, stopped: bool) -> None:
+        """Pass a stop on, and once a second count the workers."""
         now = time.monotonic()
+        if stopped and not self._is_stopped:
+            self._stop_job()
         if now - self._counted_at < 1:
             return
-        if self._client.status != "running":
-            raise ConnectionError("the scheduler has gone")
-        if threads := sum(self._client.nthreads().values()):
-            self.threads, self._staffed_at = threads, now
+        with self._errors():
+            threads = sum(self._client.nthreads().values())
+        if threads:
+            self.width, self._staffed_at = threads, now
         elif self._staffed_at == self._counted_at:
             notice(f"The cluster has no workers. Waiting up to {NO_WORKERS_SECONDS} s for one.")
         elif now - self._staffed_at > NO_WORKERS_SECONDS:
             raise RunFailed("the cluster has no workers: start one with `dask worker ADDRESS`")
         self._counted_at = now
 
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            if self._client.status != "running":
+                raise ConnectionError("the scheduler has gone")
+            yield
+        except self._failures as error:
+            raise RunFailed(f"the cluster failed: {type(error).__name__}: {error}") from None
+
     def _stop_job(self) -> None:
+        self._is_stopped = True
         if self._client.status == "running":
             with suppress(Exception):
                 self._client.run(_stop, self._job, on_error="ignore", callback_timeout=1)
@@ -156,7 +149,7 @@ def _do(job: str, move_timeout: float, version: str, call: bytes) -> Any:
         _busy[worker] = job
     try:
         _check_bots(bots)
-        with _stopping_if_forsaken(worker):
+        with _stopping_if_cancelled(worker):
             return function(worker, task)
     finally:
         with _lock:
@@ -180,7 +173,7 @@ def _check_bots(bots: list[tuple[Term, dict[str, str]]]) -> None:
 
 
 @contextmanager
-def _stopping_if_forsaken(worker: Worker) -> Iterator[None]:
+def _stopping_if_cancelled(worker: Worker) -> Iterator[None]:
     """When a client dies, Dask marks its tasks as cancelled, but lets them run on."""
     from distributed import get_worker
 

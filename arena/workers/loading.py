@@ -1,23 +1,25 @@
 """Read specs without running a plug-in file in this process, for it may hang or crash."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, positive
+from arena.game.board import Game
 from arena.players.exports import Exports, exports
+from arena.players.player import Player
 from arena.plugins.code import Source
-from arena.specs.resolve import Resolver
+from arena.specs.resolve import Resolver, Spec
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 
 
 @contextmanager
-def careful_resolver(move_timeout: float = DEFAULT_MOVE_TIMEOUT) -> Iterator[Resolver]:
+def isolated_resolver(move_timeout: float = DEFAULT_MOVE_TIMEOUT) -> Iterator[Resolver]:
     with Worker(positive("move_timeout", move_timeout)) as worker:
 
         def load(source: Source) -> Exports:
             try:
-                return worker.call(_exports, source, isolated=True)
+                return worker.call_in_child(_exports, source)
             except Killed as killed:
                 raise KilledLoading(source, killed) from None
             except ArenaError:
@@ -25,6 +27,14 @@ def careful_resolver(move_timeout: float = DEFAULT_MOVE_TIMEOUT) -> Iterator[Res
                 raise
 
         yield Resolver(load)
+
+
+def load_player(spec: Spec, games: Sequence[Game], move_timeout: float) -> Player:
+    """The player of a spec, if it can play on these boards."""
+    with isolated_resolver(move_timeout) as resolver:
+        player = resolver.player(spec)
+    player.check(games)
+    return player
 
 
 class KilledLoading(ArenaError):

@@ -5,35 +5,38 @@ import queue
 import signal
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
 import joblib
 
-from arena.engine.parts import FOR_GAMES, FOR_WALKS, load_parts
+from arena.engine.parts import load_parts
 from arena.engine.watch import POLL_SECONDS
 from arena.errors import ArenaError, Stopped, positive, whole_number
+from arena.players.book import prepare_book, report_use
+from arena.players.engines import parts_for
 from arena.players.player import Player
 from arena.plugins.code import loading
+from arena.workers.cluster import Cluster
 from arena.workers.output import Output
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, NOTHING, STOP_SECONDS, Worker
-
-if TYPE_CHECKING:
-    from arena.workers.cluster import Cluster
+from arena.workers.threads import Threads
+from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, STOP_SECONDS, Worker
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 MAX_JOBS = 1024
-WIND_UP_SHARE, WIND_UP_SECONDS = 0.25, 5.0
+TASKS_PER_WORKER = 2  # handed out at once, so that workers cannot run far ahead of a slow disk
+OVERTIME_SHARE, OVERTIME_SECONDS = 0.25, 5.0
 
 
 class Workers:
-    """A job's workers, its time limit, and its answer to Ctrl-C.
-
-    Threads are enough: compiled players release the GIL, and users' code runs in children.
-    """
+    """A job's workers, its book, its time limit, and its answer to Ctrl-C."""
 
     def __init__(
         self,
@@ -41,65 +44,53 @@ class Workers:
         time_limit: float | None = None,
         move_timeout: float = DEFAULT_MOVE_TIMEOUT,
         cluster: Any = None,
+        book: str | Path | None = None,
     ) -> None:
         if loading.get():
-            raise ArenaError(
-                'it starts a job of its own: put that under `if __name__ == "__main__":`'
-            )
+            guard = 'put that under `if __name__ == "__main__":`'
+            raise ArenaError(f"it starts a job of its own: {guard}")
         every_core = jobs is None or jobs == -1
         self.jobs = joblib.cpu_count() if every_core else whole_number("jobs", jobs, 1, MAX_JOBS)
         self.time_limit = None if time_limit is None else positive("time_limit", time_limit)
         self.move_timeout = positive("move_timeout", move_timeout)
-        self.interrupted = False
-        self._address = cluster
-        self._cluster: Cluster | None = None
-        self._players: Sequence[Player] = ()
+        self._address, self._book, self._interrupted = cluster, book, False
         output = Output()
         self._local = [Worker(self.move_timeout, output) for _ in range(self.jobs)]
-        self._give_up_at = math.inf  # once stopped: when to wait no longer for tasks to wind up
+        self._give_up_at = math.inf  # once stopped: when to wait no longer for tasks to end
 
-    def expect(self, players: Sequence[Player]) -> None:
-        """Name the job's players, so that a cluster can check that it has their programs."""
-        self._players = players
+    @contextmanager
+    def started(self, players: Sequence[Player], parts: Iterable[str] = ()) -> Iterator[Self]:
+        """Get ready for these players, and for these other parts of the kernel. Start the clock."""
+        self._players, self._book = players, prepare_book(self._book, self._address is not None)
+        with ExitStack() as stack:
+            self._backend: Threads | Cluster
+            self._backend = self._threads = stack.enter_context(closing(Threads(self._local)))
+            if self._address is not None:
+                cluster = Cluster(self._address, self.move_timeout, players)
+                self._backend = stack.enter_context(closing(cluster))
+            for worker in self._local:
+                stack.enter_context(worker).book = self._book
+            stack.callback(self.stop)  # first, for closing a worker waits until its call is over
+            load_parts([*parts_for(players), *parts])
+            self._started = time.monotonic()
+            yield self
 
-    def __enter__(self) -> Self:
-        if self._address is not None:
-            from arena.workers.cluster import Cluster
-
-            self._cluster = Cluster(self._address, self.move_timeout, self._players)
-        try:
-            load_parts([*FOR_GAMES, "steps", "search", "mcts", *FOR_WALKS])
-        except BaseException:
-            self.__exit__()
-            raise
-        self._started = time.monotonic()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.stop()  # for closing a worker waits until its call is over
-        for worker in self._local:
-            worker.close()
-        if self._cluster:
-            self._cluster.close()
-
-    def afresh(self) -> "Workers":
-        """Workers like these, but not stopped, and with a little more time to wind a job up."""
-        limit = self.time_limit
+    def overtime(self, use_book: bool) -> AbstractContextManager["Workers"]:
+        """New workers like these, with at least a little time in which to finish the job."""
+        limit, book = self.time_limit, self._book if use_book else None
         if limit is not None:
             left = limit - (time.monotonic() - self._started)
-            limit = max(left, WIND_UP_SHARE * limit, WIND_UP_SECONDS)
-        fresh = Workers(self.jobs, limit, self.move_timeout, self._address)
-        fresh.expect(self._players)
-        return fresh
+            limit = max(left, OVERTIME_SHARE * limit, OVERTIME_SECONDS)
+        workers = Workers(self.jobs, limit, self.move_timeout, self._address, book)
+        return workers.started(self._players)
 
-    @property
-    def is_remote(self) -> bool:
-        return self._address is not None
+    def report_book(self) -> None:
+        report_use(self._book, sum((worker.book_use for worker in self._local), Counter()))
 
     @property
     def width(self) -> int:
         """How many tasks run at once."""
-        return self._cluster.threads if self._cluster else self.jobs
+        return self._backend.width
 
     @property
     def progress(self) -> int:
@@ -122,80 +113,39 @@ class Workers:
         tasks: Iterable[Task],
         tick: Callable[[], None] = lambda: None,
         here: bool = False,
-    ) -> Generator[Result]:
+    ) -> Iterator[Result]:
         """`function(worker, task)` for each task, in the order that they finish.
 
-        A task is drawn only when a worker is free for it, so it can depend on earlier results.
-        After a stop, the results are those of the tasks that could wind up. Ctrl-C is such a
-        stop, after which this raises KeyboardInterrupt. With `here`, a cluster is not used.
+        Tasks are drawn only a few ahead, so they can depend on earlier results. After a stop, the
+        results are those of the tasks that could still end. Ctrl-C is such a stop, after which
+        this raises KeyboardInterrupt. With `here`, a cluster is not used.
         """
-        if self._cluster and not here:
-            results = self._cluster.map(function, iter(tasks), lambda: self.stopped)
-        else:
-            results = self._map_on_threads(function, iter(tasks))
+        backend, waiting, running = self._threads if here else self._backend, iter(tasks), 0
+        finished: queue.SimpleQueue[Future[Result]] = queue.SimpleQueue()
         with self._deferring_interrupts():
             try:
-                for result in results:
-                    if result is not NOTHING:
-                        yield result
-                    tick()
-                    if self.stopped and time.monotonic() > self._give_up_at:
+                while time.monotonic() < self._give_up_at:
+                    room = 0 if self.stopped else TASKS_PER_WORKER * backend.width - running
+                    for task in islice(waiting, max(room, 0)):
+                        backend.submit(function, task).add_done_callback(finished.put)
+                        running += 1
+                    if not running:
                         break
+                    with suppress(queue.Empty, Stopped):
+                        future = finished.get(timeout=POLL_SECONDS)
+                        running -= 1
+                        yield future.result()
+                    backend.poll(self.stopped)
+                    tick()
             except BaseException:
                 self.stop()
                 raise
-            finally:
-                results.close()
-        if self.interrupted:
+        if self._interrupted:
             raise KeyboardInterrupt
-
-    def _map_on_threads(
-        self, function: Callable[[Worker, Any], Any], tasks: Iterator[Any]
-    ) -> Generator[Any]:
-        # Bounded, so that workers cannot run ahead of a slow disk.
-        finished: queue.Queue[tuple[Any, BaseException | None]] = queue.Queue(2 * self.jobs)
-        drawing, abandoned, no_more = threading.Lock(), threading.Event(), StopIteration()
-
-        def hand_in(result: Any, error: BaseException | None) -> None:
-            while not abandoned.is_set():
-                with suppress(queue.Full):
-                    return finished.put((result, error), timeout=POLL_SECONDS)
-            return None
-
-        def work(worker: Worker) -> None:
-            try:
-                while not self.stopped:
-                    with drawing:
-                        task = next(tasks)
-                    hand_in(function(worker, task), None)
-            except (StopIteration, Stopped):
-                pass
-            except BaseException as error:
-                hand_in(NOTHING, error)
-            hand_in(NOTHING, no_more)
-
-        parallel = joblib.Parallel(self.jobs, backend="threading", batch_size=1)
-        calls = [joblib.delayed(work)(worker) for worker in self._local]
-        threading.Thread(target=parallel, args=[calls], daemon=True).start()
-        working = self.jobs
-        try:
-            while working:
-                try:
-                    result, error = finished.get(timeout=POLL_SECONDS)
-                except queue.Empty:
-                    result, error = NOTHING, None
-                if error is no_more:
-                    working -= 1
-                elif error:
-                    raise error
-                else:
-                    yield result
-        finally:
-            abandoned.set()
 
     @contextmanager
     def _deferring_interrupts(self) -> Iterator[None]:
-        """Let the first Ctrl-C wind the work up, so that it cannot land in mid-write."""
+        """Turn the first Ctrl-C into a stop, so that it cannot land in the middle of a write."""
         usual = signal.default_int_handler
         is_main = threading.current_thread() is threading.main_thread()
         if not is_main or signal.getsignal(signal.SIGINT) is not usual:
@@ -204,7 +154,7 @@ class Workers:
 
         def interrupt(*details: object) -> None:
             signal.signal(signal.SIGINT, usual)
-            self.interrupted = True
+            self._interrupted = True
             self.stop()
 
         signal.signal(signal.SIGINT, interrupt)

@@ -7,8 +7,9 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -18,6 +19,8 @@ import psutil
 
 from arena.engine.watch import POLL_SECONDS, Activity, Watch
 from arena.errors import Fault, RunFailed, Stopped, describe_exit
+from arena.players.book import Book
+from arena.players.engines import Contestant, Engines
 from arena.workers.host import HOST
 from arena.workers.output import Output
 
@@ -28,7 +31,6 @@ MAX_MEMORY_BYTES = 2 * 2**30
 MAX_OUTPUT_PER_MOVE = 8 * 2**20
 FAMILY_SECONDS = 0.5  # between searches for what a child has started, which read every process
 STOP_SECONDS = 0.3
-NOTHING: Any = object()  # in place of a result, when none is ready
 
 
 class Killed(Exception):
@@ -43,8 +45,9 @@ class Killed(Exception):
 
 class Worker:
     def __init__(self, move_timeout: float, output: Output | None = None) -> None:
-        self.move_timeout = move_timeout
-        self.watch = Watch()
+        self.move_timeout, self.watch = move_timeout, Watch()
+        self.book: Path | None = None
+        self.book_use = Counter[str]()
         self._child: _Child | None = None
         self._in_use = threading.RLock()  # so that no other thread closes a child's files mid-call
         self._output = output or Output()
@@ -61,25 +64,30 @@ class Worker:
                 self._child = None
                 child.end()
 
-    def call(self, function: Callable[..., T], *arguments: Any, isolated: bool) -> T:
-        """`function(watch, *arguments)`. If it is `isolated`, this may raise Killed or Stopped."""
-        if not isolated:
-            return function(self.watch, *arguments)
-        with self._in_use:
-            return self._call_in_child(function, arguments)
+    def call(self, players: Iterable[Contestant], function: Callable[..., T], *arguments: Any) -> T:
+        """`function(engines, *arguments)`, in a child if one of the players has users' code."""
+        task = self.book, function, arguments
+        if any(player.has_users_code for player in players):
+            result, use = self.call_in_child(_with_engines, *task)
+        else:
+            result, use = _with_engines(self.watch, *task)
+        self.book_use += use
+        return cast(T, result)
 
-    def _call_in_child(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        try:
-            return self._call_child(function, arguments)
-        except Killed as killed:
-            if not killed.in_doubt:
+    def call_in_child(self, function: Callable[..., T], *arguments: Any) -> T:
+        """`function(watch, *arguments)`. This may raise Killed or Stopped."""
+        with self._in_use:
+            try:
+                return self._call_child(function, arguments)
+            except Killed as killed:
+                if not killed.in_doubt:
+                    raise
+            try:
+                return self._call_child(function, arguments)
+            except Killed as killed:
+                if not killed.during.calls:
+                    raise RunFailed(f"a worker's process {killed.fault}") from None
                 raise
-        try:
-            return self._call_child(function, arguments)
-        except Killed as killed:
-            if not killed.during.calls:
-                raise RunFailed(f"a worker's process {killed.fault}") from None
-            raise
 
     def _call_child(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         child = self._child = self._child or _Child()
@@ -119,7 +127,7 @@ class Worker:
                 if printed > MAX_OUTPUT_PER_MOVE:
                     detail = f"printed over {MAX_OUTPUT_PER_MOVE >> 20} MB in one move"
                     raise Killed(Fault("error", detail, stalled=True), seen)
-                if child.is_bloated(now):
+                if child.is_over_memory(now):
                     detail = f"used over {MAX_MEMORY_BYTES / 2**30:g} GB of memory"
                     # The players of an earlier call may have filled it.
                     raise Killed(Fault("crash", detail, stalled=True), seen, not child.is_fresh)
@@ -130,6 +138,11 @@ class Worker:
         """Pass on what the child printed, and give the number of bytes."""
         self._output.show(printed := child.output.read(2**16) or b"")
         return len(printed)
+
+
+def _with_engines(watch: Watch, path: Path | None, function: Any, arguments: Any) -> Any:
+    with Book(path) if path else nullcontext() as book:
+        return function(Engines(watch, book), *arguments), book.use if book else Counter()
 
 
 class _Child:
@@ -145,16 +158,16 @@ class _Child:
         self.is_fresh = True
         self._status: int | None = None
         self._family = [psutil.Process(self._pid)]
-        self._weighed_at = self._counted_at = time.monotonic()
+        self._measured_at = self._counted_at = time.monotonic()
         self.calls.send((str(Path.cwd()), dict(os.environ), sys.path))
 
-    def is_bloated(self, now: float) -> bool:
+    def is_over_memory(self, now: float) -> bool:
         with suppress(psutil.Error):
             if now - self._counted_at > FAMILY_SECONDS:
                 process = psutil.Process(self._pid)
                 self._family, self._counted_at = [process, *process.children(recursive=True)], now
-            if now - self._weighed_at > 2 * POLL_SECONDS:
-                self._weighed_at = now
+            if now - self._measured_at > 2 * POLL_SECONDS:
+                self._measured_at = now
                 used = sum(member.memory_info().rss for member in self._family)
                 return bool(used - self.watch.activity().own_memory > MAX_MEMORY_BYTES)
             return False

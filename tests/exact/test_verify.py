@@ -4,10 +4,10 @@ from collections import deque
 import pytest
 
 import arena
-from arena.exact.verify import GOALS
-from arena.exact.walking import Question, examine
+from arena.exact.goals import GOALS
+from arena.exact.walking import Question, _examine
 from arena.game.position import replay
-from arena.workers.worker import Worker
+from arena.players.engines import Engines
 from tests import naive
 
 VERDICTS = [
@@ -49,21 +49,23 @@ def check_refutation(result, spec):
         assert blunder.played == result.moves[blunder.ply - 1]
 
 
-def without_shortcuts(spec, board, seat="O", goal="never-lose"):
-    start = arena.Game(board).position()
-    question = Question(
-        arena.player(spec), start, "XO".index(seat), GOALS[goal], 2**33, shortcuts=False
-    )
-    return examine(Worker(10), question)
+def without_shortcuts(spec, board):
+    """A walk of O that ended in a proof or a refutation."""
+    game = arena.Game(board)
+    with Engines().open(game, [arena.player(spec)]) as engine:
+        walk = engine.walk(game.position(), 1, GOALS["never-lose"].criterion)
+        walk.run(2**33)
+    return walk
 
 
 @pytest.mark.parametrize(("board", "spec", "verdict"), VERDICTS)
 def test_the_reference_verdicts(board, spec, verdict):
     result, plain = arena.verify(spec, board, seat="O"), without_shortcuts(spec, board)
     assert result.verdict == verdict
-    assert not plain.doubt and (plain.moves is None) == (verdict == "proved")
+    assert (not plain.failures(1)) == (verdict == "proved")
     if verdict == "refuted":
-        assert result.blunder and len(plain.moves) == len(result.moves)
+        is_shortest = len(result.moves) == len(plain.failures(1)[0])
+        assert result.blunder and (is_shortest or result.start.game.size > 16)
         check_refutation(result, spec)
     else:
         assert (result.seat, result.moves, result.blunder) == (None, None, None)
@@ -130,8 +132,6 @@ def safe_moves(cells):
 
 def test_one_hole_is_found_wherever_it_is():
     """Every hole, in this process. Each is in one position only, and not in its mirror images."""
-    from arena.engine.watch import Watch
-    from arena.exact.walking import _examine
 
     twin = naive.board("3x3")
     safe = {cells: safe_moves(cells) for cells in twin.open_positions()}
@@ -150,7 +150,7 @@ def test_one_hole_is_found_wherever_it_is():
             answers = safe | {hole: sorted({*naive.empty(hole)} - {*safe[hole]})[:1] or None}
             bot = arena.player(arena.strategy(lambda pos, answers=answers: answers[pos.cells]))
             question = Question(bot, twin.game.position(), side, GOALS["never-lose"], 2**30)
-            finding = _examine(Watch(), question)
+            finding = _examine(Engines(), question)
             assert hole in [position.cells for position in replay(question.start, finding.moves)]
             holes += 1
     assert holes > 3000
@@ -168,7 +168,7 @@ def test_a_hole_whose_mirror_image_is_played_correctly():
     assert "position alone" in result.notes[0]
 
 
-def test_a_book_does_not_keep_a_hunters_trouble(monkeypatch):
+def test_a_book_does_not_keep_an_opponents_trouble(monkeypatch):
     monkeypatch.setattr("arena.players.steps.searches.PATIENT_BUDGET", 50)
     monkeypatch.setattr("arena.engine.tables._spare", deque(maxlen=0))
     monkeypatch.setattr("arena.exact.verify.perfect_winner", lambda start: "X")

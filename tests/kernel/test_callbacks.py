@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 import arena
-from arena.engine.watch import Watch
-from arena.players.engines import engine_for
+from arena.players.engines import Engines
 
 GAME = arena.Game("20x20k15")
 
 
 def play(player):
-    with engine_for(GAME, [arena.player(player)] * 2, Watch()) as engine:
+    with Engines().open(GAME, [arena.player(player)] * 2) as engine:
         return engine.play([1, 2, 3], 0, range(20), 60)
 
 

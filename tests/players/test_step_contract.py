@@ -9,7 +9,7 @@ import pytest
 import arena
 from arena.engine.watch import Watch
 from arena.game.symmetry import rigid_symmetries
-from arena.players.engines import engine_for
+from arena.players.engines import Engines
 from arena.players.player import Seat, Trait
 from arena.players.steps import Step
 from arena.specs.discovery import STEPS, built_ins
@@ -41,7 +41,7 @@ def boards_for(spec):
 
 
 def engine(player, board):
-    return engine_for(arena.Game(board), [player], Watch())
+    return Engines().open(arena.Game(board), [player])
 
 
 def check_symmetric(player):

@@ -130,7 +130,7 @@ def test_a_grid_that_does_not_fit(grid):
 
 def test_a_proof_that_runs_out_of_time_is_unknown(monkeypatch):
     monkeypatch.setattr("arena.tuning.safety._walk", lambda watch, problem, v: Trial(v, SAFE))
-    monkeypatch.setattr("arena.workers.pool.WIND_UP_SECONDS", 0)
+    monkeypatch.setattr("arena.workers.pool.OVERTIME_SECONDS", 0)
     result = arena.tune("perfect + minimax(depth=1)", "5x5", time_limit=1)
     assert (result.verdict, result.trials) == ("unknown", 1)
     assert "goes on to the proof" in result.advice[0]

@@ -82,7 +82,7 @@ def test_a_rare_fault_of_the_defaults_costs_them_only_that_game():
 
 
 def test_judging_that_runs_out_of_time_is_unknown(monkeypatch):
-    monkeypatch.setattr("arena.workers.pool.WIND_UP_SECONDS", 0)
+    monkeypatch.setattr("arena.workers.pool.OVERTIME_SECONDS", 0)
     monkeypatch.setattr("arena.tuning.score.MIN_JUDGING_PAIRS", 10**9)
     settings = {"goal": "score", "against": "random", "games": 2, "trials": 2}
     result = arena.tune("minimax(depth=2)", "4x4x4", time_limit=2, **settings)

@@ -8,10 +8,9 @@ import numpy as np
 
 from arena.engine.plan import StepPlan
 from arena.engine.walk import Walk
-from arena.engine.watch import Watch
 from arena.errors import Fault
-from arena.exact.determinism.variables import Blank, Variable, changes, variables
-from arena.players.engines import engine_for
+from arena.exact.determinism.variables import Placeholder, Variable, changes, variables
+from arena.players.engines import Engines
 from arena.players.functions import Strategy, tabulate
 from arena.players.player import Player, Trait
 from arena.plugins.live import unload
@@ -26,7 +25,7 @@ ADVICE = (
     "would choose from, and let the arena draw one. For a fixed table of random numbers, use a "
     "generator of its own such as random.Random(1)"
 )
-UNSTEADY = f"the player is random or keeps state, {ADVICE}"
+NONDETERMINISTIC = f"the player is random or keeps state, {ADVICE}"
 
 
 def is_random(player: Player) -> bool:
@@ -35,54 +34,53 @@ def is_random(player: Player) -> bool:
     return not all(step.is_users_code or Trait.REPEATABLE in step.traits for step in steps)
 
 
-def unsteadiness(
-    watch: Watch,
-    players: list[Player],
-    walk: Walk,
-    before: Sequence[StepPlan] = (),
+def find_nondeterminism(
+    engines: Engines, players: list[Player], walk: Walk, before: Sequence[StepPlan] = ()
 ) -> str:
     """Why the players may depend on more than the position, if so. With two, the second is O.
 
-    This spoils their variables, so the process must ask them nothing more.
+    This overwrites their variables, so the process must ask them nothing more.
     """
     if any(map(is_random, players)):
-        return UNSTEADY
+        return NONDETERMINISTIC
     if not any(player.has_users_code for player in players):
         return ""
     sample, in_play = _questions(walk)
-    _forget(players)
-    with engine_for(walk.start.game, players, watch, before=before) as engine:
+    _reload(players)
+    with engines.without_book().open(walk.start.game, players, before) as engine:
 
         def agrees(node: int) -> bool:
-            watch.raise_if_stopped()
+            engines.watch.raise_if_stopped()
             return engine.repeats(walk, node) and not RANDOMNESS.use
 
         if not all(map(agrees, sample)):
-            return _unsteady()
+            return _nondeterministic()
         earlier, deadline = variables(players), time.monotonic() + IN_PLAY_SECONDS
         in_time = (node for node in in_play if time.monotonic() < deadline)
         # End as the sample did, so that what each move works out afresh is as it was.
         if not all(map(agrees, chain(in_time, sample[-REPEATED:]))):
-            return _unsteady()
+            return _nondeterministic()
         if name := _needed(changes(earlier, variables(players)), agrees, sample):
             return f"the player depends on {name}, which keeps changing, {ADVICE}"
     return ""
 
 
-def _unsteady() -> str:
-    return f"the player is random ({RANDOMNESS.use}), {ADVICE}" if RANDOMNESS.use else UNSTEADY
+def _nondeterministic() -> str:
+    return (
+        f"the player is random ({RANDOMNESS.use}), {ADVICE}" if RANDOMNESS.use else NONDETERMINISTIC
+    )
 
 
 def _questions(walk: Walk) -> tuple[list[int], list[int]]:
     """Nodes to ask about again: each at most once; and then as often as games would meet them."""
-    (asked, chances), dice = walk.asked(), np.random.default_rng(0)
+    (asked, chances), rng = walk.asked(), np.random.default_rng(0)
     if not len(asked):
         return [], []
-    sample = dice.choice(asked, min(len(asked), RECHECKS), replace=False)
-    return sample.tolist(), dice.choice(asked, RECHECKS, p=chances / chances.sum()).tolist()
+    sample = rng.choice(asked, min(len(asked), RECHECKS), replace=False)
+    return sample.tolist(), rng.choice(asked, RECHECKS, p=chances / chances.sum()).tolist()
 
 
-def _forget(players: list[Player]) -> None:
+def _reload(players: list[Player]) -> None:
     """Have strategies loaded afresh, for a cache would repeat whatever they first said."""
     tabulate.cache_clear()
     if any(isinstance(term.definition, Strategy) for player in players for term in player.walk()):
@@ -91,15 +89,15 @@ def _forget(players: list[Player]) -> None:
 
 def _needed(changed: list[Variable], agrees: Callable[[int], bool], sample: list[int]) -> str:
     """The name of a variable that the player cannot answer without, if there is one."""
-    blanks = [(variable, Blank()) for variable in changed]
+    placeholders = [(variable, Placeholder()) for variable in changed]
     for node in sample if changed else ():
         try:
-            for variable, blank in blanks:
-                variable.replace(blank)
+            for variable, placeholder in placeholders:
+                variable.replace(placeholder)
             is_same = agrees(node)
         except (Fault, AttributeError, IndexError):  # the last two if it cannot be replaced
             is_same = False
-        needed = [variable for variable, blank in blanks if blank.is_needed]
+        needed = [variable for variable, placeholder in placeholders if placeholder.is_needed]
         if needed or not is_same:
             return (needed or changed)[0].name
     return ""

@@ -1,7 +1,7 @@
 """Find the variables that users' functions can reach, and whether an answer depends on one.
 
-A counter may alter an answer once in a million calls, which no asking again would find. But if a
-player can still answer with a blank in the counter's place, then it was only a statistic.
+A counter may alter an answer once in a million calls, which asking again would not find. So the
+counter is replaced by a placeholder with no value. If the player still answers, it was a statistic.
 """
 
 import io
@@ -39,8 +39,8 @@ class Variable:
 Variables = dict[tuple[Any, ...], Variable]  # by the keys that lead to each
 
 
-class Blank:
-    """It can be added to, scaled and printed. Whatever could steer a move by it raises."""
+class Placeholder:
+    """It can be added to, scaled and printed. Any use that could decide a move raises an error."""
 
     is_needed = False
 
@@ -49,7 +49,7 @@ class Blank:
 
     def _refuse(self, *others: object) -> NoReturn:
         self.is_needed = True  # in case the player catches the error
-        raise TypeError("a blank has no value")
+        raise TypeError("a placeholder has no value")
 
     def __format__(self, form: str) -> str:
         return "?"

@@ -33,12 +33,9 @@ class Minimax(Step):
             # A board utility gets no book, as arena cannot see all that it depends on. The default
             # weights only order its moves.
             return [replace(search, scores=tabulate(built_in_utility("lines"), game.k))]
-        if seat.book:  # keyed by the scores, so that no changed utility finds the old choices
-            key = SEARCH_RULES, depth, switches, search.danger, search.scores.tolist()
-            search = replace(
-                search, memory=seat.book.page(game, f"minimax {short_hash(repr(key))}")
-            )
-        return [search]
+        # The book's key holds the scores, so that no changed utility finds the old choices.
+        key = repr((SEARCH_RULES, depth, switches, search.danger, search.scores.tolist()))
+        return [replace(search, memory=seat.memory(f"{self.name} {short_hash(key)}"))]
 
     def check(self, term: Term, games: Sequence[Game]) -> None:
         prune, table = (term.arguments.get(name, True) for name in ("prune", "table"))

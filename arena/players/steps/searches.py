@@ -14,8 +14,8 @@ DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 1000, 10**7
 
 class Perfect(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        page = seat.book.page(seat.game, f"{self.name} {SEARCH_RULES}") if seat.book else None
-        return [StepPlan(self.function, budget=PATIENT_BUDGET, memory=page)]
+        memory = seat.memory(f"{self.name} {SEARCH_RULES}")
+        return [StepPlan(self.function, budget=PATIENT_BUDGET, memory=memory)]
 
 
 perfect = Perfect(

@@ -1,0 +1,70 @@
+"""What `verify` can ask of a player. A goal owns its criterion, its wording and its blunder."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from arena.engine.plan import PATIENT_BUDGET, Criterion, Ending, Moves
+from arena.exact.oracle import Oracle
+from arena.game.position import SEATS, Position, replay
+
+
+class Blunder(dict[str, Any]):
+    """`ply` counts the refutation's moves from 1. `played` is None for a fault."""
+
+    ply: int
+    played: int | None
+    safe: list[int]
+
+    def __init__(self, ply: int, played: int | None, safe: list[int]) -> None:
+        super().__init__(ply=ply, played=played, safe=safe)
+        vars(self).update(self)
+
+
+@dataclass(frozen=True)
+class Goal:
+    name: str
+    holds: str  # said of a player that is proved
+    fails: str  # and of one that is refuted
+    criterion: Criterion
+
+    def is_failed_by(self, winner: str | None, side: int) -> bool:
+        """Does a game with this result refute the player of `side`?"""
+        ending = {SEATS[side]: Ending.WIN, SEATS[1 - side]: Ending.LOSS, "draw": Ending.DRAW}
+        return winner is not None and ending[winner] < self.criterion.worst_ending
+
+    def find_blunder(
+        self, start: Position, moves: list[int], side: int, fault: bool = False
+    ) -> Blunder | None:
+        """The move that gave the goal away, in a game that fails it or ends in a `fault`."""
+        worst, judges_moves = self.criterion.worst_ending, self.criterion.needs_solver
+
+        def find(oracle: Oracle) -> Blunder | None:
+            last = len(moves) + fault
+            ply = last if judges_moves else oracle.losing_ply(start, moves, side, worst)
+            if not (ply := ply or (last if fault else None)):
+                return None
+            before, exact = (
+                replay(start, moves[: ply - 1])[-1],
+                self.criterion.moves == Moves.PERFECT,
+            )
+            target = oracle.value(before, exact=exact) or 0 if judges_moves else worst
+            safe = oracle.moves_reaching(before, target) if exact or target >= 0 else before.moves
+            return Blunder(ply, moves[ply - 1] if ply <= len(moves) else None, safe)
+
+        return Oracle(start.game, PATIENT_BUDGET if judges_moves else None).consult(find)
+
+
+NEVER_LOSE = Goal("never-lose", "never loses", "can be beaten", Criterion(Ending.DRAW))
+KEEP_VALUE = Goal(
+    "keep-value",
+    "never worsens a position's value",
+    "can worsen a position's value",
+    Criterion(moves=Moves.KEEPING_VALUE),
+)
+FASTEST = Goal(
+    "fastest",
+    "makes only perfect moves",
+    "can make a move that is not perfect",
+    Criterion(moves=Moves.PERFECT),
+)
+GOALS = {goal.name: goal for goal in (NEVER_LOSE, KEEP_VALUE, FASTEST)}

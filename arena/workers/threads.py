@@ -1,0 +1,40 @@
+"""Run tasks on joblib's threads. Compiled code releases the GIL, and users' code is in children."""
+
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from typing import Any
+
+import joblib
+
+from arena.workers.worker import Worker
+
+
+class Threads:
+    def __init__(self, workers: Sequence[Worker]) -> None:
+        self.width = len(workers)
+        self._waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        parallel = joblib.Parallel(self.width, backend="threading", batch_size=1)
+        calls = [joblib.delayed(self._serve)(worker) for worker in workers]
+        threading.Thread(target=parallel, args=[calls], daemon=True).start()
+
+    def submit(self, function: Callable[[Worker, Any], Any], task: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._waiting.put((function, task, future))
+        return future
+
+    def poll(self, stopped: bool) -> None:
+        """These workers need no looking after, and see a stop by themselves."""
+
+    def close(self) -> None:
+        for _ in range(self.width):
+            self._waiting.put(None)
+
+    def _serve(self, worker: Worker) -> None:
+        for function, task, future in iter(self._waiting.get, None):
+            try:
+                worker.watch.raise_if_stopped()
+                future.set_result(function(worker, task))
+            except BaseException as error:
+                future.set_exception(error)
