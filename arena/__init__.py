@@ -16,7 +16,7 @@ _HOMES = {
     "compare": "tournament.compare",
     "crosstable": "analysis.standings",
     "line_utility": "players.decorators",
-    "load": "tournament.folder",
+    "load": "store.games",
     "odds": "exact.odds",
     "player": "specs.resolve",
     "ratings": "analysis.ratings",
@@ -51,8 +51,8 @@ if TYPE_CHECKING:
     from arena.players.parameters import tunable as tunable
     from arena.players.player import Player as Player
     from arena.specs.resolve import player as player
+    from arena.store.games import load as load
     from arena.tournament.compare import compare as compare
-    from arena.tournament.folder import load as load
     from arena.tournament.run import run as run
     from arena.tuning.tune import tune as tune
 else:

@@ -1,1 +1,1 @@
-"""The command line: one small module a command. Each imports its work only when it runs."""
+"""The command line."""

@@ -79,7 +79,7 @@ def _with_exit_status(command: Callable[..., int | None]) -> Callable[..., None]
 
 
 for _name in COMMANDS.split():
-    _command = import_module(f"arena.cli.{_name}").command
+    _command = import_module(f"arena.cli.commands.{_name}").command
     app.command(_name, cls=_Command)(_with_exit_status(_command))
 
 

@@ -9,9 +9,10 @@ NO, BAD_INPUT, UNKNOWN, FAILED, INTERRUPTED = 1, 2, 3, 4, 130
 
 
 def exit_status(verdict: str) -> int:
+    """Only a verdict that is known to mean yes gives 0."""
     if verdict in ("refuted", "not-improved", "not-stronger"):
         return NO
-    return UNKNOWN if verdict == "unknown" else 0
+    return 0 if verdict in ("proved", "improved", "stronger") else UNKNOWN
 
 
 def print_json(result: object, keys: str = "", /, **more: Any) -> None:

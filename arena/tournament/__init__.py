@@ -1,1 +1,1 @@
-"""Round-robins and A/B tests: who plays whom, the playing, and the folders that keep it."""
+"""Round-robins and A/B tests: who plays whom, and the playing."""

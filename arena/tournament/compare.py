@@ -18,11 +18,11 @@ from arena.files import as_path
 from arena.game.board import Game
 from arena.notices import Progress
 from arena.specs.resolve import Spec
+from arena.store.games import missing_games, read_games, read_parts
+from arena.store.manifest import read_manifest, write_manifest
 from arena.tournament.dispatch import Dispatcher
-from arena.tournament.folder import missing_games, read_games, read_parts
-from arena.tournament.manifest import read_manifest, write_manifest
-from arena.tournament.run import storing
 from arena.tournament.schedule import MAX_GAMES, Schedule, make_schedule
+from arena.tournament.storing import storing, write_results
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
@@ -101,7 +101,7 @@ def compare(
     test = sprt(counts.tolist(), elo0, elo1, alpha, beta)
     max_pairs = whole_number("max_pairs", max_pairs, 1, MAX_GAMES)
     workers = Workers(jobs, time_limit, move_timeout, cluster, book)
-    schedule = make_schedule([a, b], Game(board), max_pairs, seed, openings, None, move_timeout)
+    schedule = make_schedule(workers, [a, b], Game(board), max_pairs, seed, openings)
     if len(schedule.entries) != 2:
         raise ArenaError("compare takes two players, not a grid or a folder: use arena run")
     folder = None if out is None else as_path("out", out)
@@ -137,20 +137,13 @@ def compare(
             parts.write()
             _close_run(folder)
     name_a, name_b = schedule.pairings[0].names
-    return Comparison(
-        **vars(test),
-        a=name_a,
-        b=name_b,
-        elo0=elo0,
-        elo1=elo1,
-        counts=counts.tolist(),
-        faults=forfeits.total(),
-        notes=_notes(first_games, forfeits, schedule.openings),
-    )
+    facts = {**vars(test), "a": name_a, "b": name_b, "elo0": elo0, "elo1": elo1}
+    notes = _notes(first_games, forfeits, schedule.openings)
+    return Comparison(**facts, counts=counts.tolist(), faults=forfeits.total(), notes=notes)
 
 
 def _stored_pairs(folder: Path, schedule: Schedule) -> dict[int, Pair]:
-    missing_games(folder, schedule)  # for its mending of damaged parts
+    missing_games(folder, schedule.identity, schedule.games)  # which sets damaged parts aside
     games = read_games(folder)
     ids, winners = games["game"].tolist(), games["winner"].cat.codes.to_numpy()
     faulty = games.loc[games["detail"] != "", ["game", "reason", "detail"]].to_numpy()
@@ -189,8 +182,6 @@ def _notes(first_games: list[str], forfeits: Counter[str], openings: int) -> lis
 
 def _close_run(folder: Path) -> None:
     """The test needed no more games than these, so as a run the folder is finished."""
-    from arena.tournament.reporting import write_results
-
     last = max((max(part["game"].to_numpy()) for part in read_parts(folder)), default=0)
     write_manifest(folder, read_manifest(folder) | {"games": int(last) // 2 + 1})
     write_results(folder)

@@ -81,6 +81,11 @@ def enter(players: Players, resolver: Resolver) -> list[Entry]:
     return list(entries.values())
 
 
+def playing(entries: Iterable[Entry]) -> dict[str, Player]:
+    """By name, those whose files loaded."""
+    return {entry.name: entry.player for entry in entries if isinstance(entry.player, Player)}
+
+
 def tidy_name(name: str) -> str:
     """One spelling for an accented letter, and none of the bytes that are not text."""
     return unicodedata.normalize("NFC", printable(name)).strip()

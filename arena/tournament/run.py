@@ -1,8 +1,6 @@
 """Play a round-robin, in memory or into a folder."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +9,16 @@ import pandas as pd
 from arena.analysis.summary import Summary
 from arena.files import as_path
 from arena.notices import Progress, notice
+from arena.store.games import missing_games, read_games
+from arena.store.manifest import RESULTS, folder_name
 from arena.tournament.chunks import Outcome
 from arena.tournament.dispatch import Dispatcher
 from arena.tournament.entries import Players
-from arena.tournament.folder import missing_games, read_games
-from arena.tournament.manifest import RESULTS, claim, read_manifest, write_manifest
-from arena.tournament.parts import PartWriter
-from arena.tournament.schedule import Boards, Schedule, folder_name, make_schedule
+from arena.tournament.schedule import DEFAULT_GAMES, Boards, Schedule, make_schedule
+from arena.tournament.storing import storing, summarise_run, write_results
 from arena.tournament.table import games_table
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
-
-DEFAULT_GAMES = 100
 
 
 def run(
@@ -45,73 +41,27 @@ def run(
     With `out` they are stored there too, and a run that is already there is resumed or extended.
     """
     workers = Workers(jobs, time_limit, move_timeout, cluster, book)
-    schedule = make_schedule(players, boards, games, seed, openings, gauntlet, move_timeout)
+    schedule = make_schedule(workers, players, boards, games, seed, openings, gauntlet)
     if out is not None:
-        _store(folder := as_path("out", out), schedule, workers)
-        return read_games(folder, schedule.total)
+        return read_games(store(schedule, workers, as_path("out", out))[0], schedule.total)
     wanted = [(index, range(schedule.games)) for index in range(len(schedule.pairings))]
     with workers.started(schedule.players):
         return games_table(schedule, list(_play(workers, schedule, wanted)))
 
 
-@dataclass(frozen=True)
-class StoredRun:
-    out: Path
-    summary: Summary
-    complete: bool
-
-
-def run_into_folder(
-    players: Players = (),
-    boards: Boards = "3x3",
-    *,
-    games: int = DEFAULT_GAMES,
-    seed: int = 0,
-    openings: int = 0,
-    gauntlet: str | None = None,
-    out: Path | None = None,
-    **execution: Any,
-) -> StoredRun:
-    """As `run`, but the games stay on disk, so memory does not grow with their number."""
-    from arena.tournament.reporting import summarise_run
-
-    workers = Workers(**execution)
-    schedule = make_schedule(players, boards, games, seed, openings, gauntlet, workers.move_timeout)
-    folder = out or RESULTS / folder_name("run", schedule.identity)
-    summary = _store(folder, schedule, workers)
-    if read_manifest(folder)["games"] > schedule.games:
-        summary = summarise_run(folder, schedule.total)
-    return StoredRun(folder, summary, summary.games == schedule.total)
-
-
-def _store(folder: Path, schedule: Schedule, workers: Workers) -> Summary:
-    """Play whatever the folder lacks, and sum up all that it then holds."""
-    from arena.tournament.reporting import write_results
-
+def store(schedule: Schedule, workers: Workers, folder: Path | None) -> tuple[Path, Summary]:
+    """Play what a folder lacks, and sum its games up. Memory does not grow with their number."""
+    folder = folder or RESULTS / folder_name("run", schedule.identity)
     with workers.started(schedule.players), storing(folder, schedule) as parts:
-        wanted = missing_games(folder, schedule)
+        wanted = missing_games(folder, schedule.identity, schedule.games)
         if stored := schedule.total - 2 * sum(len(numbers) for _, numbers in wanted):
             notice(f"{folder} already has {stored:,} of these {schedule.total:,} games.")
         for outcome in _play(workers, schedule, wanted, parts.write_if_due):
             parts.add(outcome)
         parts.write()
-        return write_results(folder)
-
-
-@contextmanager
-def storing(folder: Path, schedule: Schedule) -> Iterator[PartWriter]:
-    """Hold a run's folder. However the work ends, the games that are finished get stored."""
-    with claim(folder, "tournament", schedule.identity) as manifest:
-        games = max(schedule.games, manifest.get("games", 0))
-        write_manifest(folder, manifest | {"games": games, "roster": schedule.roster})
-        parts = PartWriter(folder, schedule)
-        try:
-            yield parts
-        except KeyboardInterrupt as interrupt:
-            interrupt.add_note(f"What is finished is in {folder}. To go on, run the same again.")
-            raise
-        finally:
-            parts.write()
+        summary = write_results(folder)
+    is_longer = summary.planned > schedule.total  # an earlier command asked for more games
+    return folder, summarise_run(folder, schedule.total) if is_longer else summary
 
 
 def _play(

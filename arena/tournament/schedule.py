@@ -1,8 +1,6 @@
 """Who plays whom on which board. A run's games depend on this and on nothing else."""
 
-import json
-import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -10,15 +8,15 @@ from typing import Any
 
 from arena.errors import ArenaError, shorten, suggestion, whole_number
 from arena.exact.verify import MAX_SEED
-from arena.files import short_hash
 from arena.game.board import Game
 from arena.players.player import Player
 from arena.tournament.chunks import Pairing
-from arena.tournament.entries import Entry, Players, enter, tidy_name
+from arena.tournament.entries import Entry, Players, enter, playing, tidy_name
 from arena.workers.loading import isolated_resolver
+from arena.workers.pool import Workers
 
 MAX_BOARDS = 64
-MAX_GAMES = 10**12
+DEFAULT_GAMES, MAX_GAMES = 100, 10**12
 
 Boards = Game | str | Iterable[Game | str]
 
@@ -50,8 +48,7 @@ class Schedule:
 
     @property
     def players(self) -> list[Player]:
-        """Those that can play."""
-        return [entry.player for entry in self.entries if isinstance(entry.player, Player)]
+        return list(playing(self.entries).values())
 
     @property
     def roster(self) -> list[dict[str, Any]]:
@@ -69,45 +66,29 @@ class Schedule:
         }
 
 
-def identity_hash(identity: dict[str, Any]) -> str:
-    return short_hash(json.dumps(identity, sort_keys=True))
-
-
-def folder_name(prefix: str, identity: dict[str, Any]) -> str:
-    return f"{prefix}-{'-'.join(identity['boards'][:4])}-{identity_hash(identity)[:8]}"
-
-
-def count_pairings(identity: dict[str, Any]) -> int:
-    players = len(identity["players"])
-    on_each_board = players - 1 if identity.get("gauntlet") else math.comb(players, 2)
-    return len(identity["boards"]) * on_each_board
-
-
 def make_schedule(
-    players: Players,
-    boards: Boards,
-    games: int,
-    seed: int,
-    openings: int,
-    gauntlet: str | None,
-    move_timeout: float,
+    workers: Workers,
+    players: Players = (),
+    boards: Boards = "3x3",
+    games: int = DEFAULT_GAMES,
+    seed: int = 0,
+    openings: int = 0,
+    gauntlet: str | None = None,
 ) -> Schedule:
     """Check a tournament's settings, and find its players."""
     played_on = read_boards(boards)
-    games, seed = (
-        whole_number("games", games, 1, MAX_GAMES),
-        whole_number("seed", seed, 0, MAX_SEED),
-    )
+    games = whole_number("games", games, 1, MAX_GAMES)
+    seed, move_timeout = whole_number("seed", seed, 0, MAX_SEED), workers.move_timeout
     openings = read_openings(openings, played_on)
     with isolated_resolver(move_timeout) as resolver:
         entries = enter(players, resolver)
     if len(entries) < 2:
         raise ArenaError("a tournament needs two players or more, as in -p random -p medium")
-    for entry in entries:
-        if isinstance(entry.player, Player):
-            entry.player.check(played_on)
     gauntlet = None if gauntlet is None else _find_name(str(gauntlet), entries)
-    return Schedule(played_on, entries, games, seed, openings, gauntlet, float(move_timeout))
+    schedule = Schedule(played_on, entries, games, seed, openings, gauntlet, move_timeout)
+    for player in schedule.players:
+        player.check(played_on)
+    return schedule
 
 
 def read_boards(boards: Boards) -> list[Game]:
@@ -118,7 +99,7 @@ def read_boards(boards: Boards) -> list[Game]:
     return games
 
 
-def read_openings(openings: int, boards: list[Game]) -> int:
+def read_openings(openings: int, boards: Sequence[Game]) -> int:
     smallest = min(boards, key=lambda game: game.size)
     return whole_number(f"openings on {smallest}", openings, 0, smallest.size - 1)
 

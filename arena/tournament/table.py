@@ -1,4 +1,4 @@
-"""The games table: build it from played chunks, and give it one form however it was stored."""
+"""Build the games table from played chunks."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,26 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from arena.analysis.games import FAULTS
 from arena.engine.played import NO_WINNER
+from arena.store.games import REASONS, WINNERS, in_standard_form
 from arena.tournament.chunks import Outcome
 from arena.tournament.schedule import Schedule
-
-WINNERS = ["X", "O", "draw"]
-REASONS = ["line", "full", *FAULTS]
-
-_LABEL = pa.dictionary(pa.int32(), pa.string())
-SCHEMA = pa.schema(
-    {
-        "game": pa.int64(),
-        **dict.fromkeys(("board", "x", "o", "winner", "reason", "detail"), _LABEL),
-        "plies": pa.int16(),
-        "moves": pa.large_string(),
-        "opening": pa.int16(),
-        **dict.fromkeys(("pair", "x_nodes", "o_nodes"), pa.int64()),
-        **dict.fromkeys(("x_seconds", "o_seconds"), pa.float64()),
-    }
-)
 
 
 def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame:
@@ -84,25 +68,6 @@ def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame
         "o_seconds": joined("seconds", "f8", 1),
     }
     return in_standard_form(pd.DataFrame(columns, copy=False), boards, schedule.roster)
-
-
-def in_standard_form(
-    games: pd.DataFrame, boards: list[str], roster: list[dict[str, Any]]
-) -> pd.DataFrame:
-    """In id order, with the same categories whichever games there are and however they came."""
-    players = [row["player"] for row in roster]
-    details = sorted({"", *games["detail"].cat.categories})
-    categories = zip(
-        SCHEMA.names[1:], (boards, players, players, WINNERS, REASONS, details), strict=False
-    )
-    for column, names in categories:
-        if list(games[column].cat.categories) != names:
-            games[column] = games[column].cat.set_categories(pd.Index(names, dtype="str"))
-    ids = games["game"].to_numpy()
-    if (ids[1:] < ids[:-1]).any():
-        games = games.take(np.argsort(ids, kind="stable")).reset_index(drop=True)
-    games.attrs = {"roster": roster}
-    return games
 
 
 def _labels(codes: Any, names: list[str]) -> Any:

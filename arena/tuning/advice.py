@@ -7,27 +7,26 @@ from arena.errors import Fault
 from arena.game.position import replay
 from arena.players.engines import Engines
 from arena.players.steps.minimax import built_in_utility, last_minimax, utility_of
-from arena.tuning.repair import Refutation
-from arena.tuning.safety import Problem
-from arena.tuning.space import Vector
+from arena.tuning.repair import Counterexample
+from arena.tuning.space import Space, Weights
 from arena.workers.worker import Killed, Worker
 
-POSITIONS, VECTORS = 30, 200
+POSITIONS, WEIGHT_SETS = 30, 200
 
 
-def conflict(worker: Worker, task: tuple[Problem, list[Refutation], list[Vector]]) -> list[str]:
-    """Name a position that no vector gets right, or two that none gets right together."""
-    problem, refutations, vectors = task
-    refutations = refutations[:POSITIONS]
-    vectors = vectors[:: 1 + len(vectors) // VECTORS]
+def conflict(worker: Worker, task: tuple[Space, list[Counterexample], list[Weights]]) -> list[str]:
+    """Name a position that no weights get right, or two that none get right together."""
+    space, examples, tried = task
+    examples = examples[:POSITIONS]
+    tried = tried[:: 1 + len(tried) // WEIGHT_SETS]
     try:
-        passed = worker.call([problem.space.player], _who_passes, problem, refutations, vectors)
+        passed = worker.call([space.player], _who_passes, space, examples, tried)
     except Killed:
         return []
-    tried = f"of {len(vectors)} tried vectors"
-    for refutation, passers in zip(refutations, passed, strict=True):
+    among = f"of the {len(tried)} sets of weights tried"
+    for example, passers in zip(examples, passed, strict=True):
         if not passers:
-            return [f"None {tried} plays safely in {_describe(refutation)}."]
+            return [f"None {among} plays safely in {_describe(example)}."]
     conflicts = [
         (min(len(a), len(b)), -i, -j)
         for (i, a), (j, b) in combinations(enumerate(passed), 2)
@@ -37,15 +36,15 @@ def conflict(worker: Worker, task: tuple[Problem, list[Refutation], list[Vector]
         return []
     _, i, j = max(conflicts)
     return [
-        f"Two positions demand opposite weights: {tried}, {len(passed[-i])} play safely in "
-        f"{_describe(refutations[-i])}, {len(passed[-j])} in {_describe(refutations[-j])}, and "
+        f"Two positions demand opposite weights: {among}, {len(passed[-i])} play safely in "
+        f"{_describe(examples[-i])}, {len(passed[-j])} in {_describe(examples[-j])}, and "
         "none in both."
     ]
 
 
-def other_players(problem: Problem) -> list[str]:
+def other_players(space: Space) -> list[str]:
     advice = []
-    if search := last_minimax(problem.space.player):
+    if search := last_minimax(space.player):
         forks = built_in_utility("forks")
         if utility_of(search).definition is not forks.definition:
             with_forks = search.with_arguments({"utility": forks})
@@ -55,23 +54,23 @@ def other_players(problem: Problem) -> list[str]:
     return [*advice, "Or allow more --trials: the same command goes on from these."]
 
 
-def _describe(refutation: Refutation) -> str:
-    position = replay(refutation.start, refutation.moves)[-1]
-    safe = ", ".join(map(refutation.game.cell_name, sorted(refutation.safe)))
+def _describe(example: Counterexample) -> str:
+    position = replay(example.start, example.moves)[-1]
+    safe = ", ".join(map(example.start.game.cell_name, sorted(example.safe)))
     return f"{position.cells} (safe: {safe})"
 
 
 def _who_passes(
-    engines: Engines, problem: Problem, refutations: list[Refutation], vectors: list[Vector]
+    engines: Engines, space: Space, examples: list[Counterexample], tried: list[Weights]
 ) -> list[set[int]]:
-    passed: list[set[int]] = [set() for _ in refutations]
-    for game in problem.boards:
-        for number, vector in enumerate(vectors):
+    passed: list[set[int]] = [set() for _ in examples]
+    for game in space.boards:
+        for number, weights in enumerate(tried):
             with (
                 suppress(Fault),
-                engines.open(game, [problem.space.player_at(vector)]) as engine,
+                engines.open(game, [space.player_at(weights)]) as engine,
             ):
-                for refutation, passers in zip(refutations, passed, strict=True):
-                    if refutation.game == game and not refutation.is_failed_by(engine):
+                for example, passers in zip(examples, passed, strict=True):
+                    if example.start.game == game and not example.is_failed_by(engine):
                         passers.add(number)
     return passed

@@ -1,39 +1,38 @@
-"""Mend a good vector with small changes, until no refutation that is known so far beats it.
+"""Make small changes to good weights, until none of the known counterexamples beats them.
 
-Checking a vector against known refutations takes a few searches, where a trial takes thousands
-or millions. So a worker tries many changes for each trial that it reports.
+Checking weights against counterexamples takes a few searches, where a trial takes thousands or
+millions. So a worker tries many changes for each trial that it reports.
 """
 
 import random
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 
 from arena.engine.engine import Engine
 from arena.errors import Fault
+from arena.exact.oracle import Oracle
 from arena.game.board import Game
-from arena.game.position import Position
+from arena.game.position import Position, replay
 from arena.players.engines import Engines
-from arena.tuning.safety import Problem, safety_trial
-from arena.tuning.space import Vector
+from arena.tuning.safety import safety_trial
+from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
 from arena.workers.worker import Killed, Worker
 
-CHANGES_PER_CELL = 6  # tried for each trial at most: the larger the board, the dearer a trial is
+_Line = tuple[str, tuple[int, ...]]  # a board, and the moves so far
+MAX_COUNTEREXAMPLES = 400
+CHANGES_PER_CELL = 6  # tried for each trial at most: the larger the board, the more a trial costs
 
 
 @dataclass(frozen=True)
-class Refutation:
-    """A game up to the position in which the player threw it away."""
+class Counterexample:
+    """A game up to the position in which the player chose a losing move."""
 
-    game: Game
+    start: Position
     moves: tuple[int, ...]
     safe: frozenset[int]
-
-    @cached_property
-    def start(self) -> Position:
-        return self.game.position()
 
     def is_failed_by(self, engine: Engine) -> bool:
         """Might the player make a losing move in this position?"""
@@ -45,45 +44,76 @@ class Refutation:
         return all(moves[ply] in engine.choose(start, moves[:ply]) for ply in own_plies)
 
 
+class Counterexamples:
+    """Finds them in trials, and solves each only once."""
+
+    def __init__(self) -> None:
+        self._solved: dict[_Line, Counterexample] = {}
+
+    def of(self, best_first: list[Trial]) -> list[Counterexample]:
+        """Those of the best trials, which are the rarest and so teach the most."""
+        lines = dict.fromkeys(
+            (trial.notes["board"], tuple(moves[:-1]))
+            for trial in best_first
+            for moves in trial.notes.get("refutations", ())
+        )
+        kept = list(lines)[:MAX_COUNTEREXAMPLES]
+        for board in {board for board, _ in kept}:
+            new = [line for line in kept if line[0] == board and line not in self._solved]
+            Oracle(Game(board)).consult(partial(self._solve, new))
+        return [self._solved[line] for line in kept]
+
+    def _solve(self, lines: list[_Line], oracle: Oracle) -> None:
+        start = oracle.engine.game.position()
+        for board, moves in lines:
+            safe = oracle.moves_reaching(replay(start, moves)[-1], 0)
+            self._solved[board, moves] = Counterexample(start, moves, frozenset(safe))
+
+
 def repair_trial(
-    worker: Worker, problem: Problem, vector: Vector, known: list[Refutation], seed: str
+    worker: Worker,
+    space: Space,
+    weights: Weights,
+    known: list[Counterexample],
+    seed: str,
+    memory: int,
 ) -> Trial:
     with suppress(Killed):
-        vector = worker.call([problem.space.player], _repair, problem, vector, known, seed)
-    return safety_trial(worker, problem, vector)
+        weights = worker.call([space.player], _repair, space, weights, known, seed)
+    return safety_trial(worker, space, weights, memory)
 
 
 def _repair(
-    engines: Engines, problem: Problem, vector: Vector, known: list[Refutation], seed: str
-) -> Vector:
-    """Climb towards fewer refutations, and drift freely among vectors with as many."""
-    space, dice, known = problem.space, random.Random(seed), list(known)
+    engines: Engines, space: Space, weights: Weights, known: list[Counterexample], seed: str
+) -> Weights:
+    """Climb towards fewer failed counterexamples, and accept any change that fails no more."""
+    rng, known = random.Random(seed), list(known)
     fewest = len(known) + 1
-    for _ in range(CHANGES_PER_CELL * max(game.size for game in problem.boards)):
-        changed = space.mutated(vector, dice)
+    for _ in range(CHANGES_PER_CELL * max(game.size for game in space.boards)):
+        changed = space.mutated(weights, rng)
         beaten_by = []
         with suppress(Fault):
-            for refutation in _beating(engines.without_book(), problem, changed, known):
-                beaten_by.append(refutation)
+            for example in _beating(engines.without_book(), space, changed, known):
+                beaten_by.append(example)
                 if len(beaten_by) > fewest:
                     break
             else:
-                vector, fewest = changed, len(beaten_by)
+                weights, fewest = changed, len(beaten_by)
         if fewest == 0:
             break
-        # What beat this vector is likely to beat the next, so ask it first.
+        # What beat these weights is likely to beat the next, so ask it first.
         known = list(dict.fromkeys(beaten_by + known))
-    return vector
+    return weights
 
 
 def _beating(
-    engines: Engines, problem: Problem, vector: Vector, known: list[Refutation]
-) -> Iterator[Refutation]:
-    player = problem.space.player_at(vector)
+    engines: Engines, space: Space, weights: Weights, known: list[Counterexample]
+) -> Iterator[Counterexample]:
+    player = space.player_at(weights)
     with ExitStack() as stack:
-        by_board = {g: stack.enter_context(engines.open(g, [player])) for g in problem.boards}
-        for refutation in known:
+        by_board = {g: stack.enter_context(engines.open(g, [player])) for g in space.boards}
+        for example in known:
             engines.watch.raise_if_stopped()
-            engine = by_board[refutation.game]
-            if refutation.is_failed_by(engine) and refutation.is_reached_by(engine):
-                yield refutation
+            engine = by_board[example.start.game]
+            if example.is_failed_by(engine) and example.is_reached_by(engine):
+                yield example

@@ -1,20 +1,19 @@
 """How near a player is to never losing: the objective of a never-lose trial.
 
-The worst case is flat, for almost every vector loses somehow. So a trial walks all play until the
+The worst case is flat, for almost all weights lose somehow. So a trial walks all play until the
 first ply at which the player can step into a lost position, and asks how likely a random opponent
 is to get it there. If that takes h opposing moves and has probability p, the value is
 log(p) - 20h: a later failure beats any earlier one, and a rarer one beats a likelier.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from arena.engine.plan import Criterion, Moves
 from arena.errors import Fault, TooHard
 from arena.exact.walking import walk_for
-from arena.game.board import Game
 from arena.players.engines import Engines
-from arena.tuning.space import Space, Vector
+from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
 from arena.workers.worker import Killed, Worker
 
@@ -24,32 +23,24 @@ REFUTATIONS_KEPT = 4
 STAY_SAFE = Criterion(moves=Moves.NOT_LOSING, finishes_ply=True)
 
 
-@dataclass(frozen=True)
-class Problem:
-    space: Space
-    boards: list[Game]
-    sides: list[int]
-    memory: int
-
-
-def safety_trial(worker: Worker, problem: Problem, vector: Vector) -> Trial:
+def safety_trial(worker: Worker, space: Space, weights: Weights, memory: int) -> Trial:
     try:
-        return worker.call([problem.space.player], _walk, problem, vector)
+        return worker.call([space.player], _walk, space, weights, memory)
     except Killed as killed:
-        return Trial.failed(vector, killed.fault)
+        return Trial.failed(weights, killed.fault)
 
 
-def _walk(engines: Engines, problem: Problem, vector: Vector) -> Trial:
-    player = problem.space.player_at(vector)
-    worst = Trial(vector, SAFE)
-    for game, side in ((game, side) for game in problem.boards for side in problem.sides):
+def _walk(engines: Engines, space: Space, weights: Weights, memory: int) -> Trial:
+    player = space.player_at(weights)
+    worst = Trial(weights, SAFE)
+    for game, side in ((game, side) for game in space.boards for side in space.sides):
         with engines.open(game, [player]) as engine:
             engine.seed(1)
             walk = walk_for(engine, player, game.position(), side, STAY_SAFE)
             try:
-                walk.run(problem.memory)
+                walk.run(memory)
             except Fault as fault:
-                return Trial.failed(vector, fault)
+                return Trial.failed(weights, fault)
             except (MemoryError, TooHard):
                 worst = replace(worst, cut_short=worst.value == SAFE)
                 continue
@@ -58,5 +49,5 @@ def _walk(engines: Engines, problem: Problem, vector: Vector) -> Trial:
                 value = math.log(chance) - HORIZON_WEIGHT * horizon
                 if worst.value is None or value > worst.value:
                     notes = {"board": game.name, "horizon": horizon, "chance": chance}
-                    worst = Trial(vector, value, notes | {"refutations": failures})
+                    worst = Trial(weights, value, notes | {"refutations": failures})
     return worst

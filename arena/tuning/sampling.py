@@ -1,4 +1,4 @@
-"""Ask an optuna sampler for a batch of vectors, and tell it how they did."""
+"""Ask an optuna sampler for a batch of weights, and tell it how they did."""
 
 import random
 from collections.abc import Callable
@@ -17,8 +17,8 @@ from optuna.samplers import (
 from optuna.trial import TrialState
 
 from arena.errors import ArenaError, one_of
-from arena.tuning.ledger import Ledger, SearchOver, Task
-from arena.tuning.space import Vector
+from arena.tuning.history import History, SearchOver, Task
+from arena.tuning.space import Weights
 from arena.tuning.trial import Trial
 
 BATCH = 8  # fixed, for the trials must not depend on the number of workers
@@ -41,7 +41,7 @@ def sampler_name(sampler: str | BaseSampler) -> str:
     return "cma-es" if is_cma else one_of("sampler", sampler, _SAMPLERS)
 
 
-def goes_alone(sampler: str | BaseSampler) -> bool:
+def is_plain(sampler: str | BaseSampler) -> bool:
     """Random sampling is there to compare with, and a grid is meant to be kept to.
 
     So neither gets help from a local search.
@@ -52,22 +52,22 @@ def goes_alone(sampler: str | BaseSampler) -> bool:
 class Sampling:
     """One start of a sampler, which sees only its own trials."""
 
-    def __init__(self, ledger: Ledger, sampler: str | BaseSampler, seed: str) -> None:
+    def __init__(self, history: History, sampler: str | BaseSampler, seed: str) -> None:
         if not isinstance(sampler, BaseSampler):
             sampler = _SAMPLERS[sampler_name(sampler)](seed=random.Random(seed).getrandbits(32))
-        self._ledger = ledger
-        self._study = optuna.create_study(sampler=sampler, direction=ledger.direction)
+        self._history = history
+        self._study = optuna.create_study(sampler=sampler, direction=history.direction)
         # A sampler that has tried all its points calls `stop`, which works only inside `optimize`.
         self._is_exhausted = False
         self._study.stop = partial(setattr, self, "_is_exhausted", True)  # type: ignore[method-assign]
         if not isinstance(sampler, _PLAIN):
-            self._tell(ledger.trials[0])  # CMA-ES starts only once some trial is complete
+            self._tell(history.trials[0])  # CMA-ES starts only once some trial is complete
 
-    def run(self, task_for: Callable[[Vector], Task], run_batch: RunBatch) -> list[Trial]:
+    def run(self, task_for: Callable[[Weights], Task], run_batch: RunBatch) -> list[Trial]:
         asked = [self._ask() for _ in range(BATCH)]
         trials = run_batch([task_for(ask.params) for ask in asked])
         for ask, trial in zip(asked, trials, strict=True):
-            if trial.value is not None and trial.vector == ask.params:
+            if trial.value is not None and trial.weights == ask.params:
                 self._study.tell(ask, trial.value)
             else:  # it failed; or it was stored by a sampler that does not repeat itself
                 self._study.tell(ask, state=TrialState.FAIL)
@@ -78,13 +78,13 @@ class Sampling:
 
     def _ask(self) -> optuna.Trial:
         try:
-            asked = self._study.ask(self._ledger.distributions)
-            self._ledger.freeze(Trial(asked.params, None))  # which checks the ranges
+            asked = self._study.ask(self._history.distributions)
+            self._history.to_optuna(Trial(asked.params, None))  # which checks the ranges
         except ValueError as error:
-            names = ", ".join(self._ledger.distributions)
+            names = ", ".join(self._history.distributions)
             raise ArenaError(f"the sampler does not fit the weights {names}: {error}") from None
         return asked
 
     def _tell(self, trial: Trial) -> None:
         if trial.value is not None:
-            self._study.add_trial(self._ledger.freeze(replace(trial, pruned=False)))
+            self._study.add_trial(self._history.to_optuna(replace(trial, pruned=False)))

@@ -8,13 +8,14 @@ from typing import Any
 
 from arena.errors import ArenaError, shorten, suggestion
 from arena.game.board import Game
-from arena.players.parameters import ForkPenalty, Tunable, Weights, tunable
+from arena.players import parameters
+from arena.players.parameters import ForkPenalty, Tunable, tunable
 from arena.players.player import Player, Term
 
 MIN_WEIGHT_RANGE = 1000
 SMALLEST_STEP, LARGEST_STEP = 0.005, 0.25  # as shares of a range
 
-Vector = dict[str, Any]
+Weights = dict[str, Any]  # a value for each number that is tuned, by its name
 # Given a number's name, its range and the sides that use it, says what it is to be.
 _Choose = Callable[[str, Tunable, set[int]], Any]
 
@@ -22,9 +23,10 @@ _Choose = Callable[[str, Tunable, set[int]], Any]
 @dataclass(frozen=True)
 class Space:
     player: Player
-    k: int
+    boards: Sequence[Game]
+    sides: list[int]
     ranges: dict[str, Tunable]
-    defaults: Vector  # which a narrowed range may leave out
+    defaults: Weights  # which a narrowed range may leave out
 
     @classmethod
     def of(
@@ -46,28 +48,28 @@ class Space:
                 "or give a plug-in a tunable(...)"
             )
         defaults = {name: span.default for name, span in ranges.items()}
-        return cls(player, boards[0].k, _narrow(ranges, narrowed), defaults)
+        return cls(player, boards, sides, _narrow(ranges, narrowed), defaults)
 
     @property
-    def start(self) -> Vector:
+    def start(self) -> Weights:
         """The defaults, or as near to them as the ranges allow."""
         return {name: span.default for name, span in self.ranges.items()}
 
-    def player_at(self, vector: Vector) -> Player:
+    def player_at(self, weights: Weights) -> Player:
         """The player with every number written out."""
-        filler = _Filler(self.k, lambda name, span, used_by: vector.get(name, span.default))
+        filler = _Filler(self.boards[0].k, lambda name, span, _: weights.get(name, span.default))
         return filler.player(self.player)
 
-    def mutated(self, vector: Vector, dice: random.Random) -> Vector:
-        """`vector` with up to three of its numbers moved, by anything from a hair to a leap."""
-        for name in dice.choices(list(self.ranges), k=dice.randint(1, 3)):
-            size = SMALLEST_STEP * (LARGEST_STEP / SMALLEST_STEP) ** dice.random()
-            vector = self._nudged(vector, name, dice.gauss(0, size))
-        return vector
+    def mutated(self, weights: Weights, rng: random.Random) -> Weights:
+        """`weights` with up to three of its numbers moved, by a small or a large step."""
+        for name in rng.choices(list(self.ranges), k=rng.randint(1, 3)):
+            size = SMALLEST_STEP * (LARGEST_STEP / SMALLEST_STEP) ** rng.random()
+            weights = self._nudged(weights, name, rng.gauss(0, size))
+        return weights
 
-    def _nudged(self, vector: Vector, name: str, step: float) -> Vector:
-        """`vector` with one number moved by a share of its range, and by at least 1 if an int."""
-        span, old = self.ranges[name], vector[name]
+    def _nudged(self, weights: Weights, name: str, step: float) -> Weights:
+        """`weights` with one number moved by a share of its range, and by at least 1 if an int."""
+        span, old = self.ranges[name], weights[name]
         new = (
             old * (span.high / span.low) ** step
             if span.log
@@ -75,7 +77,7 @@ class Space:
         )
         if isinstance(span.default, int):
             new = old + int(math.copysign(max(1, round(abs(new - old))), step))
-        return vector | {name: min(max(new, span.low), span.high)}
+        return weights | {name: min(max(new, span.low), span.high)}
 
 
 class _Filler:
@@ -101,7 +103,7 @@ class _Filler:
                 filled[name] = self._number(name, value, seat)
             elif isinstance(value, ForkPenalty):
                 filled[name] = self._weight(name, value.default(self._k), seat)
-            elif isinstance(value, Weights):
+            elif isinstance(value, parameters.Weights):
                 weights = enumerate(value.default(self._k), 1)
                 filled[name] = tuple(self._weight(f"{name}_{n}", w, seat) for n, w in weights)
         return term.with_arguments(filled)

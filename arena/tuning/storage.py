@@ -6,22 +6,24 @@ from typing import Any
 
 import pandas as pd
 
+from arena.errors import ArenaError
 from arena.files import write_file
+from arena.reports.pages import tuning_report
 from arena.specs import saved
-from arena.tournament.manifest import write_manifest
-from arena.tuning.report import write_report
-from arena.tuning.result import Tuning
-from arena.tuning.space import Space
+from arena.store.manifest import write_manifest
+from arena.tuning.goals import GOALS
+from arena.tuning.goals.base import Goal, Tuning
 
 
-def save(folder: Path, manifest: dict[str, Any], result: Tuning, space: Space) -> None:
+def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> None:
     identity, proof = manifest["identity"], result.verification
     seat = "both" if len(identity["seats"]) == 2 else identity["seats"][0]
     facts = {"goal": result.goal, "boards": identity["boards"], "seat": seat}
     facts |= {"verdict": result.verdict, "trials": result.trials}
-    checks = [_check(folder, board, seat, result.goal, space) for board in identity["boards"]]
-    player = space.player_at(result.weights)
-    saved.write(folder / "best.toml", player, facts | {"check": " && ".join(checks)})
+    best, player = folder / "best.toml", goal.space.player_at(result.weights)
+    commands = (goal.check_command(str(best), board, seat) for board in identity["boards"])
+    checks = (shlex.join(["arena", *words]) for words in commands)
+    saved.write(best, player, facts | {"check": " && ".join(checks)})
     write_file(folder / "trials.parquet", _trials_table(result).to_parquet(index=False))
     refutation: dict[str, Any] | None = None
     if proof and proof.moves is not None:
@@ -30,18 +32,26 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, space: Space) -
     facts |= {
         key: getattr(result, key) for key in ("player", "weights", "summary", "advice", "gains")
     }
-    facts |= {"defaults": space.defaults, "refutation": refutation}
+    facts |= {"defaults": goal.space.defaults, "refutation": refutation}
     facts["positions"] = proof.positions if proof and proof.verdict == "proved" else None
     manifest = manifest | {"result": facts}
     write_manifest(folder, manifest)
     write_report(folder, manifest)
 
 
-def _check(folder: Path, board: str, seat: str, goal: str, space: Space) -> str:
-    best = str(folder / "best.toml")
-    if goal == "score":
-        return shlex.join(["arena", "compare", best, str(space.player), "-b", board])
-    return shlex.join(["arena", "verify", best, "-b", board, "--seat", seat])
+def write_report(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
+    """Gives the result that the page shows."""
+    try:
+        result: dict[str, Any] = manifest["result"]
+        trials = pd.read_parquet(folder / "trials.parquet")
+    except (KeyError, OSError, ValueError):
+        raise ArenaError(
+            f"the tuning in {folder} was cut short, or its trials.parquet is damaged: "
+            "give its command again"
+        ) from None
+    page = tuning_report(folder.resolve().name, result, trials, GOALS[result["goal"]].objective)
+    write_file(folder / "report.html", page)
+    return result
 
 
 def _trials_table(result: Tuning) -> pd.DataFrame:

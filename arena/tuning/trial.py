@@ -4,23 +4,23 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arena.errors import Fault
-from arena.tuning.space import Vector
+from arena.tuning.space import Weights
 
 
 @dataclass(frozen=True)
 class Trial:
     """A trial with no `value` failed. One that was `pruned` has only an estimate."""
 
-    vector: Vector
+    weights: Weights
     value: float | None
     notes: dict[str, Any] = field(default_factory=dict)  # optuna's user attributes
     pruned: bool = False
-    cut_short: bool = False  # by the memory that it had, so that it is no fact to be stored
+    cut_short: bool = False  # for lack of memory, so it is not stored
 
     @property
     def is_whole(self) -> bool:
         return self.value is not None and not self.pruned
 
     @classmethod
-    def failed(cls, vector: Vector, fault: Fault) -> "Trial":
-        return cls(vector, None, {"fault": str(fault), "stalled": fault.stalled})
+    def failed(cls, weights: Weights, fault: Fault) -> "Trial":
+        return cls(weights, None, {"fault": str(fault), "stalled": fault.stalled})

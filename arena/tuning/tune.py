@@ -1,7 +1,7 @@
 """Check a tuning run's settings, run the search for its goal, and store what it finds."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,28 +10,20 @@ from optuna.samplers import BaseSampler
 
 from arena.errors import ArenaError, one_of, whole_number
 from arena.exact.verify import MAX_SEED, sides_of
-from arena.exact.walking import memory_bytes
 from arena.files import as_path
-from arena.players.player import Player
 from arena.specs.resolve import Spec
-from arena.tournament.entries import Entry, Players, enter
-from arena.tournament.manifest import RESULTS, claim, write_manifest
-from arena.tournament.schedule import MAX_GAMES, Boards, folder_name, read_boards, read_openings
-from arena.tuning.goals import NeverLose, Score
-from arena.tuning.ledger import Ledger
-from arena.tuning.matches import Matches
-from arena.tuning.result import Tuning
-from arena.tuning.safety import Problem
+from arena.store.manifest import RESULTS, claim, folder_name, write_manifest
+from arena.tournament.entries import Entry, Players
+from arena.tournament.schedule import Boards, read_boards
+from arena.tuning.goals import GOALS
+from arena.tuning.goals.base import Goal, Tuning
+from arena.tuning.history import History
 from arena.tuning.sampling import sampler_name
-from arena.tuning.score import POOL, STAGES
 from arena.tuning.space import Space
 from arena.tuning.storage import save
-from arena.workers.loading import isolated_resolver
+from arena.workers.loading import load_player
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
-
-DEFAULT_GAMES = 1400
-DEFAULT_OPENINGS = 2
 
 
 def tune(
@@ -64,83 +56,50 @@ def tune(
     if board is not None and boards is not None:
         raise ArenaError("give board or boards, not both")
     played_on = read_boards(next(b for b in (board, boards, "3x3") if b is not None))
-    scoring = one_of("goal", goal, ["never-lose", "score"]) == "score"
-    sides = sorted(sides_of(("both" if scoring else "O") if seat is None else seat))
+    kind = GOALS[one_of("goal", goal, GOALS)]
+    sides = sorted(sides_of(kind.default_seat if seat is None else seat))
     seed = whole_number("seed", seed, 0, MAX_SEED)
     workers = Workers(jobs, time_limit, move_timeout, cluster, book)
-    if not scoring and any(setting is not None for setting in (against, games, openings)):
-        raise ArenaError("against, games and openings belong to --goal score: add that")
-    with isolated_resolver(move_timeout) as resolver:
-        tuned = resolver.player(player)
-        pool = enter(POOL if against is None else against, resolver) if scoring else []
-    opponents = {entry.name: entry.player for entry in pool if isinstance(entry.player, Player)}
-    for checked in (tuned, *opponents.values()):
-        checked.check(played_on)
-    space = Space.of(tuned, played_on, sides, ranges or {})
+    settings = {"against": against, "games": games, "openings": openings}
+    settings = {name: value for name, value in settings.items() if value is not None}
+    for name in sorted(settings.keys() - set(kind.settings)):
+        owners = " or ".join(other.name for other in GOALS.values() if name in other.settings)
+        raise ArenaError(f"{name} belongs to --goal {owners}: add that")
+    tuned = load_player(player, played_on, move_timeout)
+    aim = kind(Space.of(tuned, played_on, sides, ranges or {}), workers, sampler, seed)
+    own = aim.configure(memory_limit, **settings)
     identity: dict[str, Any] = {
+        "goal": aim.name,
         "boards": [game.name for game in played_on],
-        "players": [entry.identity() for entry in (Entry("tuned", tuned), *pool)],
+        "players": [entry.identity() for entry in (Entry("tuned", tuned), *aim.opponents)],
         "seats": ["XO"[side] for side in sides],
-        "ranges": {name: [span.low, span.high] for name, span in space.ranges.items()},
+        "ranges": {name: [span.low, span.high] for name, span in aim.space.ranges.items()},
         "sampler": sampler_name(sampler),
         "seed": seed,
         "move_timeout": workers.move_timeout,
-    }
-
-    search: NeverLose | Score
-    if scoring:
-        if not opponents:
-            raise ArenaError("against names no opponent that can play")
-        games = whole_number("games", DEFAULT_GAMES if games is None else games, 1, MAX_GAMES)
-        openings = read_openings(DEFAULT_OPENINGS if openings is None else openings, played_on)
-        pairs = -(-games // (len(sides) * len(opponents) * len(played_on)))
-        settings = pairs, openings, STAGES * seed
-        search = Score(Matches(space, played_on, sides, opponents, *settings))
-        identity |= {"games": games, "openings": openings}
-    else:
-        memory = memory_bytes(memory_limit) // workers.jobs
-        search = NeverLose(Problem(space, played_on, sides, memory), seed)
-    identity = {"goal": search.goal, **identity}
-    limit = search.default_trials if trials is None else whole_number("trials", trials, 1)
+    } | own
+    limit = aim.default_trials if trials is None else whole_number("trials", trials, 1)
     folder = RESULTS / folder_name("tune", identity) if out is True else out and as_path("out", out)
-    return _run(search, space, limit, sampler, workers, folder or None, identity)
+    return _run(aim, limit, folder or None, identity)
 
 
-def _run(
-    search: NeverLose | Score,
-    space: Space,
-    limit: int,
-    sampler: str | BaseSampler,
-    workers: Workers,
-    folder: Path | None,
-    identity: dict[str, Any],
-) -> Tuning:
+def _run(goal: Goal, limit: int, folder: Path | None, identity: dict[str, Any]) -> Tuning:
     with ExitStack() as stack:
-        stack.enter_context(_quiet_optuna())
+        stack.callback(optuna.logging.set_verbosity, optuna.logging.get_verbosity())
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
         if folder:
             manifest = stack.enter_context(claim(folder, "tuning", identity))
             write_manifest(folder, manifest)
-        ledger = Ledger(space, search.direction, limit, folder, search.is_final)
+        goal.history = History(goal.space, goal.objective, limit, folder)
         try:
-            result = search.run(ledger, workers, sampler)
+            result = goal.run()
         except KeyboardInterrupt as interrupt:
             if folder:
-                save(folder, manifest, search.so_far(ledger), space)
-                interrupt.add_note(
-                    f"The best so far is {folder / 'best.toml'}. To go on, run the same again."
-                )
+                save(folder, manifest, goal.so_far(), goal)
+                best = folder / "best.toml"
+                interrupt.add_note(f"The best so far is {best}. To go on, run the same again.")
             raise
         if folder:
-            save(folder, manifest, result, space)
+            save(folder, manifest, result, goal)
     result.out = folder
     return result
-
-
-@contextmanager
-def _quiet_optuna() -> Iterator[None]:
-    level = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    try:
-        yield
-    finally:
-        optuna.logging.set_verbosity(level)

@@ -17,7 +17,7 @@ games, kills, *players = sys.argv[1:]
 arena.run(players, games=1, out="warm")
 # Small parts, stored at once: most of the time then goes on writing, where a kill hurts most.
 patch("arena.tournament.dispatch.MAX_CHUNK_GAMES", 20).start()
-patch.multiple("arena.tournament.parts", MIN_WAIT_SECONDS=0, WAIT_SHARE=0).start()
+patch.multiple("arena.tournament.storing", MIN_WAIT_SECONDS=0, WAIT_SHARE=0).start()
 dice = random.Random(0)
 
 

@@ -15,8 +15,8 @@ import pytest
 
 import arena
 from arena.game.position import replay
-from arena.tuning.ledger import Ledger
-from arena.tuning.safety import SAFE, Problem, safety_trial
+from arena.tuning.history import History
+from arena.tuning.safety import SAFE, safety_trial
 from arena.tuning.space import Space
 from arena.tuning.trial import Trial
 from arena.workers.worker import Worker
@@ -62,7 +62,7 @@ def test_a_trials_value_is_the_exact_chance_of_the_first_failure():
         )
         layer = {cells: p for cells, p in following.items() if not twin.winner(cells)}
     space = Space.of(player, [twin.game], [1], {})
-    trial = safety_trial(Worker(10), Problem(space, [twin.game], [1], 2**30), space.defaults)
+    trial = safety_trial(Worker(10), space, space.defaults, 2**30)
     assert trial.value == pytest.approx(math.log(failed) - 20 * (plies // 2))
 
 
@@ -129,7 +129,9 @@ def test_a_grid_that_does_not_fit(grid):
 
 
 def test_a_proof_that_runs_out_of_time_is_unknown(monkeypatch):
-    monkeypatch.setattr("arena.tuning.safety._walk", lambda watch, problem, v: Trial(v, SAFE))
+    monkeypatch.setattr(
+        "arena.tuning.safety._walk", lambda engines, space, w, memory: Trial(w, SAFE)
+    )
     monkeypatch.setattr("arena.workers.pool.OVERTIME_SECONDS", 0)
     result = arena.tune("perfect + minimax(depth=1)", "5x5", time_limit=1)
     assert (result.verdict, result.trials) == ("unknown", 1)
@@ -162,14 +164,14 @@ def test_the_same_trials_after_a_kill():
 
 
 def test_ctrl_c_keeps_the_best_so_far(monkeypatch, cli):
-    freeze = Ledger.freeze
+    to_optuna = History.to_optuna
 
-    def interrupt_at_the_twentieth(ledger, trial):
-        if len(ledger.trials) == 20:
+    def interrupt_at_the_twentieth(self, trial):
+        if len(self.trials) == 20:
             os.kill(os.getpid(), signal.SIGINT)
-        return freeze(ledger, trial)
+        return to_optuna(self, trial)
 
-    monkeypatch.setattr(Ledger, "freeze", interrupt_at_the_twentieth)
+    monkeypatch.setattr(History, "to_optuna", interrupt_at_the_twentieth)
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's & ignores it
     result = cli("tune", "-p", HOPELESS, "--out", "run")
     signal.signal(signal.SIGINT, inherited)

@@ -34,7 +34,7 @@ def test_a_real_gain_is_found_and_holds_in_a_separate_run():
 def test_a_trial_scores_what_a_tournament_does(sides, column):
     game, player = arena.Game("3x3"), arena.player("minimax(depth=1)")
     space = Space.of(player, [game], sides, {})
-    matches = Matches(space, [game], sides, {"medium": arena.player("medium")}, 300, 2, seed=5)
+    matches = Matches(space, {"medium": arena.player("medium")}, 300, 2, seed=5)
     games = arena.run({CANDIDATE: player, "medium": "medium"}, games=300, openings=2, seed=5)
     expected = arena.standings(games).set_index("player")[column][CANDIDATE]
     assert matches.scores(Worker(10), space.defaults).mean() == pytest.approx(expected)
@@ -83,7 +83,7 @@ def test_a_rare_fault_of_the_defaults_costs_them_only_that_game():
 
 def test_judging_that_runs_out_of_time_is_unknown(monkeypatch):
     monkeypatch.setattr("arena.workers.pool.OVERTIME_SECONDS", 0)
-    monkeypatch.setattr("arena.tuning.score.MIN_JUDGING_PAIRS", 10**9)
+    monkeypatch.setattr("arena.tuning.goals.score.MIN_JUDGING_PAIRS", 10**9)
     settings = {"goal": "score", "against": "random", "games": 2, "trials": 2}
     result = arena.tune("minimax(depth=2)", "4x4x4", time_limit=2, **settings)
     assert (result.verdict, result.gains) == ("unknown", [])

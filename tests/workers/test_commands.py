@@ -67,7 +67,9 @@ def test_utilities_and_programs_fault_as_strategies_do(spec, write, cli):
 
 @pytest.mark.parametrize("goal", ["never-lose", "score"])
 def test_a_fault_fails_one_trial(fault, bot, goal, monkeypatch):
-    monkeypatch.setattr("arena.tuning.score.MIN_JUDGING_PAIRS", 2)  # the defaults fault there too
+    monkeypatch.setattr(
+        "arena.tuning.goals.score.MIN_JUDGING_PAIRS", 2
+    )  # the defaults fault there too
     settings = {"against": ["random"], "games": 2} if goal == "score" else {}
     spec = bot("w == 1") + " + rules"
     result = arena.tune(spec, goal=goal, trials=4, move_timeout=TIMEOUT, **settings)
@@ -81,7 +83,7 @@ def test_a_fault_fails_one_trial(fault, bot, goal, monkeypatch):
 @pytest.mark.parametrize(("goal", "status"), [("never-lose", 1), ("score", 2)])
 @pytest.mark.parametrize("fault", ["hang"], indirect=True)
 def test_tune_gives_up_on_a_player_that_always_hangs(bot, goal, status, cli, monkeypatch):
-    monkeypatch.setattr("arena.tuning.ledger.STALLS", 2)
+    monkeypatch.setattr("arena.tuning.history.STALLS", 2)
     result = cli("tune", "-p", bot("True"), "--goal", goal, "--move-timeout", 1)
     assert result.exit_code == status
     assert "the first 2 trials stalled: gave no answer in 1 s" in result.stderr

@@ -1,0 +1,1 @@
+"""A person plays against a player, on a full-screen board or at a prompt."""

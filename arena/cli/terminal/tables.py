@@ -1,0 +1,106 @@
+"""Results as tables. Users' text is never read as markup."""
+
+import numbers
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from arena.analysis.notes import counted
+from arena.analysis.summary import BoardSummary, Summary
+from arena.notices import printable
+from arena.reports.figures import clipped, one_line, percent, plus_minus, signed
+
+_GAP = "  "
+_RECORD = {"won": "wins", "drew": "draws", "lost": "losses"}
+_LONGEST_DETAIL = 300
+
+
+def print_summary(summary: Summary) -> None:
+    """Each board's standings, then its verdict, its notes and its forfeits."""
+    console = Console()
+    if not summary.boards:
+        console.print("No games have been played.")
+    for index, board in enumerate(summary.boards):
+        if index:
+            console.print()
+        _print_board(console, board)
+    if summary.unfinished:
+        console.print(Text.assemble(("\nNote: ", "yellow"), summary.unfinished))
+
+
+def print_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A small table. Columns of numbers are set to the right, and long text wraps."""
+    body = [list(row) for row in rows]
+    table = Table(box=None, pad_edge=False)
+    for index, header in enumerate(headers):
+        numeric = all(isinstance(row[index], numbers.Number) for row in body)
+        table.add_column(
+            Text(one_line(header)), justify="right" if numeric else "left", overflow="fold"
+        )
+    for row in body:
+        table.add_row(*(Text(printable(str(value))) for value in row))
+    console = Console()
+    if title:
+        console.print(Text(one_line(title), "bold"))
+    console.print(table)
+
+
+def _print_board(console: Console, board: BoardSummary) -> None:
+    x, draw, o = (percent(n / board.games) for n in (board.x_wins, board.draws, board.o_wins))
+    heading = f"{board.name}: {counted(board.games, 'game')}"
+    console.print(Text.assemble((heading, "bold"), f". X won {x}, O won {o}, {draw} drawn."))
+    console.print()
+    console.print(Text("\n").join(_standings(board, console.width)), soft_wrap=True)
+    console.print()
+    console.print(Text(one_line(board.verdict), "bold"))
+    advantage = f"{signed(board.advantage)} {plus_minus(board.advantage_margin)}"
+    console.print(Text(f"Moving first is worth {advantage} Elo. Each ± is a 95% interval."))
+    for note in board.notes:
+        console.print(Text.assemble(("Note: ", "yellow"), one_line(note)))
+    for fault in board.faults:
+        game, detail = fault.example.game, one_line(clipped(fault.example.detail, _LONGEST_DETAIL))
+        what = f"{one_line(fault.player)}, {counted(fault.games, 'game')}, {fault.example.reason}"
+        console.print(Text.assemble(("Forfeit: ", "red"), f"{what}. In game {game}: {detail}"))
+
+
+def _standings(board: BoardSummary, width: int) -> Iterator[Text]:
+    """The table's lines. A name too long for its column gets a line to itself, and stays whole."""
+    table = board.standings
+    columns = [
+        _column("Elo", map(signed, table["elo"])),
+        _column("95%", map(plus_minus, table["high"] - table["elo"])),
+        _column("score", map(percent, table["score"])),
+    ]
+    seats = ""
+    for seat in "xo":
+        record = [
+            _column(head, map(str, table[f"{name}_{seat}"])) for head, name in _RECORD.items()
+        ]
+        columns += record
+        span = len(_GAP.join(column[0] for column in record))
+        seats += _GAP + f" as {seat.upper()} ".center(span, "-")
+    figures = [_GAP + _GAP.join(row) for row in zip(*columns, strict=True)]
+
+    places = table.groupby("group")["elo"].rank(method="min", ascending=False)
+    ranks = _column("#", map(str, places.astype(int)))
+    names = ["player", *map(one_line, table["player"])]
+    labels = [f"{rank} {name}" for rank, name in zip(ranks, names, strict=True)]
+    room = max(width - len(figures[0]), 0)
+    indent = max((size for size in map(cell_len, labels) if size <= room), default=0)
+
+    yield Text(seats.rjust(indent + len(figures[0])), "bold")
+    for row, (label, line) in enumerate(zip(labels, figures, strict=True)):
+        style = "" if row else "bold"
+        if cell_len(label) > indent:
+            yield Text(label, style)
+            label = ""
+        yield Text(label + " " * (indent - cell_len(label)) + line, style)
+
+
+def _column(header: str, cells: Iterable[str]) -> list[str]:
+    column = [header, *cells]
+    width = max(map(len, column))
+    return [cell.rjust(width) for cell in column]

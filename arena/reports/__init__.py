@@ -1,0 +1,1 @@
+"""What is written for people: report.html and standings.csv."""

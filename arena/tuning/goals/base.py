@@ -1,0 +1,108 @@
+"""What every goal has: its settings, its search, its verdict and its labels."""
+
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar
+
+import optuna
+
+from arena.analysis.notes import counted
+from arena.exact.verify import Verification
+from arena.notices import Progress
+from arena.reports.plots import Objective
+from arena.tournament.entries import Entry, playing
+from arena.tuning.history import History, SearchOver, Task
+from arena.tuning.space import Space, Weights
+from arena.tuning.trial import Trial
+from arena.workers.pool import Workers
+
+
+@dataclass
+class Tuning:
+    goal: str
+    verdict: str
+    player: str  # a spec with every weight written out
+    trials: int
+    weights: Weights
+    study: optuna.Study = field(repr=False)
+    out: Path | None = None
+    summary: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    # For never-lose: the proof, or the game that beats the player.
+    verification: Verification | None = field(default=None, repr=False)
+    # For score: the gain over the defaults against the pool, then against each opponent.
+    gains: list[dict[str, Any]] = field(default_factory=list, repr=False)
+
+
+@dataclass
+class Goal(ABC):
+    name: ClassVar[str]
+    default_seat: ClassVar[str]
+    objective: ClassVar[Objective]
+    settings: ClassVar[tuple[str, ...]] = ()  # the keywords of `tune` that not every goal takes
+    parts: ClassVar[tuple[str, ...]] = ()  # of the kernel, besides those that the players need
+
+    space: Space
+    workers: Workers
+    sampler: str | optuna.samplers.BaseSampler
+    seed: int
+    opponents: list[Entry] = field(default_factory=list)
+    default_trials: int = 200
+    history: History = field(init=False)
+
+    @abstractmethod
+    def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
+        """Check the goal's own settings, and give what they add to the run's identity."""
+
+    @abstractmethod
+    def search(self) -> None:
+        """Run batches of trials, until one of them raises SearchOver."""
+
+    @abstractmethod
+    def conclude(self) -> Tuning:
+        """The verdict, after the search."""
+
+    @abstractmethod
+    def so_far(self) -> Tuning:
+        """The verdict on a run that was stopped."""
+
+    @abstractmethod
+    def remark(self) -> str:
+        """What the progress bar says of the best trial."""
+
+    @abstractmethod
+    def check_command(self, best: str, board: str, seat: str) -> list[str]:
+        """The words of a command that checks the saved player."""
+
+    def run(self) -> Tuning:
+        players = [self.space.player, *playing(self.opponents).values()]
+        with self.workers.started(players, self.parts), suppress(SearchOver):
+            self._progress = Progress("Tuning", "trials", self.history.limit)
+            with self._progress:
+                self.search()
+        return self.conclude()
+
+    def run_batch(self, tasks: list[Task]) -> list[Trial]:
+        def show() -> None:
+            self._progress.show(len(self.history.trials), self.remark())
+
+        return self.history.run(self.workers, tasks, show)
+
+    def result(self, verdict: str, *summary: str, weights: Weights | None = None) -> Tuning:
+        """With the best trial's weights, unless others are given."""
+        best, trials = self.history.best, self.history.trials
+        weights = weights or (best.weights if best else self.space.start)
+        weights = {name: weights[name] for name in self.space.ranges}
+        player = str(self.space.player_at(weights))
+        result = Tuning(self.name, verdict, player, len(trials), weights, self.history.study)
+        result.summary += summary
+        if faults := [trial.notes["fault"] for trial in trials if trial.value is None]:
+            failed = counted(len(faults), "trial")
+            result.advice.append(f"{failed} failed, the first with: {faults[0]}")
+        return result
+
+    @property
+    def trials_so_far(self) -> str:
+        return counted(len(self.history.trials), "trial")
