@@ -27,13 +27,8 @@ def as_path(name: str, value: Any) -> Path:
     return Path(value)
 
 
-def is_file(path: Path) -> bool:
-    """Unlike pathlib's, this is False for text that is too long to be a path."""
-    return os.path.isfile(path)  # noqa: PTH113
-
-
-def is_folder(path: Path) -> bool:
-    return os.path.isdir(path)  # noqa: PTH112
+# Unlike pathlib's, these are False for text that is too long to be a path.
+is_file, is_folder = os.path.isfile, os.path.isdir
 
 
 def read_text(path: Path) -> str:

@@ -18,7 +18,7 @@ from arena.notices import Progress
 COLUMNS = ("game", "board", "player", "ply", "position", "played", "safe", "kind")
 _KINDS = {(1, 0): "win-to-draw", (1, -1): "win-to-loss", (0, -1): "draw-to-loss"}
 
-_Slip = tuple[int, str, int, list[int], str]  # the last five columns
+_Blunder = tuple[int, str, int, list[int], str]  # the last five columns
 
 
 def blunders(games: pd.DataFrame) -> pd.DataFrame:
@@ -30,7 +30,7 @@ def blunders(games: pd.DataFrame) -> pd.DataFrame:
     checked = Games(games)
     if "moves" not in checked.table:
         raise ArenaError("blunders needs the games' moves, and this table has no such column")
-    found: list[tuple[int, _Slip]] = []
+    found: list[tuple[int, _Blunder]] = []
     unjudged: list[int] = []
     with Progress("Judging", "games", len(checked)) as progress:
         for code in np.unique(checked.board):
@@ -46,21 +46,23 @@ def blunders(games: pd.DataFrame) -> pd.DataFrame:
         (
             ids[row],
             checked.boards[checked.board[row]],
-            checked.players[(checked.x if slip[0] % 2 else checked.o)[row]],
-            *slip,
+            checked.players[(checked.x if blunder[0] % 2 else checked.o)[row]],
+            *blunder,
         )
-        for row, slip in sorted(found)
+        for row, blunder in sorted(found)
     ]
     text = dict.fromkeys(("board", "player", "position", "kind"), "str")
     return pd.DataFrame(rows, columns=list(COLUMNS)).astype(text | {"ply": int, "played": int})
 
 
 def _judge_board(
-    games: Games, board: int, found: list[tuple[int, _Slip]], unjudged: list[int], oracle: Oracle
+    games: Games, board: int, found: list[tuple[int, _Blunder]], unjudged: list[int], oracle: Oracle
 ) -> None:
     rows = np.flatnonzero(games.board == board).tolist()
     openings = np.nan_to_num(games.numbers("opening")[rows]).astype(int).tolist()
-    judged: dict[tuple[Any, int], tuple[list[_Slip], int]] = {}  # small boards repeat games often
+    judged: dict[
+        tuple[Any, int], tuple[list[_Blunder], int]
+    ] = {}  # small boards repeat games often
     for row, moves, opening in zip(rows, games.table["moves"].iloc[rows], openings, strict=True):
         if (moves, opening) not in judged:
             try:
@@ -68,15 +70,18 @@ def _judge_board(
                 verdicts = list(_judge_game(oracle, cells, opening))
             except ValueError as error:
                 raise ArenaError(f"row {games.table.index[row]}, column moves: {error}") from None
-            judged[moves, opening] = [slip for slip in verdicts if slip], verdicts.count(None)
-        slips, unknown = judged[moves, opening]
-        found += [(row, slip) for slip in slips]
+            judged[moves, opening] = (
+                [blunder for blunder in verdicts if blunder],
+                verdicts.count(None),
+            )
+        blunders, unknown = judged[moves, opening]
+        found += [(row, blunder) for blunder in blunders]
         unjudged.append(unknown)
 
 
-def _judge_game(oracle: Oracle, moves: list[int], opening: int) -> Iterator[_Slip | None]:
-    """Each slip, and a None for each move that cannot be judged."""
-    positions = replay(oracle.engine.game.position(), moves)
+def _judge_game(oracle: Oracle, moves: list[int], opening: int) -> Iterator[_Blunder | None]:
+    """Each blunder, and a None for each move that cannot be judged."""
+    positions = replay(oracle.game.position(), moves)
     signs = oracle.trace(positions[0], moves)
     for ply in range(opening, len(moves)):
         before, after = signs[ply], signs[ply + 1]

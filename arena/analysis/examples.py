@@ -1,7 +1,9 @@
 """The few games worth keeping as a run streams past: the first ones, and each kind of loss."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -86,11 +88,8 @@ class Examples:
     def telling_games(self, board: str, ranking: list[str], first: pd.DataFrame) -> list[Sample]:
         """Up to six games, the most telling first. `ranking` has the best player first."""
 
-        def longest(games: pd.DataFrame) -> Sample | None:
-            return _sample(games, int(games["plies"].argmax())) if len(games) else None
-
-        def quickest(games: pd.DataFrame) -> Sample | None:
-            return _sample(games, int(games["plies"].argmin())) if len(games) else None
+        def by_length(games: pd.DataFrame, pick: Callable[[pd.Series], Any]) -> Sample | None:
+            return _samples(games.iloc[[pick(games["plies"])]])[0] if len(games) else None
 
         def first_loss(place: int) -> Sample | None:
             return self._first_losses.get((board, "".join(ranking[place : place + 1]), "line"))
@@ -100,11 +99,11 @@ class Examples:
         by_leader = won["x"].where(won["winner"] == "X", won["o"]) == ranking[0]
         candidates = {
             "The leader's first loss": first_loss(0),
-            "The top two meet": longest(first[top_two]),
-            "A quick win by the leader": quickest(won[by_leader]),
+            "The top two meet": by_length(first[top_two], np.argmax),
+            "A quick win by the leader": by_length(won[by_leader], np.argmin),
             "A forfeit": next((fault.example for fault in self.faults(board)), None),
             "The runner-up's first loss": first_loss(1),
-            "A long fight": longest(won),
+            "A long fight": by_length(won, np.argmax),
         }
         samples: dict[tuple[int, ...], Sample] = {}
         for caption, sample in candidates.items():
@@ -131,9 +130,8 @@ class Examples:
                 earlier[found] = key
         if earlier:
             places = np.flatnonzero(lowest.take(kind) == ids)
-            for found, sample in zip(
-                kind[places], _samples(games.table.iloc[lost[places]]), strict=True
-            ):
+            samples = _samples(games.table.iloc[lost[places]])
+            for found, sample in zip(kind[places], samples, strict=True):
                 if found in earlier:
                     self._first_losses[earlier[found]] = sample
 
@@ -148,10 +146,6 @@ def repeats(first: pd.DataFrame) -> list[Repeat]:
 
 def is_repetitive(games: int, different: int) -> bool:
     return 0 < different <= 4 and games >= 3 * different
-
-
-def _sample(table: pd.DataFrame, row: int) -> Sample:
-    return _samples(table.iloc[row : row + 1])[0]
 
 
 def _samples(table: pd.DataFrame) -> list[Sample]:

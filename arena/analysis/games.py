@@ -49,7 +49,7 @@ class Games:
     """A checked games table. Every array has an entry for each row."""
 
     def __init__(self, table: pd.DataFrame) -> None:
-        self.table = _tidy_columns(table)
+        self.table = _normal_columns(table)
         board = _labels(self.table["board"], lambda value: Game(str(value)).name)
         x, o = _labels(self.table["x"], _player), _labels(self.table["o"], _player)
         self.boards = list(dict.fromkeys(board.names))
@@ -103,7 +103,7 @@ class Games:
         return twins["row"].to_numpy(), twins["row_twin"].to_numpy()
 
 
-def _tidy_columns(table: pd.DataFrame) -> pd.DataFrame:
+def _normal_columns(table: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame):
         raise ArenaError(
             f"games must be a DataFrame, as arena.run and arena.load return, not {shorten(table)}"
@@ -121,8 +121,10 @@ def _tidy_columns(table: pd.DataFrame) -> pd.DataFrame:
     return table.loc[:, ~table.columns.duplicated()] if len(set(names)) < len(names) else table
 
 
-def _labels(column: pd.Series, tidy: Callable[[Any], str], missing: str | None = None) -> Labels:
-    """Tidy each distinct value once. `missing` stands in for an empty entry, if one is allowed."""
+def _labels(
+    column: pd.Series, normalise: Callable[[Any], str], missing: str | None = None
+) -> Labels:
+    """Normalise each distinct value once. `missing` stands for an empty entry, if allowed."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, values = column.cat.codes.to_numpy(), column.cat.categories
     else:
@@ -137,7 +139,7 @@ def _labels(column: pd.Series, tidy: Callable[[Any], str], missing: str | None =
     names = []
     for code, value in enumerate(values.tolist()):
         try:
-            names.append(tidy(value))
+            names.append(normalise(value))
         except ArenaError as error:
             refuse_any(code, error)
             names.append("")

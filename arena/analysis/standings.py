@@ -6,17 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from arena.analysis.tally import (
-    FAULTS,
-    NODES,
-    POINTS,
-    SECONDS,
-    TURNS,
-    Floats,
-    Tally,
-    stack,
-    tallies,
-)
+from arena.analysis.tally import FAULTS, NODES, POINTS, SECONDS, TURNS, Tally, stack, tallies
 
 _RECORD = ("games", "wins", "draws", "losses", "score")
 COLUMNS = (
@@ -86,7 +76,7 @@ def _record(results: NDArray[Any]) -> list[NDArray[Any]]:
     return [results.sum(axis=1), wins, draws, losses, _score(results)]
 
 
-def _score(results: NDArray[Any]) -> Floats:
+def _score(results: NDArray[Any]) -> NDArray[Any]:
     with np.errstate(invalid="ignore"):
         return np.asarray(results @ POINTS / results.sum(axis=-1))
 

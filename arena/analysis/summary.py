@@ -9,14 +9,9 @@ from arena.analysis.examples import Examples, Fault, Sample, repeats
 from arena.analysis.games import Games
 from arena.analysis.notes import notes, verdict
 from arena.analysis.ratings import best_first, board_ratings, fit
-from arena.analysis.standings import COLUMNS as STANDINGS_COLUMNS
-from arena.analysis.standings import board_crosstable, board_standings
+from arena.analysis.standings import COLUMNS, board_crosstable, board_standings
 from arena.analysis.tally import Counter, Tally, stack
 
-COLUMNS = (
-    *("game", "board", "x", "o", "winner", "reason", "detail", "plies", "moves", "opening"),
-    *("pair", "x_nodes", "o_nodes", "x_seconds", "o_seconds"),
-)
 _RATING = ("elo", "low", "high", "group")
 
 
@@ -64,11 +59,11 @@ class Summary:
     @property
     def standings(self) -> pd.DataFrame:
         """The columns of `arena.standings`, then `elo`, `low`, `high` and `group`."""
-        return stack([board.standings for board in self.boards], (*STANDINGS_COLUMNS, *_RATING))
+        return stack([board.standings for board in self.boards], (*COLUMNS, *_RATING))
 
 
 def summarise(parts: Iterable[pd.DataFrame], planned: int = 0) -> Summary:
-    """Read a run's parts, each with `COLUMNS`, in any order and holding one at a time."""
+    """Read a run's parts, each a whole games table, in any order and holding one at a time."""
     counter, examples = Counter(), Examples()
     for part in parts:
         if len(part):

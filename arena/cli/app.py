@@ -8,18 +8,21 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import wraps
-from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
 import arena
+from arena.cli.commands.exact import odds, solve, verify
+from arena.cli.commands.first_steps import demo, init
+from arena.cli.commands.players import list_players, play, tune
+from arena.cli.commands.tournaments import compare, replay, report, run
 from arena.cli.output import BAD_INPUT, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed
 from arena.notices import notice
 
-COMMANDS = "run tune verify solve odds compare report replay play list init demo"
+COMMANDS = run, tune, verify, solve, odds, compare, report, replay, play, list_players, init, demo
 # Whoever repeats one of these means both, so keeping the last would answer another question.
 _ONE_ONLY = ("board", "player", "seat", "goal", "position", "gauntlet")
 _DASHED_POSITION = re.compile(r"-[-_.xXoO/ ]{3,}")
@@ -78,9 +81,10 @@ def _with_exit_status(command: Callable[..., int | None]) -> Callable[..., None]
     return guarded
 
 
-for _name in COMMANDS.split():
-    _command = import_module(f"arena.cli.commands.{_name}").command
-    app.command(_name, cls=_Command)(_with_exit_status(_command))
+for _command in COMMANDS:
+    app.command(_command.__name__.removesuffix("_players"), cls=_Command)(
+        _with_exit_status(_command)
+    )
 
 
 def _keep_interrupt(dropped: "sys.UnraisableHookArgs") -> None:

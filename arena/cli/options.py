@@ -5,39 +5,36 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-Config = Annotated[
-    Path | None, Argument(metavar="CONFIG", help="A TOML file of settings. Flags override it.")
-]
-Spec = Annotated[str, Argument(metavar="SPEC", help="A player, such as 'minimax(depth=2)'.")]
-Run = Annotated[Path, Argument(metavar="RUN", help="A run's folder, such as results/demo.")]
 
-Board = Annotated[str, Option("--board", "-b", metavar="BOARD", help="Such as 4x4x4 or 5x5k4.")]
+def option(metavar: str, help: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=help)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return Argument(metavar=metavar, help=help)
+
+
+Config = Annotated[Path | None, argument("CONFIG", "A TOML file of settings. Flags override it.")]
+Spec = Annotated[str, argument("SPEC", "A player, such as 'minimax(depth=2)'.")]
+Run = Annotated[Path, argument("RUN", "A run's folder, such as results/demo.")]
+
+Board = Annotated[str, option("BOARD", "Such as 4x4x4 or 5x5k4.", "--board", "-b")]
 Boards = Annotated[
     list[str] | None,
-    Option("--board", "-b", metavar="BOARD", help="Such as 3x3 (the default). Repeat for more."),
+    option("BOARD", "Such as 3x3 (the default). Repeat for more.", "--board", "-b"),
 ]
-Position = Annotated[
-    str | None, Option(metavar="CELLS", help="Start from here, such as X...O...X.")
-]
-Openings = Annotated[
-    int | None, Option(metavar="N", help="Start each pair of games with N random plies.")
-]
-Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same result. [0]")]
-Jobs = Annotated[int | None, Option(metavar="N", help="How many workers. [every core]")]
-Out = Annotated[Path | None, Option(metavar="DIR", help="Where to store the run, or resume it.")]
-TimeLimit = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
-MemoryLimit = Annotated[
-    float | None, Option(metavar="GB", help="What a walk may use. [half of the machine's]")
-]
+Position = Annotated[str | None, option("CELLS", "Start from here, such as X...O...X.")]
+Openings = Annotated[int | None, option("N", "Start each pair of games with N random plies.")]
+Seed = Annotated[int | None, option("N", "The same seed gives the same result. [0]")]
+Jobs = Annotated[int | None, option("N", "How many workers. [every core]")]
+Out = Annotated[Path | None, option("DIR", "Where to store the run, or resume it.")]
+TimeLimit = Annotated[float | None, option("SECONDS", "Stop after this long.")]
+MemoryLimit = Annotated[float | None, option("GB", "What a walk may use. [half of the machine's]")]
 MoveTimeout = Annotated[
-    float | None, Option(metavar="SECONDS", help="For each move of a plug-in or program. [10]")
+    float | None, option("SECONDS", "For each move of a plug-in or program. [10]")
 ]
-Cluster = Annotated[
-    str | None, Option(metavar="ADDRESS", help="A Dask scheduler, such as tcp://HOST:8786.")
-]
-Book = Annotated[
-    Path | None, Option(metavar="FILE", help="Remember what each search chose, in this file.")
-]
+Cluster = Annotated[str | None, option("ADDRESS", "A Dask scheduler, such as tcp://HOST:8786.")]
+Book = Annotated[Path | None, option("FILE", "Remember what each search chose, in this file.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 

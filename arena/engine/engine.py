@@ -1,17 +1,17 @@
-"""Put questions to the compiled code: what a player chooses, how games end, who is winning."""
+"""Put questions to the compiled code: what a player chooses, and how its games end."""
 
 from collections.abc import Sequence
 from copy import deepcopy
-from typing import Any, Self, cast
+from typing import Self, cast
 
 import numpy as np
 
-from arena.engine.parts import SOLVER, part
-from arena.engine.plan import Criterion
+from arena.engine.parts import part
+from arena.engine.plan import Chain, Criterion
 from arena.engine.played import Played
 from arena.engine.walk import Walk
 from arena.engine.watch import Watch
-from arena.engine.workspace import Chain, Workspace, history
+from arena.engine.workspace import Workspace, history
 from arena.errors import ArenaError, Fault
 from arena.game.board import Game
 from arena.game.position import Position
@@ -104,35 +104,11 @@ class Engine:
 
     def repeats(self, walk: Walk, node: int) -> bool:
         """Does the player answer as it did at a node of a walk? A new fault is raised."""
-        moves = walk.moves_to(node)
+        moves, player, answer = walk.question_at(node)
         try:
-            self.choose(walk.start, moves, walk.player_at(len(moves)))
+            self.choose(walk.start, moves, player)
         except Fault:
-            if walk.answer_at(node) != layout.FAULTED:
+            if answer != layout.FAULTED:
                 raise
             return True
-        return bool(part("walk").digest(self._state) == walk.answer_at(node))
-
-    def prepare_solver(self) -> None:
-        """Call this before `value`, `move_value` or `move_reaches`."""
-        self._workspace.prepare_solver()
-
-    def value(self, start: Position, moves: Sequence[int], exact: bool, budget: int) -> int | None:
-        """As the solver counts it, or None if the budget runs out."""
-        return self._solve(part(SOLVER).value, history(start, moves), budget, exact)
-
-    def move_value(self, position: Position, cell: int, exact: bool, budget: int) -> int | None:
-        return self._solve(part(SOLVER).move_value, history(position), budget, cell, exact)
-
-    def move_reaches(self, position: Position, cell: int, target: int, budget: int) -> bool:
-        """Is the move known to be worth at least `target`?"""
-        return bool(self._solve(part(SOLVER).move_reaches, history(position), budget, cell, target))
-
-    def _solve(self, question: Any, played: Any, budget: int, *details: int) -> int | None:
-        self._chain.set_up(self._state, played)
-        self._state["budget"] = budget
-        answer: int = question(self._state, *details)
-        if self._state["status"] == layout.TOO_HARD:
-            return None
-        self._workspace.check()
-        return answer
+        return bool(part("walk").digest(self._state) == answer)

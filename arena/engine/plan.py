@@ -1,6 +1,6 @@
 """What an engine is told about a step or a walk. It is all data, so no player is compiled."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple, Protocol
@@ -13,6 +13,7 @@ from arena.kernel import layout
 MAX_SCORE, PLUG_IN_SCALE = layout.MAX_SCORE, layout.PLUG_IN_SCALE
 QUICK_BUDGET, PATIENT_BUDGET = layout.QUICK_BUDGET, layout.PATIENT_BUDGET
 UNLIMITED = layout.UNLIMITED
+Moves = layout.Moves
 
 
 class Memory(Protocol):
@@ -62,15 +63,11 @@ class StepPlan:
         return bool(self.depth or self.simulations or self.budget)
 
 
+Chain = Sequence[StepPlan]
+
+
 class Ending(IntEnum):
     LOSS, DRAW, WIN = -1, 0, 1
-
-
-class Moves(IntEnum):
-    ANY = layout.ANY_MOVE
-    NOT_LOSING = layout.NOT_LOSING
-    KEEPING_VALUE = layout.KEEPING_VALUE
-    PERFECT = layout.PERFECT
 
 
 @dataclass(frozen=True)

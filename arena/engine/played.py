@@ -41,32 +41,22 @@ class Played:
         """Consecutive runs of games as one."""
         if len(runs) == 1:
             return runs[0]
-
-        def joined(column: str) -> Any:
-            return np.concatenate([getattr(run, column) for run in runs], axis=-1)
-
-        winners, plies, nodes, seconds, text = map(
-            joined, ("winners", "plies", "nodes", "seconds", "text")
-        )
+        names = "winners", "plies", "nodes", "seconds", "text"
+        columns = {n: np.concatenate([getattr(run, n) for run in runs], axis=-1) for n in names}
         offsets = np.concatenate([[0], *(np.diff(run.offsets) for run in runs)]).cumsum()
         faults = {game: fault for run in runs for game, fault in run.faults.items()}
-        return cls(runs[0].first, winners, plies, nodes, seconds, text, offsets, faults)
+        return cls(runs[0].first, **columns, offsets=offsets, faults=faults)
 
     def moves(self) -> list[str]:
         text = self.text.tobytes().decode()
         return [text[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def head(self, count: int) -> "Played":
-        return Played(
-            self.first,
-            self.winners[:count],
-            self.plies[:count],
-            self.nodes[:, :count],
-            self.seconds[:, :count],
-            self.text[: self.offsets[count]],
-            self.offsets[: count + 1],
-            {game: fault for game, fault in self.faults.items() if game < self.first + count},
-        )
+        columns = (c[..., :count] for c in (self.winners, self.plies, self.nodes, self.seconds))
+        winners, plies, nodes, seconds = columns
+        moves = self.text[: self.offsets[count]], self.offsets[: count + 1]
+        faults = {game: fault for game, fault in self.faults.items() if game < self.first + count}
+        return Played(self.first, winners, plies, nodes, seconds, *moves, faults)
 
 
 def pair_points(winners: Any) -> Any:

@@ -74,24 +74,19 @@ def untouched(count: int, dtype: Any) -> Array:
 
 
 # What the solver learnt stays true, so a table outlives its engine and serves the next one.
-_spare: deque[tuple[Game, Array]] = deque(maxlen=4)
+spare: deque[tuple[Game, Array]] = deque(maxlen=4)
 _spare_lock = Lock()
 
 
 def borrow_solved(game: Game) -> Array:
     with _spare_lock:
-        for index, (solved_game, table) in enumerate(_spare):
+        for index, (solved_game, table) in enumerate(spare):
             if solved_game == game:
-                del _spare[index]
+                del spare[index]
                 return table
     return untouched(1 << min(22, game.size + 2 if game.size < 16 else game.size - 2), SOLVED)
 
 
 def return_solved(game: Game, table: Array) -> None:
     with _spare_lock:
-        _spare.append((game, table))
-
-
-def forget_solved() -> None:
-    """Start from nothing, as a benchmark must."""
-    _spare.clear()
+        spare.append((game, table))

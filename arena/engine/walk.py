@@ -79,12 +79,11 @@ class Walk:
         asked = np.flatnonzero(self._nodes["answer"][: self.positions])
         return asked, self._nodes["chance"][asked]
 
-    def answer_at(self, node: int) -> int:
-        return int(self._nodes["answer"][node])
-
-    def player_at(self, plies: int) -> int:
-        """The player that is asked so many plies after the start."""
-        return (self.start.ply + plies) % 2 if self._side is None else 0
+    def question_at(self, node: int) -> tuple[list[int], int, int]:
+        """The moves that lead to a node, the player that was asked, and its answer's digest."""
+        moves = self.moves_to(node)
+        player = (self.start.ply + len(moves)) % 2 if self._side is None else 0
+        return moves, player, int(self._nodes["answer"][node])
 
     def moves_to(self, node: int) -> list[int]:
         cells, parents, moves = self._nodes["cell"], self._nodes["parent"], []

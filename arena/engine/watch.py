@@ -1,9 +1,10 @@
 """Stop compiled work from outside, and see what it is doing."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -61,9 +62,8 @@ class Watch:
         seen = self.record.copy()
         calls = int(seen["calls"]), bool(seen["busy"]), int(seen["grace"])
         where = *divmod(int(seen["role"]), 2), int(seen["game"])
-        return Activity(
-            *calls, *where, seen["history"][: seen["ply"]].tolist(), int(seen["memory"])
-        )
+        moves = seen["history"][: seen["ply"]].tolist()
+        return Activity(*calls, *where, moves, int(seen["memory"]))
 
     def start_task(self) -> None:
         self.record["progress"] = self.record["memory"] = self.record["key"] = 0
@@ -103,27 +103,23 @@ class Watch:
         report: Callable[[], None] = lambda: None,
     ) -> T:
         """Do `work` on another thread, so that this one can answer Ctrl-C and keep the time."""
-        results: list[T] = []
-        errors: list[BaseException] = []
-
-        def run() -> None:
-            try:
-                results.append(work())
-            except BaseException as error:
-                errors.append(error)
-
-        thread, started = threading.Thread(target=run, daemon=True), time.monotonic()
+        future: Future[T] = Future()
+        thread, started = Thread(target=settle, args=[future, work], daemon=True), time.monotonic()
         try:
             thread.start()
-            thread.join(POLL_SECONDS)
-            while thread.is_alive():
+            while wait([future], POLL_SECONDS).not_done:
                 report()
                 if time_limit is not None and time.monotonic() - started > time_limit:
                     self.stop()
-                thread.join(POLL_SECONDS)
         except BaseException:
             self.stop()
             raise
-        if errors:
-            raise errors[0]
-        return results[0]
+        return future.result()
+
+
+def settle(future: Future[T], work: Callable[..., T], *arguments: Any) -> None:
+    """Do the work, and put its result or its error in the future."""
+    try:
+        future.set_result(work(*arguments))
+    except BaseException as error:
+        future.set_exception(error)

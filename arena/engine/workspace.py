@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.engine import tables
 from arena.engine.parts import SOLVER, part
-from arena.engine.plan import BoardScorer, Memory, PythonStep, StepPlan
+from arena.engine.plan import BoardScorer, Chain, Memory, PythonStep, StepPlan
 from arena.engine.watch import Watch
 from arena.errors import Fault, Stopped, TooHard
 from arena.game.board import Game
@@ -20,8 +20,6 @@ from arena.kernel import layout
 _CLOCK = ctypes.cast(ctypes.CDLL(None).clock_gettime, ctypes.c_void_p).value
 # The fields of a plan that the kernel reads just as they are.
 _NUMBERS = [name for name, kind in StepPlan.__annotations__.items() if kind in (int, bool)]
-
-Chain = Sequence[StepPlan]
 
 
 def history(start: Position, moves: Sequence[int] = ()) -> Any:

@@ -4,11 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.engine.parts import FOR_WALKS
-from arena.engine.plan import (
-    Criterion,
-    PythonStep,
-    StepPlan,
-)
+from arena.engine.plan import Criterion, PythonStep, StepPlan
 from arena.errors import ArenaError, Fault
 from arena.exact.determinism.check import NONDETERMINISTIC, find_nondeterminism, is_random
 from arena.exact.walking import OUT_OF_MEMORY, OUT_OF_TIME, memory_bytes
@@ -58,11 +54,9 @@ def odds(
     if start.winner:
         x_wins, o_wins, draw = (float(start.winner == result) for result in (*SEATS, "draw"))
         return Odds(x_wins, o_wins, draw, positions=1)
-    with workers.started(players, FOR_WALKS), Progress("Walking", "positions") as progress:
-        match = players, start, memory
-        results = list(
-            workers.map(_walk_until_done, [match], lambda: progress.show(workers.progress))
-        )
+    with workers.started(players, FOR_WALKS), Progress("Walking", "positions") as bar:
+        tasks = [(players, start, memory)]
+        results = list(workers.map(_walk_until_done, tasks, lambda: bar.show(workers.progress)))
     workers.report_book()
     return results[0] if results else _unknown(OUT_OF_TIME)
 

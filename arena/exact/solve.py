@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from arena.engine.plan import UNLIMITED
+from arena.engine.solver import sign
 from arena.errors import ArenaError, Stopped, positive
-from arena.exact.oracle import Oracle, published, sign
+from arena.exact.oracle import Oracle, published
 from arena.game.board import Game
 from arena.game.position import Position, start_position
 from arena.notices import Progress
@@ -53,10 +54,8 @@ def solve(
     time_limit = None if time_limit is None else positive("time_limit", time_limit)
     solution = Solution(position, moves=dict.fromkeys(position.moves, MoveValue()))
     if position.winner:
-        solution.value, solution.plies = (
-            ("draw", None) if position.winner == "draw" else ("loss", 0)
-        )
-        solution.complete = True
+        ending = MoveValue("draw") if position.winner == "draw" else MoveValue("loss", 0)
+        solution.value, solution.plies, solution.complete = ending.value, ending.plies, True
     elif known := published(position):
         solution.value = _WORDS[{"X": 1, "O": -1}.get(known.winner, 0)]
         solution.source = known.source
@@ -66,15 +65,13 @@ def solve(
             oracle.consult(
                 lambda oracle: _fill(solution, oracle),
                 time_limit,
-                lambda: progress.show(oracle.engine.nodes),
+                lambda: progress.show(oracle.nodes),
             )
     return solution
 
 
 def _is_board(value: object) -> bool:
-    return isinstance(value, Game) or (
-        isinstance(value, str) and bool(re.match(r"\s*[1-9]", value))
-    )
+    return isinstance(value, Game | str) and bool(re.match(r"\s*[1-9]", str(value)))
 
 
 def _fill(solution: Solution, oracle: Oracle) -> None:

@@ -6,18 +6,9 @@ from pathlib import Path
 from arena.errors import ArenaError, one_of, whole_number
 from arena.exact.goals import GOALS, Blunder, Goal
 from arena.exact.oracle import perfect_winner, published
-from arena.exact.walking import (
-    FOR_PROOFS,
-    OUT_OF_TIME,
-    SMALL_BOARD_CELLS,
-    Finding,
-    Question,
-    examine,
-    memory_bytes,
-)
+from arena.exact.walking import FOR_PROOFS, Finding, Question, examine_all, memory_bytes
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, start_position
-from arena.notices import Progress
 from arena.players.player import Player
 from arena.specs.resolve import Spec
 from arena.workers.loading import load_player
@@ -92,7 +83,7 @@ def prove(
     lost = [side for side in sides if goal.is_failed_by(winner, side)]
     share = memory // min(workers.jobs, len(lost or sides))
     questions = [Question(player, start, s, goal, share, seed, bool(lost)) for s in lost or sides]
-    findings = _examine_all(workers, questions)
+    findings = examine_all(workers, questions)
     result.positions = sum(finding.positions for finding in findings)
     if lost:
         source = f" ({known.source})" if (known := published(start)) else ""
@@ -110,19 +101,6 @@ def prove(
     elif player.has_users_code:
         result.notes.append("The proof assumes that the plug-in depends on the position alone.")
     return result
-
-
-def _examine_all(workers: Workers, questions: list[Question]) -> list[Finding]:
-    """One finding for each question, also for those that were cut short."""
-    findings = {q.side: Finding(q.side, doubt=OUT_OF_TIME) for q in questions}
-    with Progress("Walking", "positions") as progress:
-        for finding in workers.map(
-            examine, questions, lambda: progress.show(workers.progress), here=True
-        ):
-            findings[finding.side] = finding
-            if finding.moves is not None and questions[0].start.game.size > SMALL_BOARD_CELLS:
-                workers.stop()  # the other seat's walk may have no end
-    return list(findings.values())
 
 
 def _explain(result: Verification, finding: Finding, lost: bool) -> None:

@@ -1,4 +1,4 @@
-"""The worker's side of a proof: look for a quick loss, walk everything, and check determinism."""
+"""The work of a proof: look for a quick loss, walk everything, and check determinism."""
 
 import random
 from contextlib import suppress
@@ -15,10 +15,12 @@ from arena.exact.determinism.check import find_nondeterminism
 from arena.exact.goals import Goal
 from arena.exact.oracle import published
 from arena.game.position import Position
+from arena.notices import Progress
+from arena.players.decorators import tabulate
 from arena.players.engines import Engines
-from arena.players.functions import tabulate
 from arena.players.player import Player, Trait
 from arena.specs.resolve import player as named
+from arena.workers.pool import Workers
 from arena.workers.worker import Killed, Worker
 
 # Up to here the walk is always quick, and its refutation is a shortest one. Beyond, a deep loss
@@ -57,6 +59,17 @@ def memory_bytes(gigabytes: float | None) -> int:
     if gigabytes is None:
         return psutil.virtual_memory().total // 2
     return int(positive("memory_limit", gigabytes) * 2**30)
+
+
+def examine_all(workers: Workers, questions: list[Question]) -> list[Finding]:
+    """One finding for each question, also for those that were cut short."""
+    findings = {q.side: Finding(q.side, doubt=OUT_OF_TIME) for q in questions}
+    with Progress("Walking", "positions") as bar:
+        for finding in workers.map(examine, questions, lambda: bar.show(workers.progress), True):
+            findings[finding.side] = finding
+            if finding.moves is not None and questions[0].start.game.size > SMALL_BOARD_CELLS:
+                workers.stop()  # the other side's walk may have no end
+    return list(findings.values())
 
 
 def examine(worker: Worker, question: Question) -> Finding:

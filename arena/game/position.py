@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SEATS = ("X", "O")
-_TIDY = str.maketrans({"-": ".", "_": ".", "/": "", "…": "..."})
+_SPELLINGS = str.maketrans({"-": ".", "_": ".", "/": "", "…": "..."})
 _CELLS = tuple(range(MAX_CELLS))
 _EMPTY = bytes.maketrans(b".XO", b"\1\0\0")
 
@@ -31,7 +31,7 @@ class Position:
             if cells.game != self._game:
                 raise ArenaError(f"that position is on {cells.game}, not on {self._game}")
             cells = cells.cells
-        self._cells: str = _tidy(self._game, cells)
+        self._cells: str = _read_cells(self._game, cells)
         finished = _finished_lines(self)
         self._check_reachable(finished)
         self._winner = _ending(self._cells, self._cells[finished[0][0]] if finished else None)
@@ -172,10 +172,10 @@ def _finished_lines(position: Position) -> list[Line]:
     return [line for line, marks in lines if marks in ("X" * game.k, "O" * game.k)]
 
 
-def _tidy(game: Game, text: object) -> str:
+def _read_cells(game: Game, text: object) -> str:
     if not isinstance(text, str):
         raise ArenaError(f"a position is a string such as 'X...O...X', not {shorten(text)}")
-    cells = "".join(text.split()).upper().translate(_TIDY)
+    cells = "".join(text.split()).upper().translate(_SPELLINGS)
     if strange := sorted(set(cells) - set("XO.")):
         advice = "write the letter O, not a zero" if "0" in strange else "use X, O and ."
         raise ArenaError(f"position {shorten(text)} holds {strange[0]!r}: {advice}")

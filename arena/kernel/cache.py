@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 import sys
-import threading
 import zlib
 from collections.abc import Callable
 from functools import cache
@@ -13,22 +12,18 @@ from typing import Any
 
 import numba
 from filelock import FileLock
+from numba.core.compiler_lock import global_compiler_lock
 
 from arena.kernel.layout import STATE
 from arena.notices import notice
 
 _notice_once = cache(notice)
-_building = threading.Lock()  # Numba's cache folder is one setting for the whole process
 
 
+@global_compiler_lock  # type: ignore[untyped-decorator]  # for the folder is a global setting
 def cached(name: str, build: Callable[[bool], Any]) -> Any:
     """`build(True)` with a sound Numba cache in place, or `build(False)` if there can be none."""
-    with _building:
-        return _build_in(_root() / name, build)
-
-
-def _build_in(folder: Path, build: Callable[[bool], Any]) -> Any:
-    configured = numba.config.CACHE_DIR
+    folder, configured = _root() / name, numba.config.CACHE_DIR
     try:
         _root().mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):

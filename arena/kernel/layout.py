@@ -12,6 +12,7 @@ A move adds 0x01 or 0x10 to each line through its cell, and taking it back subtr
 A role is one player on one side, and has the number 2 * player + side.
 """
 
+from enum import IntEnum
 from typing import Annotated, Any
 
 import numpy as np
@@ -45,8 +46,12 @@ OK, FAULT, STOPPED, TOO_HARD, NO_OPENING, NEEDS_ROOM, REFUTED = range(7)
 
 # Whose choices a walk follows, if not those of one side against every move of the other.
 BOTH_SIDES = 2
-# Which moves a walk allows the player. All but the first are judged by the solver.
-ANY_MOVE, NOT_LOSING, KEEPING_VALUE, PERFECT = range(4)
+
+
+class Moves(IntEnum):
+    """Which moves a walk allows the player. All but the first are judged by the solver."""
+
+    ANY, NOT_LOSING, KEEPING_VALUE, PERFECT = range(4)
 
 
 def record(integers: str, *others: Any) -> np.dtype[Any]:

@@ -6,23 +6,12 @@ a line utility values a leaf without making the move that leads to it.
 
 import numpy as np
 
+from arena.kernel import layout
 from arena.kernel.board import live_forks, make, pop_best, sum_over_lines, unmake
 from arena.kernel.chain import halted
 from arena.kernel.chance import mix
 from arena.kernel.jit import array_at, by_address, call, compiled, inline
-from arena.kernel.layout import (
-    ANY_BLOCK,
-    ANY_WIN,
-    EMPTY,
-    FAULT,
-    GAIN_SHIFT,
-    INFINITY,
-    OK,
-    TRANSPOSITION,
-    WIN,
-    State,
-    Step,
-)
+from arena.kernel.layout import ANY_BLOCK, ANY_WIN, FAULT, GAIN_SHIFT, INFINITY, OK, State, Step
 
 # In a move list, the cell takes the place of a gain's flags.
 CELL_BITS = (1 << GAIN_SHIFT) - 1
@@ -36,7 +25,7 @@ def _gain(s: State, step: Step, cell: int) -> int:
 
 @inline
 def _win_in(s: State, step: Step, plies: int) -> int:
-    return WIN + (s.left - plies if step.hurry else 0)
+    return layout.WIN + (s.left - plies if step.hurry else 0)
 
 
 @inline
@@ -91,7 +80,7 @@ def _best_line_leaf(s: State, step: Step, score: int) -> int:
 def _best_leaf(s: State, step: Step, score: int, beta: int) -> int:
     best = -INFINITY
     # The move that last caused a cut-off here often does so again.
-    if step.prune and s.marks[s.killer] == EMPTY:
+    if step.prune and s.marks[s.killer] == layout.EMPTY:
         s.nodes += 1
         best = _leaf(s, step, s.killer, score)
         if best >= beta:
@@ -135,7 +124,7 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
     if halted(s):
         return 0
 
-    table = array_at(s.transpositions, s.transposition_count, TRANSPOSITION)
+    table = array_at(s.transpositions, s.transposition_count, layout.TRANSPOSITION)
     known = table[s.salt & (len(table) - 1)]
     if step.table and known.key == s.salt:
         value, bound = known.entry >> 2, known.entry & 3

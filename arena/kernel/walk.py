@@ -9,29 +9,13 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from arena.kernel import layout
 from arena.kernel.board import completes, make, unmake
 from arena.kernel.chain import choose, halted, offer_every_move
 from arena.kernel.chance import mix
 from arena.kernel.jit import array_at, compiled, inline
 from arena.kernel.keys import add_history, add_mark, canonical
-from arena.kernel.layout import (
-    ANY_MOVE,
-    BOTH_SIDES,
-    FAULT,
-    FAULTED,
-    NEEDS_ROOM,
-    NO_CELL,
-    NO_WINNER,
-    NODE,
-    NOT_LOSING,
-    OK,
-    PATIENT_BUDGET,
-    PERFECT,
-    REFUTED,
-    WALK,
-    WATCH,
-    State,
-)
+from arena.kernel.layout import NO_CELL, NODE, OK, WALK, WATCH, Moves, State
 from arena.kernel.solvers.alpha_beta import move_reaches, value
 
 Walk = Annotated[Any, WALK]
@@ -88,10 +72,10 @@ def _can_finish_a_line(s: State, side: int) -> bool:
 @inline
 def _target(s: State, walk: Walk) -> int:
     """The value that each of the player's moves must reach."""
-    if walk.moves == NOT_LOSING:
+    if walk.moves == Moves.NOT_LOSING:
         return 0
-    worth = value(s, walk.moves == PERFECT)
-    if walk.moves == PERFECT:
+    worth = value(s, walk.moves == Moves.PERFECT)
+    if walk.moves == Moves.PERFECT:
         return worth
     return 1 if worth > 0 else 0 if worth == 0 else -int(s.size)
 
@@ -108,13 +92,13 @@ def digest(s: State) -> int:
 @inline
 def _expand(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
     node, side = nodes[walk.cursor], s.ply & 1
-    is_match = walk.side == BOTH_SIDES  # player 0 is then X, and player 1 is O
+    is_match = walk.side == layout.BOTH_SIDES  # player 0 is then X, and player 1 is O
     asked = is_match or side == walk.side
     if asked:
         choose(s, 2 * side + side if is_match else side)
-        if s.status == FAULT and is_match:
+        if s.status == layout.FAULT and is_match:
             walk.forfeited[side] += node.chance
-            node.answer = FAULTED
+            node.answer = layout.FAULTED
             s.status = OK
             return
         if s.status != OK:
@@ -122,8 +106,8 @@ def _expand(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
         node.answer = digest(s)
     else:
         offer_every_move(s)
-    judged = asked and walk.moves != ANY_MOVE
-    s.budget = PATIENT_BUDGET
+    judged = asked and walk.moves != Moves.ANY
+    s.budget = layout.PATIENT_BUDGET
     target = _target(s, walk) if judged else 0
     add_history(s)
     share = node.chance / s.option_count
@@ -134,11 +118,11 @@ def _expand(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
             node.failure = cell
             walk.failed += share
         elif ends:
-            walk.endings[side if wins else NO_WINNER] += share
+            walk.endings[side if wins else layout.NO_WINNER] += share
         else:
             _add_child(s, walk, nodes, slots, cell, share)
     if s.status == OK and node.failure != NO_CELL and not walk.finishes_ply:
-        s.status = REFUTED
+        s.status = layout.REFUTED
 
 
 @compiled
@@ -151,7 +135,7 @@ def expand_layer(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
     while walk.cursor < walk.layer_end and not halted(s):
         most = walk.count + s.size
         if most > len(nodes) or 2 * (most - walk.layer_end) > len(slots):
-            s.status = NEEDS_ROOM
+            s.status = layout.NEEDS_ROOM
             return
         _go_to(s, walk, nodes, walk.cursor)
         if not walk.cut_off or _can_finish_a_line(s, 1 - walk.side):

@@ -1,8 +1,8 @@
 """Ask a player about one position, in this process."""
 
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -33,13 +33,12 @@ class Analysis:
 
 
 def choices(player: Player, position: Position) -> list[int]:
-    with _printing(player):
-        return _ask(_plans(player, position), position, _choose).choices
+    with _planned(player, position) as plans:
+        return _ask(plans, position, _choose).choices
 
 
 def analyse(player: Player, position: Position) -> Analysis:
-    with _printing(player):
-        plans = _plans(player, position)
+    with _planned(player, position) as plans:
         chosen = _ask(plans, position, _choose)
         searches = [index for index, plan in enumerate(plans) if plan.is_search]
         if not searches or position.winner:
@@ -49,17 +48,15 @@ def analyse(player: Player, position: Position) -> Analysis:
         return replace(chosen, values={cell: values[cell] for cell in handed})
 
 
-def _printing(player: Player) -> AbstractContextManager[object]:
-    return prints_diverted if player.has_users_code else nullcontext()
-
-
-def _plans(player: Player, position: Position) -> list[StepPlan]:
+@contextmanager
+def _planned(player: Player, position: Position) -> Iterator[list[StepPlan]]:
     if not isinstance(position, Position):
         raise ArenaError(f"{shorten(position)} is not a position: try Game('3x3').position(...)")
     if position.ply == 0:
         player.check([position.game])
-    plans = plans_for(player, Seat(position.game, position.ply % 2, Watch(), None))
-    return [step for step in plans if position.ply < step.until]
+    with prints_diverted if player.has_users_code else nullcontext():
+        plans = plans_for(player, Seat(position.game, position.ply % 2, Watch(), None))
+        yield [plan for plan in plans if position.ply < plan.until]
 
 
 def _ask(plans: list[StepPlan], position: Position, question: Callable[[Engine, Position], T]) -> T:

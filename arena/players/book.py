@@ -4,10 +4,9 @@ import sqlite3
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -42,7 +41,7 @@ def prepare_book(path: str | Path | None, on_cluster: bool = False) -> Path | No
     path = as_path("book", path).resolve()
     with disk_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    with Book(path) as book, book.transaction() as database:
+    with closing(Book(path)) as book, book.transaction() as database:
         if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
             database.execute(_SCHEMA)
             database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -63,10 +62,7 @@ class Book:
         with self._errors():
             self._database = sqlite3.connect(path, WAIT_FOR_LOCK_SECONDS, check_same_thread=False)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         try:
             self._save()
         finally:
@@ -105,9 +101,8 @@ class Book:
         except sqlite3.OperationalError as error:
             raise RunFailed(f"cannot use the book {self.path}: {error}") from None
         except sqlite3.DatabaseError as error:
-            raise ArenaError(
-                f"{self.path} is damaged, or not a book ({error}): name another file"
-            ) from None
+            problem = f"is damaged, or not a book ({error})"
+            raise ArenaError(f"{self.path} {problem}: name another file") from None
 
 
 @dataclass

@@ -1,15 +1,21 @@
-"""Turn a user's function into something that a spec can name."""
+"""Turn a user's function into something that a spec can name: a strategy or a utility."""
 
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from arena.errors import ArenaError
-from arena.players.functions import BoardUtility, Function, LineUtility, Strategy
+import numpy as np
+
+from arena.engine.plan import BoardScorer, StepPlan
+from arena.errors import ArenaError, Fault, RunFailed
 from arena.players.parameters import ForkPenalty, Parameter, Setting, Tunable, Weights
-from arena.players.player import Definition
+from arena.players.player import Definition, Seat, Term, Trait
+from arena.plugins import answers
 from arena.plugins.code import MODULE_PREFIX
+from arena.plugins.fingerprint import fingerprint_of
 from arena.plugins.live import LiveCode
 
 # What a notebook or a script has defined, so that its specs can name it.
@@ -18,22 +24,20 @@ defined_here: WeakValueDictionary[str, Definition] = WeakValueDictionary()
 
 def strategy(function: Callable[..., Any]) -> Definition:
     """`f(position)` gives a cell, or a list or set of every cell that it would accept."""
-    return _define(Strategy, function, ("pos",))
+    return _define(Strategy, function, "pos")
 
 
 def line_utility(function: Callable[..., float]) -> Definition:
     """`f(mine, theirs)` scores one line from the marks that each side has on it."""
-    return _define(LineUtility, function, ("mine", "theirs"))
+    return _define(LineUtility, function, "mine", "theirs")
 
 
 def board_utility(function: Callable[..., float]) -> Definition:
     """`f(cells, lines)` scores a board: 1 is mine, -1 theirs and 0 empty."""
-    return _define(BoardUtility, function, ("cells", "lines"))
+    return _define(BoardUtility, function, "cells", "lines")
 
 
-def _define(
-    cls: type[Function], function: Callable[..., Any], inputs: tuple[str, ...]
-) -> Definition:
+def _define(cls: type[Definition], function: Callable[..., Any], *inputs: str) -> Definition:
     if not inspect.isfunction(inspect.unwrap(function)):
         raise ArenaError(f"@{cls.kind} goes on a function, not on {function!r}")
     signature = list(inspect.signature(function).parameters.values())
@@ -54,3 +58,79 @@ def _define(
     if not (function.__module__ or "").startswith(MODULE_PREFIX):
         defined_here[definition.name] = definition
     return definition
+
+
+class Function(Definition):
+    """What a decorator gives in place of the function."""
+
+    def __call__(self, *values: Any, **arguments: Any) -> Any:
+        """Call the function; or, given none of its inputs, set its parameters."""
+        if not self.code or not (values or arguments.keys() & self.inputs):
+            return super().__call__(**arguments)
+        rest = list(self.parameters.items())[max(0, len(values) - len(self.inputs)) :]
+        defaults = {name: p.default for name, p in rest if isinstance(p, Tunable)}
+        return self.code.function(*values, **defaults | arguments)
+
+
+class Strategy(Function):
+    kind = "strategy"
+
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        function, values = _load(term), term.values(seat.game.k)
+        function = partial(function, **values) if values else function
+        return [StepPlan(answers.strategy_step(function, seat.game), watched=True)]
+
+
+@dataclass(eq=False, repr=False)
+class LineUtility(Function):
+    kind, is_utility = "line_utility", True
+
+    def __post_init__(self) -> None:
+        if self.built_in:  # a search sees only its table of scores
+            self.traits = Trait.SYMMETRIC | Trait.REPEATABLE | Trait.CANNOT_FAULT
+
+    def guide(self, search: StepPlan, term: Term, k: int) -> StepPlan:
+        """The search, with this utility to value its leaves."""
+        values, parameters = term.values(k), self.parameters.items()
+        danger = sum(values[name] for name, kind in parameters if isinstance(kind, ForkPenalty))
+        return replace(search, scores=tabulate(term, k, _version(term)), danger=danger)
+
+
+class BoardUtility(Function):
+    kind, is_utility = "board_utility", True
+
+    def guide(self, search: StepPlan, term: Term, k: int) -> StepPlan:
+        function, values = _load(term), term.values(k)
+        bound = inspect.signature(function).bind(None, None, **values)
+        bound.apply_defaults()
+        score = partial(answers.scaled_score, function, **values)
+        scorer = BoardScorer(function, _version(term), list(bound.arguments.values())[2:], score)
+        return replace(search, board_scorer=scorer, watched=True)
+
+
+@lru_cache(maxsize=256)
+def tabulate(utility: Term, k: int, version: str = "") -> Any:
+    """A line utility's scores, by my marks and theirs."""
+    function, values = _load(utility), utility.values(k)
+    score = function if utility.definition.built_in else partial(answers.scaled_score, function)
+    scores = np.zeros((k, k), np.int64)
+    for mine in range(k):
+        for theirs in range(min(k, k + 1 - mine)):
+            scores[mine, theirs] = score(mine, theirs, **values)
+    return scores
+
+
+def _version(term: Term) -> str:
+    """A function of this process can change under its own name, along with its globals."""
+    code = term.definition.code
+    return fingerprint_of(code.function) if isinstance(code, LiveCode) else ""
+
+
+def _load(term: Term) -> Any:
+    assert term.definition.code
+    try:
+        return term.definition.code.function
+    except ModuleNotFoundError as error:  # it loaded once, so this is no fault of the player
+        raise RunFailed(f"a worker cannot load {term.label}: {error}. Install it there") from None
+    except BaseException as error:
+        raise Fault("error", f"fails to load: {answers.describe_error(error)}") from None

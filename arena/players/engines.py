@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from arena.engine.engine import Engine
 from arena.engine.parts import FOR_GAMES
-from arena.engine.plan import PythonStep, StepPlan
+from arena.engine.plan import Chain, PythonStep, StepPlan
 from arena.engine.watch import Watch
 from arena.errors import Fault
 from arena.game.board import Game
@@ -30,12 +30,14 @@ class Forfeit:
 
 
 Contestant = Player | Forfeit
+Players = Sequence[Contestant]
 Benched = Mapping[tuple[int, int], Forfeit]  # by player and side, for those that are not asked
 
 
-def parts_for(players: Sequence[Player]) -> list[str]:
+def parts_for(players: Players) -> list[str]:
     """The parts of the kernel that these players need for a game."""
-    functions = (term.definition.function for player in players for term in player.walk())
+    terms = (term for player in players if isinstance(player, Player) for term in player.walk())
+    functions = (term.definition.function for term in terms)
     return [*FOR_GAMES, *(function.rpartition(".")[0] for function in functions if function)]
 
 
@@ -55,11 +57,7 @@ class Engines:
     book: Book | None = None
 
     def open(
-        self,
-        game: Game,
-        players: Sequence[Contestant],
-        before: Sequence[StepPlan] = (),
-        benched: Benched | None = None,
+        self, game: Game, players: Players, before: Chain = (), benched: Benched | None = None
     ) -> Engine:
         """An engine for one or two players. The steps `before` start every chain."""
 

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -92,27 +92,6 @@ class Setting:
 
 
 Parameter = Tunable | Weights | ForkPenalty | Setting
-
-
-def with_defaults(
-    parameters: Mapping[str, Parameter], given: Mapping[str, Any], k: int, owner: object
-) -> dict[str, Any]:
-    """A function's keyword arguments: those given, and the defaults that arena keeps."""
-    values: dict[str, Any] = {}
-    for name, parameter in parameters.items():
-        value = given.get(name, parameter)
-        if isinstance(value, Weights | ForkPenalty):
-            values[name] = value.default(k)
-        elif isinstance(value, Tunable):
-            values[name] = value.default
-        elif name in given:
-            values[name] = value
-            if isinstance(parameter, Weights) and len(value) != k - 1:
-                raise ArenaError(
-                    f"in {owner}, {name} has {len(value)} weights, but a board with k={k} needs "
-                    f"{k - 1}, such as {list(parameter.default(k))}"
-                )
-    return values
 
 
 def _finite(name: str, value: Any, wanted: str = "a finite number") -> Any:

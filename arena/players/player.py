@@ -11,8 +11,8 @@ from arena.errors import ArenaError, suggestion
 from arena.game.board import Game
 from arena.game.position import Position
 from arena.players.book import Book, Section
-from arena.players.parameters import Parameter, Setting, Tunable, with_defaults
-from arena.plugins.code import Code
+from arena.players.parameters import ForkPenalty, Parameter, Setting, Tunable, Weights
+from arena.plugins.live import Code
 
 if TYPE_CHECKING:
     from arena.players.asking import Analysis
@@ -56,6 +56,7 @@ class Definition:
     code: Code | None = None  # where a file or a decorator defined it
     body: "Player | None" = None
     built_in: bool = False
+    inputs: tuple[str, ...] = ()  # a function's names for the arguments that arena passes
 
     @property
     def is_users_code(self) -> bool:
@@ -63,7 +64,7 @@ class Definition:
 
     def plan(self, term: "Term", seat: Seat) -> list[StepPlan]:
         """What an engine runs for this step."""
-        return [StepPlan(self.function)]
+        return [StepPlan(self.function)] if self.function else []
 
     def check(self, term: "Term", games: Sequence[Game]) -> None:
         """Raise an ArenaError if the term cannot be played on these boards."""
@@ -99,11 +100,9 @@ class Definition:
             given[name] = self.parameters.get(name, Setting()).check(f"{self.name}'s {name}", value)
         for name, parameter in self.parameters.items():
             if isinstance(parameter, Setting) and parameter.required and name not in given:
-                raise ArenaError(self.describe_missing(name))
+                why = f": arena passes it only {', '.join(self.inputs)}, so give the rest defaults"
+                raise ArenaError(f"{self.name} needs a value for {name}{why * bool(self.inputs)}")
         return Term(self, given, self.name)
-
-    def describe_missing(self, parameter: str) -> str:
-        return f"{self.name} needs a value for {parameter}"
 
     def __add__(self, other: Any) -> "Player":
         return as_player(self) + as_player(other)
@@ -124,7 +123,22 @@ class Term:
     label: str  # the name or the path that the spec used
 
     def values(self, k: int) -> dict[str, Any]:
-        return with_defaults(self.definition.parameters, self.arguments, k, self)
+        """A function's keyword arguments: those given, and the defaults that arena keeps."""
+        values: dict[str, Any] = {}
+        for name, parameter in self.definition.parameters.items():
+            value = self.arguments.get(name, parameter)
+            if isinstance(value, Weights | ForkPenalty):
+                values[name] = value.default(k)
+            elif isinstance(value, Tunable):
+                values[name] = value.default
+            elif name in self.arguments:
+                values[name] = value
+                if isinstance(parameter, Weights) and len(value) != k - 1:
+                    raise ArenaError(
+                        f"in {self}, {name} has {len(value)} weights, but a board with k={k} needs "
+                        f"{k - 1}, such as {list(parameter.default(k))}"
+                    )
+        return values
 
     def write(self, spell: "Spelling") -> str:
         term = spell(self)

@@ -1,13 +1,12 @@
 """A function in a plug-in file, in a form that can travel to a worker without being run."""
 
 import sys
-from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol
+from typing import Any
 
 from arena.files import read_python, short_hash
 from arena.plugins.helpers import Helper, execute, find_helpers, offered
@@ -17,23 +16,6 @@ MODULE_PREFIX = "arena_plug_in_"
 STRATEGIES = Path("strategies")
 
 loading: ContextVar[ModuleType | None] = ContextVar("loading", default=None)  # the file being run
-
-
-class Code(Protocol):
-    @property
-    def function(self) -> Callable[..., Any]: ...
-
-    @property
-    def path(self) -> Path | None:
-        """The file in which a spec can find the function."""
-
-    @property
-    def fingerprint(self) -> str:
-        """A hash that changes when the function does."""
-
-    @property
-    def is_found_by_name(self) -> bool:
-        """Whether a spec in this process needs no path for it."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +59,8 @@ class FileCode:
     name: str
 
     @property
-    def function(self) -> Callable[..., Any]:
-        code: Code = getattr(run_source(self.source), self.name).code
-        return code.function
+    def function(self) -> Any:
+        return getattr(run_source(self.source), self.name).code.function
 
     @property
     def path(self) -> Path:
@@ -104,10 +85,9 @@ class ChainCode:
     is_found_by_name = False
 
     @property
-    def function(self) -> Callable[..., Any]:
+    def function(self) -> Any:
         terms = list(getattr(run_source(self.chain.source), self.chain.name).walk())
-        code: Code = terms[self.place].definition.code
-        return code.function
+        return terms[self.place].definition.code.function
 
     @property
     def fingerprint(self) -> str:

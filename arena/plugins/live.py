@@ -16,7 +16,7 @@ import cloudpickle
 import numpy as np
 
 from arena.errors import ArenaError
-from arena.plugins.code import Source, run_source
+from arena.plugins.code import ChainCode, FileCode, Source, run_source
 from arena.plugins.fingerprint import CACHED_FUNCTION, fingerprint_of
 
 _GENERATORS: list[Any] = [random, np.random]
@@ -59,14 +59,18 @@ class PickledCode:
     is_found_by_name: bool = False
 
     @property
-    def function(self) -> Callable[..., Any]:
+    def function(self) -> Any:
         return _unpickle(self.data)
 
 
+# Each has the `function`; the `path` of a file in which a spec can find it; a `fingerprint` that
+# changes when it does; and `is_found_by_name`, if a spec in this process needs no path for it.
+Code = FileCode | ChainCode | LiveCode | PickledCode
+
+
 @lru_cache(maxsize=1024)
-def _unpickle(data: bytes) -> Callable[..., Any]:
-    function: Callable[..., Any] = pickle.loads(data)
-    return function
+def _unpickle(data: bytes) -> Any:
+    return pickle.loads(data)
 
 
 def unload() -> None:

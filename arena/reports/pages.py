@@ -1,8 +1,8 @@
 """report.html, one page with its style, script and charts inside it; and standings.csv."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
+from inspect import getmembers, isfunction
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from arena.analysis.summary import BoardSummary, Summary
 from arena.game.board import Game
 from arena.notices import printable
 from arena.reports import figures, plots
-from arena.reports.charts import Axis, Chart
+from arena.reports.charts import Axis
 from arena.reports.viewer import Viewer, refutation_viewer, sample_viewer
 
 MAX_BYTES = 2_000_000
@@ -25,19 +25,6 @@ _MOST_SAMPLES = 24
 _LONGEST_TEXT = 4000
 
 LosingPly = Callable[[Game, Sequence[int]], int | None]
-
-
-@dataclass(frozen=True)
-class _Section:
-    """What the page shows of one board."""
-
-    board: BoardSummary
-    value: str | None
-    players: list[dict[Any, Any]]
-    elo_axis: Axis
-    by_depth: Chart | None
-    by_cost: Chart | None
-    viewers: list[Viewer]
 
 
 def tournament_report(
@@ -81,6 +68,7 @@ def tuning_report(
 ) -> str:
     """The page for a tuning run. `trials` has the columns of optuna's `trials_dataframe`."""
     gains = result.get("gains") or []
+    ends = (gain[end] for gain in gains for end in ("low", "high"))
     context = {
         "title": title,
         "result": result,
@@ -89,9 +77,7 @@ def tuning_report(
         "states": trials["state"].value_counts().to_dict() if len(trials) else {},
         "weights": plots.weights(result, trials),
         "gains": gains,
-        "gain_axis": Axis(
-            [0, *(gain[end] for gain in gains for end in ("low", "high"))], label=figures.points
-        ),
+        "gain_axis": Axis([0, *ends], label=figures.points),
         "refutation": result.get("refutation") and refutation_viewer(result["refutation"]),
     }
     return _small_enough(lambda most: _render("tuning.html", most=most, **context))
@@ -121,17 +107,18 @@ def _shown_samples(summary: Summary) -> list[Sample]:
 
 def _section(
     board: BoardSummary, most: int, roster: pd.DataFrame, value: str | None, viewers: list[Viewer]
-) -> _Section:
+) -> dict[str, Any]:
+    """What the page shows of one board."""
     standings = board.standings.head(most)
-    return _Section(
-        board,
-        value,
-        standings.to_dict("records"),
-        Axis([*standings["low"], *standings["high"]], label=figures.signed, finest=1),
-        plots.score_by_depth(standings, roster),
-        plots.strength_by_cost(standings),
-        viewers,
-    )
+    return {
+        "board": board,
+        "value": value,
+        "players": standings.to_dict("records"),
+        "elo_axis": Axis([*standings["low"], *standings["high"]], label=figures.signed, finest=1),
+        "by_depth": plots.score_by_depth(standings, roster),
+        "by_cost": plots.strength_by_cost(standings),
+        "viewers": viewers,
+    }
 
 
 def _setting(value: object) -> str:
@@ -155,17 +142,8 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         optimized=False,  # a template is compiled for one use, so optimising it loses time
     )
-    templates.filters.update(
-        counted=counted,
-        commas="{:,}".format,
-        duration=figures.duration,
-        percent=figures.percent,
-        plus_minus=figures.plus_minus,
-        points=figures.points,
-        signed=figures.signed,
-        significant=figures.significant,
-        whole_percent=figures.whole_percent,
-    )
+    # Each function of `figures` is a filter under its own name.
+    templates.filters.update(getmembers(figures, isfunction), counted=counted, commas="{:,}".format)
     return templates
 
 

@@ -43,10 +43,8 @@ def score_by_depth(standings: pd.DataFrame, roster: pd.DataFrame) -> Chart | Non
     if searchers["depth"].nunique() < 2:
         return None
     table = standings.merge(searchers, on="player")
-    series = []
-    for colour, (utility, players) in enumerate(
-        list(table.groupby("utility", sort=False))[:_COLOURS]
-    ):
+    series, by_utility = [], list(table.groupby("utility", sort=False))
+    for colour, (utility, players) in enumerate(by_utility[:_COLOURS]):
         dots = [
             Dot(row["depth"], row["score"], f"{row['player']}: {percent(row['score'])}")
             for row in players.to_dict("records")

@@ -72,12 +72,6 @@ def refutation_viewer(refutation: Mapping[str, Any]) -> Viewer:
     else:
         ending = f"{winner} wins." if winner in SEATS else f"{seat} is lost by force."
     tuned, other = "the best player found", "an opponent who knows its weakness"
-    return Viewer(
-        f"How it loses as {seat} on {game}",
-        (tuned, other) if seat == "X" else (other, tuned),
-        game,
-        moves,
-        ending,
-        blunder=blunder.get("ply"),
-        safe=blunder.get("safe") or (),
-    )
+    players = (tuned, other) if seat == "X" else (other, tuned)
+    title, safe = f"How it loses as {seat} on {game}", blunder.get("safe") or ()
+    return Viewer(title, players, game, moves, ending, blunder=blunder.get("ply"), safe=safe)

@@ -8,7 +8,8 @@ from pathlib import Path
 from arena.bots import program
 from arena.errors import ArenaError
 from arena.players.exports import Exports, bundled
-from arena.players.player import Definition
+from arena.players.parameters import Tunable
+from arena.players.player import Definition, write_call
 from arena.players.steps import composite, minimax, searches, simple
 from arena.plugins.code import STRATEGIES, Source
 
@@ -56,3 +57,32 @@ def only_player(source: Source, found: Exports) -> Definition:
         problem = f"several ({names})" if players else "none: put @strategy on its function"
         raise ArenaError(f"{source.path.name} should define one strategy, but has {problem}")
     return players[0]
+
+
+def catalogue(load: Loader) -> dict[str, list[dict[str, str]]]:
+    """Rows for the built-in players and utilities, for ./strategies, and for its problems."""
+    found: dict[str, list[dict[str, str]]] = {
+        "players": [_row(d) for d in built_ins().values() if not d.is_utility],
+        "utilities": [_row(d) for d in built_ins().values() if d.is_utility],
+        "yours": [],
+        "problems": [],
+    }
+    for path in users_files():
+        try:
+            for name, definition in load(Source.read(path)).items():
+                if name.lower() in built_ins():
+                    problem = f"{name} is a built-in's name, and those are reserved: rename it"
+                    found["problems"].append({"file": str(path), "problem": problem})
+                else:
+                    found["yours"].append(_row(definition) | {"kind": definition.kind})
+        except ArenaError as error:
+            found["problems"].append({"file": str(path), "problem": str(error)})
+    return found
+
+
+def _row(definition: Definition) -> dict[str, str]:
+    parameters = [
+        f"{name}={parameter.default}" if isinstance(parameter, Tunable) else name
+        for name, parameter in definition.parameters.items()
+    ]
+    return {"name": write_call(definition.name, parameters), "about": definition.doc.split("\n")[0]}

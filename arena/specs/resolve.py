@@ -18,15 +18,8 @@ from arena.players.parameters import Setting, tunable
 from arena.players.player import Definition, Player, Term
 from arena.players.steps import takes_player, takes_utility
 from arena.plugins.code import Source, loading
-from arena.specs import saved
-from arena.specs.discovery import (
-    Loader,
-    built_ins,
-    decorated_in,
-    names_in,
-    only_player,
-    users_files,
-)
+from arena.specs import discovery, saved
+from arena.specs.discovery import Loader, built_ins, names_in
 from arena.specs.syntax import Call, Chain, parse
 
 MAX_STEPS = 1_000
@@ -128,7 +121,7 @@ class Resolver:
         if isinstance(own := getattr(loading.get(), name, None), Definition):
             return own  # a plug-in file names one of its own functions
         sources = []
-        for path in users_files():
+        for path in discovery.users_files():
             with suppress(ArenaError):  # a file that cannot be read defines nothing
                 sources.append(Source.read(path))
         if definition := self._in_sources(name, sources):
@@ -140,7 +133,11 @@ class Resolver:
         for source in sources:
             if name in names_in(source):
                 raise ArenaError(f"{name} in {source.path.name} is no player: add @strategy to it")
-        known = {*built_ins(), *defined_here, *(n for s in sources for n in decorated_in(s))}
+        known = {
+            *built_ins(),
+            *defined_here,
+            *(n for s in sources for n in discovery.decorated_in(s)),
+        }
         raise ArenaError(f"unknown name {name[:80]}: {suggestion(name, known)}")
 
     def _in_sources(self, name: str, sources: list[Source]) -> Definition | None:
@@ -177,7 +174,7 @@ class Resolver:
         if name and name not in found:
             advice = suggestion(name, found) if found else "put @strategy on the function"
             raise ArenaError(f"{file} has no strategy or utility {name}: {advice}")
-        return found[name] if name else only_player(source, found)
+        return found[name] if name else discovery.only_player(source, found)
 
     def _locate(self, file: str) -> Path:
         path = locate(self._base, file)

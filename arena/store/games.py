@@ -50,10 +50,8 @@ def in_standard_form(
     """In id order, with the same categories whichever games there are and however they came."""
     players = [row["player"] for row in roster]
     details = sorted({"", *games["detail"].cat.categories})
-    categories = zip(
-        SCHEMA.names[1:], (boards, players, players, WINNERS, REASONS, details), strict=False
-    )
-    for column, names in categories:
+    categories = boards, players, players, WINNERS, REASONS, details
+    for column, names in zip(SCHEMA.names[1:], categories, strict=False):
         if list(games[column].cat.categories) != names:
             games[column] = games[column].cat.set_categories(pd.Index(names, dtype="str"))
     ids = games["game"].to_numpy()

@@ -39,9 +39,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     try:
         manifest = dict(json.loads(path.read_bytes()))
     except (OSError, ValueError, TypeError) as error:
-        raise ArenaError(
-            f"{path} is damaged ({error}). Restore it; or read the games with pandas.read_parquet"
-        ) from None
+        advice = "Restore it; or read the games with pandas.read_parquet"
+        raise ArenaError(f"{path} is damaged ({error}). {advice}") from None
     check_format(manifest.get("format"), FORMAT, path)
     if not _is_whole(manifest):
         raise ArenaError(f"{path} is damaged: it does not say what the run is")

@@ -86,7 +86,7 @@ def playing(entries: Iterable[Entry]) -> dict[str, Player]:
     return {entry.name: entry.player for entry in entries if isinstance(entry.player, Player)}
 
 
-def tidy_name(name: str) -> str:
+def normal_name(name: str) -> str:
     """One spelling for an accented letter, and none of the bytes that are not text."""
     return unicodedata.normalize("NFC", printable(name)).strip()
 
@@ -94,7 +94,7 @@ def tidy_name(name: str) -> str:
 def _check_name(name: object) -> str:
     if not isinstance(name, str) or not 0 < len(name.strip()) <= MAX_NAME:
         raise ArenaError(f"a player's name is 1 to {MAX_NAME} characters, not {shorten(name)}")
-    return tidy_name(name)
+    return normal_name(name)
 
 
 def _split_name(spec: Any) -> tuple[str | None, Any]:
@@ -114,9 +114,9 @@ def _entries(name: str | None, spec: Any, resolver: Resolver) -> Iterator[Entry]
     if text and text.lower() not in built_ins() and is_folder(_path(spec)):
         entries = list(_folder(_path(spec), resolver))
     else:
-        entries = [Entry(tidy_name(p.write(as_typed)), p) for p in resolver.players(spec)]
+        entries = [Entry(normal_name(p.write(as_typed)), p) for p in resolver.players(spec)]
         if is_bare_path(text):
-            entries = [replace(entries[0], name=tidy_name(text))]
+            entries = [replace(entries[0], name=normal_name(text))]
     for entry in entries:
         label = name if len(entries) == 1 else f"{name}: {entry.name}"
         yield replace(entry, name=label) if name and label else entry
@@ -128,7 +128,7 @@ def _folder(folder: Path, resolver: Resolver) -> Iterator[Entry]:
         raise ArenaError(f"{folder} has {len(paths)} .py files: it needs 1 to {MAX_PLAYERS}")
     used = {*paths, folder / "__pycache__"}
     for path in paths:
-        name, source = tidy_name(path.stem), None
+        name, source = normal_name(path.stem), None
         try:
             source = Source.read(path)
             tops = {helper.name.partition(".")[0] for helper in source.helpers}

@@ -11,7 +11,7 @@ from arena.exact.verify import MAX_SEED
 from arena.game.board import Game
 from arena.players.player import Player
 from arena.tournament.chunks import Pairing
-from arena.tournament.entries import Entry, Players, enter, playing, tidy_name
+from arena.tournament.entries import Entry, Players, enter, normal_name, playing
 from arena.workers.loading import isolated_resolver
 from arena.workers.pool import Workers
 
@@ -108,7 +108,7 @@ def _find_name(wanted: str, entries: list[Entry]) -> str:
     names = [entry.name for entry in entries]
 
     def squeezed(name: str) -> str:
-        return "".join(tidy_name(name).lower().split())
+        return "".join(normal_name(name).lower().split())
 
     found = [name for name in names if squeezed(name) == squeezed(wanted)]
     if not found:

@@ -96,14 +96,9 @@ def write_results(folder: Path) -> Summary:
     settings = {"games": manifest["games"], **manifest["identity"]}
     del settings["players"]
     winners = {b: perfect_winner(Game(b).position(), _VALUE_BUDGET) for b in settings["boards"]}
-    page = tournament_report(
-        folder.resolve().name,
-        summary,
-        roster_table(manifest["roster"]),
-        settings,
-        {board: winner for board, winner in winners.items() if winner},
-        partial(losing_ply, budget=QUICK_BUDGET),
-    )
+    known = {board: winner for board, winner in winners.items() if winner}
+    roster, find_loss = roster_table(manifest["roster"]), partial(losing_ply, budget=QUICK_BUDGET)
+    page = tournament_report(folder.resolve().name, summary, roster, settings, known, find_loss)
     write_file(folder / "standings.csv", standings_csv(summary))
     write_file(folder / "report.html", page)
     return summary

@@ -66,10 +66,7 @@ def _who_passes(
     passed: list[set[int]] = [set() for _ in examples]
     for game in space.boards:
         for number, weights in enumerate(tried):
-            with (
-                suppress(Fault),
-                engines.open(game, [space.player_at(weights)]) as engine,
-            ):
+            with suppress(Fault), engines.open(game, [space.player_at(weights)]) as engine:
                 for example, passers in zip(examples, passed, strict=True):
                     if example.start.game == game and not example.is_failed_by(engine):
                         passers.add(number)

@@ -12,6 +12,8 @@ import optuna
 from optuna.distributions import BaseDistribution, FloatDistribution, IntDistribution
 from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
+from sqlalchemy import URL
+from sqlalchemy.exc import SQLAlchemyError
 
 from arena.errors import RunFailed
 from arena.notices import notice
@@ -45,7 +47,10 @@ class History:
         }
         with self._database_errors():
             self.study = _open_study(folder, self.direction)
-            self._stored = list(map(_from_optuna, self.study.get_trials(deepcopy=False)))
+            self._stored = [
+                Trial(t.params, t.value, t.user_attrs, t.state == TrialState.PRUNED)
+                for t in self.study.get_trials(deepcopy=False)
+            ]
         self.limit = max(limit, len(self._stored))  # asking for fewer must not lose the best
 
     def loss(self, trial: Trial) -> float:
@@ -61,10 +66,9 @@ class History:
         ready = dict(enumerate(self._stored[first:last], first))
         self._take(ready)
         waiting = [(number, tasks[number - first]) for number in range(len(self.trials), last)]
-        if waiting:
-            for number, trial in workers.map(_do, waiting, tick):
-                ready[number] = trial
-                self._take(ready)
+        for number, trial in workers.map(_do, waiting, tick):
+            ready[number] = trial
+            self._take(ready)
         if len(self.trials) < first + len(tasks) or len(self.trials) == self.limit:
             raise SearchOver
         return self.trials[first:]
@@ -80,7 +84,9 @@ class History:
             if trial.value == self._proved_value:
                 raise SearchOver
             if len(self.trials) == STALLS and all(t.notes.get("stalled") for t in self.trials):
-                notice(f"Giving up, for the first {STALLS} trials stalled: {trial.notes['fault']}.")
+                notice(
+                    f"Giving up, because the first {STALLS} trials stalled: {trial.notes['fault']}."
+                )
                 raise SearchOver
 
     def to_optuna(self, trial: Trial) -> FrozenTrial:
@@ -95,8 +101,6 @@ class History:
 
     @contextmanager
     def _database_errors(self) -> Iterator[None]:
-        from sqlalchemy.exc import SQLAlchemyError
-
         try:
             yield
         except (SQLAlchemyError, optuna.exceptions.StorageInternalError) as error:
@@ -109,10 +113,6 @@ class History:
 
 def _do(worker: Worker, numbered: tuple[int, Task]) -> tuple[int, Trial]:
     return numbered[0], numbered[1](worker)
-
-
-def _from_optuna(frozen: FrozenTrial) -> Trial:
-    return Trial(frozen.params, frozen.value, frozen.user_attrs, frozen.state == TrialState.PRUNED)
 
 
 def _open_study(folder: Path | None, direction: StudyDirection) -> optuna.Study:
@@ -130,6 +130,4 @@ def _open_study(folder: Path | None, direction: StudyDirection) -> optuna.Study:
 
 
 def _storage(path: Path) -> optuna.storages.RDBStorage:
-    from sqlalchemy import URL
-
     return optuna.storages.RDBStorage(URL.create("sqlite", database=str(path)).render_as_string())

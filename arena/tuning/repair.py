@@ -44,6 +44,9 @@ class Counterexample:
         return all(moves[ply] in engine.choose(start, moves[:ply]) for ply in own_plies)
 
 
+Known = list[Counterexample]
+
+
 class Counterexamples:
     """Finds them in trials, and solves each only once."""
 
@@ -64,28 +67,21 @@ class Counterexamples:
         return [self._solved[line] for line in kept]
 
     def _solve(self, lines: list[_Line], oracle: Oracle) -> None:
-        start = oracle.engine.game.position()
+        start = oracle.game.position()
         for board, moves in lines:
             safe = oracle.moves_reaching(replay(start, moves)[-1], 0)
             self._solved[board, moves] = Counterexample(start, moves, frozenset(safe))
 
 
 def repair_trial(
-    worker: Worker,
-    space: Space,
-    weights: Weights,
-    known: list[Counterexample],
-    seed: str,
-    memory: int,
+    worker: Worker, space: Space, weights: Weights, known: Known, seed: str, memory: int
 ) -> Trial:
     with suppress(Killed):
         weights = worker.call([space.player], _repair, space, weights, known, seed)
     return safety_trial(worker, space, weights, memory)
 
 
-def _repair(
-    engines: Engines, space: Space, weights: Weights, known: list[Counterexample], seed: str
-) -> Weights:
+def _repair(engines: Engines, space: Space, weights: Weights, known: Known, seed: str) -> Weights:
     """Climb towards fewer failed counterexamples, and accept any change that fails no more."""
     rng, known = random.Random(seed), list(known)
     fewest = len(known) + 1
@@ -107,7 +103,7 @@ def _repair(
 
 
 def _beating(
-    engines: Engines, space: Space, weights: Weights, known: list[Counterexample]
+    engines: Engines, space: Space, weights: Weights, known: Known
 ) -> Iterator[Counterexample]:
     player = space.player_at(weights)
     with ExitStack() as stack:

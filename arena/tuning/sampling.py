@@ -6,14 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import optuna
-from optuna.samplers import (
-    BaseSampler,
-    BruteForceSampler,
-    CmaEsSampler,
-    GridSampler,
-    RandomSampler,
-    TPESampler,
-)
+from optuna.samplers import BaseSampler, CmaEsSampler, RandomSampler, TPESampler
 from optuna.trial import TrialState
 
 from arena.errors import ArenaError, one_of
@@ -28,8 +21,7 @@ _SAMPLERS: dict[str, Callable[..., BaseSampler]] = {
     "tpe": TPESampler,
     "random": RandomSampler,
 }
-
-_PLAIN = RandomSampler, GridSampler, BruteForceSampler
+_PLAIN = RandomSampler, optuna.samplers.GridSampler, optuna.samplers.BruteForceSampler
 
 RunBatch = Callable[[list[Task]], list[Trial]]
 
@@ -42,10 +34,7 @@ def sampler_name(sampler: str | BaseSampler) -> str:
 
 
 def is_plain(sampler: str | BaseSampler) -> bool:
-    """Random sampling is there to compare with, and a grid is meant to be kept to.
-
-    So neither gets help from a local search.
-    """
+    """These get no local search: random sampling is a baseline, and a grid must be kept to."""
     return sampler_name(sampler) == "random" or isinstance(sampler, _PLAIN)
 
 

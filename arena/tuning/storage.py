@@ -25,13 +25,11 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> 
     checks = (shlex.join(["arena", *words]) for words in commands)
     saved.write(best, player, facts | {"check": " && ".join(checks)})
     write_file(folder / "trials.parquet", _trials_table(result).to_parquet(index=False))
-    refutation: dict[str, Any] | None = None
+    refutation: Any = None
     if proof and proof.moves is not None:
         refutation = {"board": proof.start.game.name, "seat": proof.seat}
         refutation |= {"moves": proof.moves, "blunder": proof.blunder}
-    facts |= {
-        key: getattr(result, key) for key in ("player", "weights", "summary", "advice", "gains")
-    }
+    facts |= {k: getattr(result, k) for k in ("player", "weights", "summary", "advice", "gains")}
     facts |= {"defaults": goal.space.defaults, "refutation": refutation}
     facts["positions"] = proof.positions if proof and proof.verdict == "proved" else None
     manifest = manifest | {"result": facts}
@@ -55,9 +53,8 @@ def write_report(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
 
 
 def _trials_table(result: Tuning) -> pd.DataFrame:
-    table: pd.DataFrame = result.study.trials_dataframe(
-        ("number", "state", "value", "params", "user_attrs")
-    )
+    columns = "number", "state", "value", "params", "user_attrs"
+    table: pd.DataFrame = result.study.trials_dataframe(columns)
     if table.empty:
         return pd.DataFrame({"number": [], "state": [], "value": []})
     return table.astype({"value": float})

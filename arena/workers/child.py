@@ -46,6 +46,7 @@ def serve(calls_file: int, output_file: int, watch_file: int) -> None:
     for standard in (1, 2):
         os.dup2(output_file, standard)
     _follow_parent(*calls.recv())
+    RANDOMNESS.use = ""  # whatever the host's compiler drew is no player's
     while True:
         function, arguments = calls.recv()
         RANDOMNESS.follow(watch)

@@ -9,11 +9,12 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import arena
 from arena.bots import Bot
-from arena.engine.watch import POLL_SECONDS
+from arena.engine.watch import POLL_SECONDS, settle
 from arena.errors import ArenaError, RunFailed, shorten
 from arena.notices import notice
 from arena.players.player import Player, Term
@@ -60,20 +61,17 @@ class Cluster:
                 self._client.close(timeout=1)
 
     def submit(self, function: Callable[[Worker, Any], Any], task: Any) -> Future[Any]:
-        def hand_over(remote: Any) -> None:
+        def result_of(remote: Any) -> Any:
             self._running.discard(remote)
-            try:
-                with self._errors():
-                    future.set_result(remote.result())
-            except BaseException as error:
-                future.set_exception(error)
+            with self._errors():
+                return remote.result()
 
         # As bytes, which Dask neither looks into nor unpickles before the versions are compared.
         call = self._job, self._move_timeout, _version(), pickle.dumps((function, task, self._bots))
         future: Future[Any] = Future()
         with self._errors():
             self._running.add(remote := self._client.submit(_do, *call, pure=False))
-            remote.add_done_callback(hand_over)
+            remote.add_done_callback(partial(settle, future, result_of))
         return future
 
     def poll(self, stopped: bool) -> None:
@@ -153,9 +151,8 @@ def _do(job: str, move_timeout: float, version: str, call: bytes) -> Any:
             return function(worker, task)
     finally:
         with _lock:
-            timer = threading.Timer(
-                0 if worker.watch.is_stopped else IDLE_SECONDS, _retire, [worker]
-            )
+            wait = 0 if worker.watch.is_stopped else IDLE_SECONDS
+            timer = threading.Timer(wait, _retire, [worker])
             timer.daemon = True
             _idle[worker] = _busy.pop(worker), timer
             timer.start()

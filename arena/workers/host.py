@@ -85,7 +85,6 @@ os.register_at_fork(after_in_child=HOST.__init__)  # type: ignore[misc]
 
 def serve(file: int) -> None:
     parent, children = os.getppid(), set()
-    load_parts(FOR_GAMES)
     child.prepare()
     with socket.socket(fileno=file) as requests, suppress(OSError):
         while os.getppid() == parent:

@@ -1,7 +1,7 @@
 """Read specs without running a plug-in file in this process, for it may hang or crash."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, positive
@@ -15,7 +15,7 @@ from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 
 @contextmanager
 def isolated_resolver(move_timeout: float = DEFAULT_MOVE_TIMEOUT) -> Iterator[Resolver]:
-    with Worker(positive("move_timeout", move_timeout)) as worker:
+    with closing(Worker(positive("move_timeout", move_timeout))) as worker:
 
         def load(source: Source) -> Exports:
             try:

@@ -69,7 +69,7 @@ class Workers:
                 cluster = Cluster(self._address, self.move_timeout, players)
                 self._backend = stack.enter_context(closing(cluster))
             for worker in self._local:
-                stack.enter_context(worker).book = self._book
+                stack.enter_context(closing(worker)).book = self._book
             stack.callback(self.stop)  # first, for closing a worker waits until its call is over
             load_parts([*parts_for(players), *parts])
             self._started = time.monotonic()

@@ -8,6 +8,8 @@ from typing import Any
 
 import joblib
 
+from arena.engine.watch import settle
+from arena.errors import Stopped
 from arena.workers.worker import Worker
 
 
@@ -33,8 +35,7 @@ class Threads:
 
     def _serve(self, worker: Worker) -> None:
         for function, task, future in iter(self._waiting.get, None):
-            try:
-                worker.watch.raise_if_stopped()
-                future.set_result(function(worker, task))
-            except BaseException as error:
-                future.set_exception(error)
+            if worker.watch.is_stopped:
+                future.set_exception(Stopped())
+            else:
+                settle(future, function, worker, task)

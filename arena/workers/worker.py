@@ -8,19 +8,20 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing, nullcontext, suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import wait
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import psutil
 
+from arena.engine.parts import load_parts
 from arena.engine.watch import POLL_SECONDS, Activity, Watch
 from arena.errors import Fault, RunFailed, Stopped, describe_exit
 from arena.players.book import Book
-from arena.players.engines import Contestant, Engines
+from arena.players.engines import Contestant, Engines, parts_for
 from arena.workers.host import HOST
 from arena.workers.output import Output
 
@@ -52,22 +53,17 @@ class Worker:
         self._in_use = threading.RLock()  # so that no other thread closes a child's files mid-call
         self._output = output or Output()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
     def close(self) -> None:
         with self._in_use:
             if child := self._child:
                 self._child = None
                 child.end()
 
-    def call(self, players: Iterable[Contestant], function: Callable[..., T], *arguments: Any) -> T:
+    def call(self, players: Sequence[Contestant], function: Callable[..., T], *arguments: Any) -> T:
         """`function(engines, *arguments)`, in a child if one of the players has users' code."""
         task = self.book, function, arguments
         if any(player.has_users_code for player in players):
+            load_parts(parts_for(players))  # so that each new child has them from its host
             result, use = self.call_in_child(_with_engines, *task)
         else:
             result, use = _with_engines(self.watch, *task)
@@ -118,7 +114,7 @@ class Worker:
                 if child.calls in ready:
                     return child.calls.recv()
                 self.watch.follow(child.watch)
-                # A move that has been long already gets no more time to wind up.
+                # A move that has been long already gets no more time to end.
                 if self.watch.is_stopped and now > (stop_by := stop_by or since + STOP_SECONDS):
                     raise Stopped
                 if now - since > self.move_timeout + grace:
@@ -141,7 +137,7 @@ class Worker:
 
 
 def _with_engines(watch: Watch, path: Path | None, function: Any, arguments: Any) -> Any:
-    with Book(path) if path else nullcontext() as book:
+    with closing(Book(path)) if path else nullcontext() as book:
         return function(Engines(watch, book), *arguments), book.use if book else Counter()
 
 

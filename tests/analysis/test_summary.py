@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from arena import ratings, standings
-from arena.analysis.summary import COLUMNS, summarise
+from arena.analysis.summary import summarise
+from arena.store.parts import SCHEMA
 from tests.analysis.made_up import forfeited, results, simulated, stored, varied
 
 
@@ -19,7 +20,7 @@ def beats(winner, loser, games=20):
 
 def test_parts_in_any_order_give_what_the_whole_table_does():
     games = varied(simulated({"a": 0, "b": 90, "c": 200, "bad": 0}, 100, draws=0.4, decided=0.5))
-    games = forfeited(games, "bad", "error", "oops")[list(COLUMNS)]
+    games = forfeited(games, "bad", "error", "oops")[list(SCHEMA.names)]
     parts = [games[600:], games[:0], games[:2].astype({"x": "str"}), games[2:600]]
     (streamed,), whole = summarise(iter(parts)).boards, board_of(games)
 

@@ -170,6 +170,6 @@ def test_a_hole_whose_mirror_image_is_played_correctly():
 
 def test_a_book_does_not_keep_an_opponents_trouble(monkeypatch):
     monkeypatch.setattr("arena.players.steps.searches.PATIENT_BUDGET", 50)
-    monkeypatch.setattr("arena.engine.tables._spare", deque(maxlen=0))
+    monkeypatch.setattr("arena.engine.tables.spare", deque(maxlen=0))
     monkeypatch.setattr("arena.exact.verify.perfect_winner", lambda start: "X")
     assert arena.verify("minimax(depth=1)", "3x3x3", book="book.db").moves

@@ -3,7 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.engine.parts import SOLVER, load_parts
@@ -128,7 +128,7 @@ def open_match(
 ) -> Iterator[Match]:
     game, seat = Game(board), one_of("seat", seat, SEATS)
     opponent = load_player(player, [game], move_timeout)
-    with Worker(move_timeout) as worker:
+    with closing(Worker(move_timeout)) as worker:
         worker.book = prepare_book(book)
         load_parts([*parts_for([opponent]), SOLVER])  # now, for a notice would spoil the screen
         yield Match(game, opponent, seat, worker, seed)

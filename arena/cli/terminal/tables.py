@@ -31,7 +31,7 @@ def print_summary(summary: Summary) -> None:
         console.print(Text.assemble(("\nNote: ", "yellow"), summary.unfinished))
 
 
-def print_table(title: str, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(title: str, headers: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """A small table. Columns of numbers are set to the right, and long text wraps."""
     body = [list(row) for row in rows]
     table = Table(box=None, pad_edge=False)

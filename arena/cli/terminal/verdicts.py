@@ -88,17 +88,16 @@ def print_blunder(game: Game, blunder: Blunder) -> None:
 
 
 def value_in_words(move: MoveValue) -> str:
-    return move.value + (f" in {_plies(move.plies)}" if move.plies else "")
+    length = f" in {move.plies} {'ply' if move.plies == 1 else 'plies'}"
+    return move.value + (length if move.plies else "")
 
 
 def print_solution(solution: Solution) -> None:
     position, game = solution.position, solution.position.game
     print(position, end="\n\n")
     if position.winner:
-        say(
-            "The game is over: "
-            + ("a draw." if position.winner == "draw" else f"{position.winner} has won.")
-        )
+        ending = "a draw" if position.winner == "draw" else f"{position.winner} has won"
+        say(f"The game is over: {ending}.")
         return
     value = value_in_words(MoveValue(solution.value, solution.plies))
     say(f"{position.to_move} to move: {value}.")
@@ -122,10 +121,6 @@ def print_move_values(game: Game, moves: Mapping[int, MoveValue]) -> None:
 def _rank(move: MoveValue) -> tuple[int, int]:
     order = ["win", "draw", "loss", "unknown"].index(move.value)
     return order, (move.plies or 0) * (-1 if move.value == "loss" else 1)
-
-
-def _plies(count: int) -> str:
-    return f"{count} {'ply' if count == 1 else 'plies'}"
 
 
 def print_tuning(result: "Tuning") -> None:

@@ -1,17 +1,17 @@
 """A walk asks about each position once. Check that a player would always have said the same."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from itertools import chain
 
 import numpy as np
 
-from arena.engine.plan import StepPlan
+from arena.engine.plan import Chain
 from arena.engine.walk import Walk
 from arena.errors import Fault
 from arena.exact.determinism.variables import Placeholder, Variable, changes, variables
+from arena.players.decorators import Strategy, tabulate
 from arena.players.engines import Engines
-from arena.players.functions import Strategy, tabulate
 from arena.players.player import Player, Trait
 from arena.plugins.live import unload
 from arena.plugins.seeding import RANDOMNESS
@@ -35,7 +35,7 @@ def is_random(player: Player) -> bool:
 
 
 def find_nondeterminism(
-    engines: Engines, players: list[Player], walk: Walk, before: Sequence[StepPlan] = ()
+    engines: Engines, players: list[Player], walk: Walk, before: Chain = ()
 ) -> str:
     """Why the players may depend on more than the position, if so. With two, the second is O.
 
@@ -66,9 +66,8 @@ def find_nondeterminism(
 
 
 def _nondeterministic() -> str:
-    return (
-        f"the player is random ({RANDOMNESS.use}), {ADVICE}" if RANDOMNESS.use else NONDETERMINISTIC
-    )
+    use = RANDOMNESS.use
+    return f"the player is random ({use}), {ADVICE}" if use else NONDETERMINISTIC
 
 
 def _questions(walk: Walk) -> tuple[list[int], list[int]]:

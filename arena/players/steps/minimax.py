@@ -11,8 +11,8 @@ from arena.files import short_hash
 from arena.game.board import Game
 from arena.notices import notice
 from arena.players.book import SEARCH_RULES
+from arena.players.decorators import tabulate
 from arena.players.exports import bundled
-from arena.players.functions import tabulate
 from arena.players.parameters import Setting
 from arena.players.player import Player, Seat, Term
 from arena.players.steps import ORDINARY, Step, takes_utility

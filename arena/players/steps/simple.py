@@ -9,11 +9,6 @@ from arena.players.player import Seat, Term, Trait
 from arena.players.steps import ORDINARY, Step
 
 
-class Random(Step):
-    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        return []
-
-
 class AtCentre(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         return [StepPlan(self.function, cells=_cells_at(seat.game, middle=True))]
@@ -24,7 +19,7 @@ class AtCorners(Step):
         return [StepPlan(self.function, cells=_cells_at(seat.game, middle=False))]
 
 
-random = Random("random", "Every move.", ORDINARY)
+random = Step("random", "Every move.", ORDINARY)
 win = Step("win", "Moves that complete my line.", ORDINARY, "steps.win")
 block = Step("block", "Cells where the opponent would complete a line.", ORDINARY, "steps.block")
 fork = Step("fork", "Moves that leave me two or more winning cells.", ORDINARY, "steps.fork")

@@ -162,12 +162,10 @@ class NeverLose(Goal):
         # The trial stopped at the losing move, so play on from there to the loss.
         rest = prove(workers, player, replay(start, moves)[-1], [side], NEVER_LOSE, self._memory)
         seats = [SEATS[side] for side in self.space.sides]
-        shown = result.verification = Verification(
-            result.player, start, self.name, seats, "refuted"
-        )
+        shown = Verification(result.player, start, self.name, seats, result.verdict)
         shown.seat, shown.moves = SEATS[side], [*moves, *(rest.moves or ())]
         shown.blunder, shown.fault = NEVER_LOSE.find_blunder(start, moves, side), rest.fault
-        tried = [trial.weights for trial in self.history.trials]
+        result.verification, tried = shown, [trial.weights for trial in self.history.trials]
         for sentences in workers.map(conflict, [(self.space, self._examples(), tried)]):
             result.advice += sentences
         result.advice += other_players(self.space)

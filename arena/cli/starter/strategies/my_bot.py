@@ -11,11 +11,7 @@ def my_bot(pos: Position) -> list[int]:
 
 @line_utility
 def pressure(
-    mine: int,
-    theirs: int,
-    *,
-    growth: float = tunable(4.0, 1, 10),
-    fear: float = tunable(1.0, 0, 3),
+    mine: int, theirs: int, *, growth: float = tunable(4.0, 1, 10), fear: float = tunable(1.0, 0, 3)
 ) -> float:
     """Score one line from the marks that each side has on it."""
     return 0 if mine and theirs else growth**mine - fear * growth**theirs

@@ -1,0 +1,73 @@
+"""The commands that give exact answers."""
+
+from typing import Annotated
+
+import arena
+from arena.cli import options as o, terminal
+from arena.cli.output import UNKNOWN, exit_status, print_json
+
+
+def verify(
+    player: o.Spec,
+    board: o.Board = "3x3",
+    seat: Annotated[str, o.option("X|O|both", "The seats to examine.")] = "both",
+    goal: Annotated[
+        str, o.option("GOAL", "never-lose, keep-value or fastest.", "--goal")
+    ] = "never-lose",
+    position: o.Position = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    time_limit: o.TimeLimit = None,
+    memory_limit: o.MemoryLimit = None,
+    move_timeout: o.MoveTimeout = None,
+    book: o.Book = None,
+    as_json: o.Json = False,
+) -> int:
+    """Prove a player, or show the game that beats it."""
+    result = arena.verify(**o.given(locals()))
+    if as_json:
+        print_json(result, "verdict positions seat moves blunder fault notes")
+    else:
+        terminal.print_verification(result)
+    return exit_status(result.verdict)
+
+
+def solve(
+    position: Annotated[
+        str | None, o.argument("POSITION", "Such as X...O...X. [the empty board]")
+    ] = None,
+    board: Annotated[
+        str | None, o.option("BOARD", "Such as 4x4 or 5x5k4. [3x3]", "--board", "-b")
+    ] = None,
+    time_limit: Annotated[float | None, o.option("SECONDS", "Stop after this long. [60]")] = None,
+    as_json: o.Json = False,
+) -> int:
+    """Give the exact value of a position, and of each move."""
+    solution = arena.solve(**o.given(locals()))
+    if as_json:
+        moves = {cell: vars(move) for cell, move in solution.moves.items()}
+        print_json(solution, "value plies best fastest complete source", moves=moves)
+    else:
+        terminal.print_solution(solution)
+    return 0 if solution.complete or solution.source else UNKNOWN
+
+
+def odds(
+    x: Annotated[str, o.argument("X_SPEC", "The player that moves first.")],
+    second: Annotated[str, o.argument("O_SPEC", "Its opponent.")],
+    board: o.Board = "3x3",
+    position: o.Position = None,
+    time_limit: o.TimeLimit = None,
+    memory_limit: o.MemoryLimit = None,
+    move_timeout: o.MoveTimeout = None,
+    book: o.Book = None,
+    as_json: o.Json = False,
+) -> int:
+    """Give the exact chances of each result between two players."""
+    options = o.given(locals())
+    result = arena.odds(o=options.pop("second"), **options)
+    if as_json:
+        print_json(result, "x o draw positions notes")
+    else:
+        terminal.print_odds(result)
+    return UNKNOWN if result.x is None else 0

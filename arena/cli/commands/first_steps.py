@@ -1,0 +1,63 @@
+"""The commands for a newcomer."""
+
+from pathlib import Path
+from typing import Annotated
+
+import arena
+from arena.cli import options as o, terminal
+from arena.cli.output import exit_status
+from arena.files import disk_errors, write_file
+from arena.notices import printable
+
+STARTER = Path(__file__).parents[1] / "starter"
+BOARDS = ["3x3", "4x4", "3x3x3", "4x4x4"]
+PLAYERS = {
+    "random": "random",
+    "medium": "medium",
+    "outcome-2": "minimax(depth=2, utility=outcome)",
+    "open_lines-2": "minimax(depth=2, utility=open_lines)",
+    "forks-1": "minimax(depth=1, utility=forks)",
+    "lines-2": "minimax(depth=2)",
+    "lines-3": "minimax(depth=3)",
+    "lines-4": "minimax(depth=4)",
+}
+TEXTBOOK = "minimax(depth=3)"
+
+
+def init(folder: Annotated[Path, o.argument("DIR", "Where to put them.")] = Path()) -> None:
+    """Write a starter configs/ and strategies/. No file is overwritten."""
+    for source in sorted(STARTER.glob("*/*.*")):
+        target = folder / source.relative_to(STARTER)
+        if target.exists():
+            print(printable(f"Kept your {target}"))
+            continue
+        with disk_errors(target):
+            target.parent.mkdir(parents=True, exist_ok=True)
+        write_file(target, source.read_bytes())
+        print(printable(f"Wrote {target}"))
+    print("\nNext:\n  arena run configs/starter.toml\n  arena verify my_bot")
+    print("  arena tune configs/starter-tune.toml")
+
+
+def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
+    """Play a tournament, tune O, and prove that it draws."""
+    from arena.tournament.run import store
+    from arena.tournament.schedule import make_schedule
+    from arena.workers.pool import Workers
+
+    seed = seed or 0
+    folder = out or Path("results", f"demo-{seed}" if seed else "demo")
+    terminal.say("1. A round-robin. Each minimax player is named by its utility and its depth.", "")
+    workers = Workers(jobs)
+    _, summary = store(make_schedule(workers, PLAYERS, BOARDS, seed=seed), workers, folder)
+    terminal.print_summary(summary)
+
+    terminal.say("", "2. Can O lose on 3x3, at depth 3 with the textbook weights 1 and 10?", "")
+    terminal.print_verification(arena.verify(TEXTBOOK, "3x3", seat="O", jobs=jobs))
+
+    terminal.say("", "3. optuna tunes those weights, until no line of play beats O.", "")
+    tuned = arena.tune(TEXTBOOK, "3x3", seed=seed, jobs=jobs, out=folder / "tuning")
+    terminal.print_tuning(tuned)
+
+    terminal.print_location(folder)
+    return exit_status(tuned.verdict)

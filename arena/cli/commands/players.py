@@ -1,0 +1,94 @@
+"""The commands that tune, list and play against players."""
+
+import sys
+from typing import Annotated
+
+from typer import Option
+
+import arena
+from arena.cli import options as o, terminal
+from arena.cli.output import exit_status, print_json
+
+
+def tune(
+    config: o.Config = None,
+    boards: o.Boards = None,
+    player: Annotated[
+        str | None, o.option("SPEC", "Its unset weights are tuned.", "--player", "-p")
+    ] = None,
+    goal: Annotated[
+        str | None, o.option("GOAL", "never-lose (the default) or score.", "--goal")
+    ] = None,
+    seat: Annotated[str | None, o.option("X|O|both", "[O for never-lose, both for score]")] = None,
+    against: Annotated[
+        list[str] | None, o.option("SPEC", "For score: an opponent. Repeat for more.")
+    ] = None,
+    games: Annotated[int | None, o.option("N", "For score: games a trial. [1400]")] = None,
+    openings: o.Openings = None,
+    trials: Annotated[
+        int | None, o.option("N", "The most trials, counting those already stored.")
+    ] = None,
+    sampler: Annotated[str | None, o.option("NAME", "cma-es (the default), tpe or random.")] = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    out: o.Out = None,
+    time_limit: o.TimeLimit = None,
+    memory_limit: o.MemoryLimit = None,
+    move_timeout: o.MoveTimeout = None,
+    cluster: o.Cluster = None,
+    book: o.Book = None,
+    as_json: o.Json = False,
+) -> int:
+    """Tune a player's weights, until it never loses or scores more."""
+    options = dict(locals())
+    from arena.cli.config import settings
+
+    chosen, as_json = settings(options, "ranges")
+    chosen.setdefault("out", True)
+    result = arena.tune(**chosen)
+    if as_json:
+        print_json(result, "out goal verdict player trials weights gains summary advice")
+    else:
+        terminal.print_tuning(result)
+    return exit_status(result.verdict)
+
+
+def list_players(move_timeout: o.MoveTimeout = None, as_json: o.Json = False) -> None:
+    """List the players and utilities, yours in ./strategies too."""
+    options = o.given(locals())
+    from arena.specs.discovery import catalogue
+    from arena.workers.loading import isolated_resolver
+
+    with isolated_resolver(**options) as resolver:
+        sections = catalogue(resolver.load)
+    if as_json:
+        return print_json(None, **sections)
+    for index, (title, rows) in enumerate(item for item in sections.items() if item[1]):
+        print(end="\n" * bool(index))
+        terminal.print_table(title.capitalize(), list(rows[0]), map(dict.values, rows))
+    return None
+
+
+def play(
+    player: o.Spec,
+    board: o.Board = "3x3",
+    seat: Annotated[str, o.option("X|O", "Your seat.")] = "X",
+    plain: Annotated[bool, Option("--plain", help="Use a prompt, not the full screen.")] = False,
+    seed: o.Seed = 0,
+    move_timeout: o.MoveTimeout = None,
+    book: o.Book = None,
+) -> None:
+    """Play against a player."""
+    options = o.given(locals())
+    from arena.cli.play.match import open_match
+
+    del options["plain"]
+    with open_match(**options) as match:
+        if plain or not (sys.stdin.isatty() and sys.stdout.isatty()):
+            from arena.cli.play.prompt import play_at_prompt
+
+            play_at_prompt(match)
+        else:
+            from arena.cli.play.screen import play_on_screen
+
+            play_on_screen(match)

@@ -1,0 +1,115 @@
+"""The commands that play games, and show stored ones."""
+
+from typing import Annotated
+
+import arena
+from arena.cli import options as o, terminal
+from arena.cli.output import UNKNOWN, exit_status, print_json
+
+
+def run(
+    config: o.Config = None,
+    boards: o.Boards = None,
+    players: Annotated[
+        list[str] | None,
+        o.option("SPEC", "A spec, NAME=SPEC, grid or folder. Repeat.", "--player", "-p"),
+    ] = None,
+    games: Annotated[int | None, o.option("N", "For each board, pairing and seat. [100]")] = None,
+    openings: o.Openings = None,
+    gauntlet: Annotated[str | None, o.option("NAME", "Play only this player's pairings.")] = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    out: o.Out = None,
+    time_limit: o.TimeLimit = None,
+    move_timeout: o.MoveTimeout = None,
+    cluster: o.Cluster = None,
+    book: o.Book = None,
+    as_json: o.Json = False,
+) -> int:
+    """Play a round-robin, and store its games."""
+    options = dict(locals())
+    from arena.cli.config import settings
+    from arena.tournament.run import store
+    from arena.tournament.schedule import make_schedule
+    from arena.workers.pool import Workers
+
+    chosen, as_json = settings(options)
+    how = "jobs", "time_limit", "move_timeout", "cluster", "book"
+    workers = Workers(**{name: chosen.pop(name) for name in how if name in chosen})
+    out = chosen.pop("out", None)
+    out, summary = store(make_schedule(workers, **chosen), workers, out)
+    if as_json:
+        standings, complete = summary.standings.to_dict("records"), not summary.unfinished
+        print_json(None, out=out, complete=complete, games=summary.games, standings=standings)
+    else:
+        terminal.print_summary(summary)
+        terminal.print_location(out)
+    return UNKNOWN if summary.unfinished else 0
+
+
+def compare(
+    a: Annotated[str, o.argument("A", "The player that may be stronger.")],
+    b: Annotated[str, o.argument("B", "The player to beat.")],
+    board: o.Board = "3x3",
+    elo0: Annotated[float, o.option("ELO", "A lead that is too small.")] = 0,
+    elo1: Annotated[float, o.option("ELO", "A lead that is worth finding.")] = 10,
+    alpha: Annotated[float, o.option("P", "The risk of a false yes.")] = 0.05,
+    beta: Annotated[float, o.option("P", "The risk of a false no.")] = 0.05,
+    openings: o.Openings = 2,
+    max_pairs: Annotated[int, o.option("N", "Give up after this many.")] = 20_000,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    out: o.Out = None,
+    time_limit: o.TimeLimit = None,
+    move_timeout: o.MoveTimeout = None,
+    cluster: o.Cluster = None,
+    book: o.Book = None,
+    as_json: o.Json = False,
+) -> int:
+    """Test whether A is stronger than B."""
+    result = arena.compare(**o.given(locals()))
+    if as_json:
+        print_json(result, "verdict pairs llr elo margin lower upper counts faults notes")
+    else:
+        terminal.say(*result.summary)
+    return exit_status(result.verdict)
+
+
+def report(run: o.Run, as_json: o.Json = False) -> None:
+    """Print a stored run's tables, and write its report.html again."""
+    from arena.store.manifest import read_manifest
+    from arena.tournament.storing import write_results
+
+    manifest, page = read_manifest(run), run / "report.html"
+    if manifest["kind"] == "tuning":
+        from arena.tuning.storage import write_report
+
+        result = write_report(run, manifest)
+        if as_json:
+            return print_json(None, out=run, report=page, **result)
+        terminal.say(f"{result['verdict']}: {result['player']}")
+        terminal.say(*result["summary"], *result["advice"])
+    else:
+        summary = write_results(run)
+        if as_json:
+            standings = summary.standings.to_dict("records")
+            return print_json(summary, "games", out=run, report=page, standings=standings)
+        terminal.print_summary(summary)
+    return terminal.say("", f"The report is {page}")
+
+
+def replay(
+    run: o.Run, game: Annotated[int, o.argument("GAME", "The game's id.")], as_json: o.Json = False
+) -> None:
+    """Show one game move by move, with the losing move marked."""
+    from arena.exact.goals import NEVER_LOSE
+    from arena.store.games import find_game
+
+    row = find_game(run, game)
+    moves, start = list(map(int, row.pop("moves").split())), arena.Game(row["board"]).position()
+    is_lost = row["reason"] == "line"
+    blunder = NEVER_LOSE.find_blunder(start, moves, len(moves) % 2) if is_lost else None
+    if as_json:
+        print_json(None, moves=moves, blunder=blunder, **row)
+    else:
+        terminal.print_replay(row, moves, blunder)
