@@ -3,7 +3,9 @@ import pkgutil
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -54,6 +56,24 @@ def write():
         return path
 
     return write_file
+
+
+@pytest.fixture
+def time_runs_out_in(monkeypatch):
+    """A job's clock jumps by a day when the named function is called, and at no other time."""
+
+    def arrange(name):
+        function, skipped = pkgutil.resolve_name(name), []
+        clock = SimpleNamespace(monotonic=lambda: time.monotonic() + sum(skipped))
+
+        def late(*arguments):
+            skipped.append(86_400)
+            return function(*arguments)
+
+        monkeypatch.setattr("arena.workers.pool.time", clock)
+        monkeypatch.setattr(name, late)
+
+    return arrange
 
 
 @pytest.fixture

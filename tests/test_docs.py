@@ -2,7 +2,8 @@
 
 A block whose first line is a comment with a path is saved as that file. Other `python` blocks are
 executed, and `pycon` blocks are doctests. In a `console` block, each `$` line is run, and each
-line below it must appear in what it prints, but for `...`.
+line below it must appear in what it prints, but for `...`. It must exit with 1 if the first of
+those lines is a verdict that means no, and otherwise with 0.
 """
 
 import doctest
@@ -35,7 +36,8 @@ def test_the_examples(page, cli):
         elif kind == "console":
             for command, shown in re.findall(r"^\$ arena (.*)\n((?:(?!\$).*\n)*)", text, re.M):
                 result = cli(*shlex.split(command, comments=True))
-                assert result.exit_code in (0, 1), result.stderr
+                status = 1 if shown.startswith(("refuted:", "not-")) else 0
+                assert result.exit_code == status, result.output
                 for part in re.split(r"\n|\.\.\.(?=\s|$)", shown):
                     assert part.strip() in result.stdout
 

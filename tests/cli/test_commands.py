@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import arena
+from arena.cli.output import exit_status
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -126,3 +127,7 @@ def test_the_example_program_wins_and_blocks():
     games = [arena.run({"a": spec, "b": "random"}, games=200).moves for spec in (program, bot)]
     assert games[0].equals(games[1])
     assert arena.odds(program, "medium").x == pytest.approx(1177 / 3780)
+
+
+def test_a_verdict_that_nobody_declared_is_no_success():
+    assert [exit_status(verdict) for verdict in ("proved", "refuted", "hopeful")] == [0, 1, 3]

@@ -1,5 +1,6 @@
 """A player that is random or keeps state is never proved. One that only remembers can be."""
 
+import math
 import random
 import sys
 
@@ -7,6 +8,9 @@ import numpy as np
 import pytest
 
 import arena
+from arena.exact.goals import NEVER_LOSE
+from arena.exact.walking import Question, _examine
+from arena.players.engines import Engines
 
 # It is handed the moves of `rules`, no part of which can lose.
 BOT = """
@@ -109,7 +113,7 @@ def test_a_fixed_table_a_cache_or_a_statistic_is_no_state(top, body, verdict):
     assert verdict(top, body).verdict == "proved"
 
 
-def test_a_program_is_asked_as_games_would_ask_it(write):
+def test_a_program_is_asked_as_games_would_ask_it(write, monkeypatch):
     """It goes wrong in its 30th game, and a walk meets each first move only once."""
     program = """
     games = 0
@@ -118,7 +122,9 @@ def test_a_program_is_asked_as_games_would_ask_it(write):
         print("oops" if games == 30 else "", flush=True)
     """
     spec = f"rules + program('{sys.executable} {write('counter.py', program)}')"
-    assert "oops" in arena.verify(spec, seat="O").fault
+    monkeypatch.setattr("arena.exact.determinism.check.IN_PLAY_SECONDS", math.inf)
+    question = Question(arena.player(spec), arena.Game("3x3").position(), 1, NEVER_LOSE, 2**30)
+    assert "oops" in _examine(Engines(), question).fault.detail
 
 
 def test_a_random_utility_is_never_proved_and_a_random_bot_can_be_refuted():

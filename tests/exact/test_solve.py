@@ -1,10 +1,12 @@
 import gzip
 import json
 import re
+from unittest.mock import Mock
 
 import pytest
 
 import arena
+from arena.errors import Stopped
 from arena.exact.solve import MoveValue
 from tests import naive
 
@@ -116,10 +118,11 @@ def test_unknown_when_the_time_runs_out(cli):
     assert (result.exit_code, json.loads(result.stdout)["value"]) == (3, "unknown")
 
 
-def test_a_quick_win_on_a_huge_board_is_found():
+def test_a_quick_win_on_a_huge_board_is_found_before_the_other_moves_are_valued(monkeypatch):
+    monkeypatch.setattr("arena.exact.oracle.Oracle.move_value", Mock(side_effect=Stopped))
     position = arena.Game("15x15k5").position()
     for cell in (111, 0, 112, 14, 113, 224):
         position = position.play(cell)
-    solution = arena.solve(position, time_limit=2)
+    solution = arena.solve(position, time_limit=None)
     assert (solution.value, solution.plies, solution.fastest) == ("win", 3, [110, 114])
     assert not solution.complete

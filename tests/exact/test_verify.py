@@ -5,7 +5,8 @@ import pytest
 
 import arena
 from arena.exact.goals import GOALS
-from arena.exact.walking import Question, _examine
+from arena.exact.walking import Question, _examine, walk_for
+from arena.engine.plan import Criterion, Ending
 from arena.game.position import replay
 from arena.players.engines import Engines
 from tests import naive
@@ -173,3 +174,14 @@ def test_a_book_does_not_keep_an_opponents_trouble(monkeypatch):
     monkeypatch.setattr("arena.engine.tables.spare", deque(maxlen=0))
     monkeypatch.setattr("arena.exact.verify.perfect_winner", lambda start: "X")
     assert arena.verify("minimax(depth=1)", "3x3x3", book="book.db").moves
+
+
+@pytest.mark.parametrize(("board", "wins"), [("3x3", False), ("3x4", True)])
+def test_a_criterion_that_forbids_a_draw_gets_no_cut_off(board, wins):
+    """On this 3x3 board O can finish no line, and the game is drawn."""
+    game, player = arena.Game(board), arena.player("perfect")
+    start = game.position(None if wins else "XOXXOOOX.")
+    with Engines().open(game, [player]) as engine:
+        walk = walk_for(engine, player, start, 0, Criterion(Ending.WIN))
+        walk.run(2**30)
+    assert walk.failures(1) == ([] if wins else [[8]])

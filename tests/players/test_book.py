@@ -12,6 +12,7 @@ import pytest
 
 import arena
 from tests.tournament.same import assert_same_games
+from tests.workers.waiting import wait_for
 
 PLAYERS = ["random", "minimax(depth=3)", "corner + minimax(depth=3)", "perfect"]
 
@@ -76,9 +77,8 @@ def test_it_survives_two_runs_at_once_and_a_kill(play):
     )
     with subprocess.Popen([sys.executable, "-c", script]) as other:
         try:
-            while not sql("SELECT 1 FROM choices WHERE board = '5x5' LIMIT 1 OFFSET 50"):
-                assert other.poll() is None
-                time.sleep(0.05)
+            query = "SELECT 1 FROM choices WHERE board = '5x5' LIMIT 1 OFFSET 50"
+            wait_for(lambda: other.poll() is not None or sql(query))
             assert play(players, "4x4", games=10)[1] > 0
         finally:
             other.kill()

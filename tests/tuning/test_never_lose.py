@@ -2,6 +2,7 @@ import itertools
 import json
 import math
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -128,37 +129,29 @@ def test_a_grid_that_does_not_fit(grid):
         arena.tune(HOPELESS, sampler=sampler)
 
 
-def test_a_proof_that_runs_out_of_time_is_unknown(monkeypatch):
-    monkeypatch.setattr(
-        "arena.tuning.safety._walk", lambda engines, space, w, memory: Trial(w, SAFE)
-    )
-    monkeypatch.setattr("arena.workers.pool.OVERTIME_SECONDS", 0)
-    result = arena.tune("perfect + minimax(depth=1)", "5x5", time_limit=1)
+def test_a_proof_that_runs_out_of_time_is_unknown(time_runs_out_in):
+    time_runs_out_in("arena.tuning.goals.never_lose.prove")
+    result = arena.tune("minimax(depth=2)", time_limit=3600)
     assert (result.verdict, result.trials) == ("unknown", 1)
     assert "goes on to the proof" in result.advice[0]
 
 
-def test_the_same_trials_after_a_kill():
-    command = [
-        sys.executable,
-        "-m",
-        "arena",
-        "tune",
-        "-p",
-        HOPELESS,
-        "--trials",
-        "90",
-        "--out",
-        "run",
-    ]
-    with subprocess.Popen(command) as process:
-        while not Path("run/study.db").exists() and process.poll() is None:
-            time.sleep(0.02)
-        stored = optuna.load_study(study_name="arena", storage="sqlite:///run/study.db")
-        while len(stored.trials) < 12:
-            time.sleep(0.02)
-        process.kill()
-    assert len(stored.trials) < 90
+KILLED_AT_THE_TWELFTH = f"""
+import os, optuna, arena
+
+def add_trial(study, trial, add=optuna.Study.add_trial):
+    add(study, trial)
+    if study.study_name == "arena" and len(study.trials) == 12:
+        os.kill(os.getpid(), 9)
+
+optuna.Study.add_trial = add_trial
+arena.tune({HOPELESS!r}, trials=90, out="run")
+"""
+
+
+def test_the_same_trials_after_a_kill(python):
+    assert python("-c", KILLED_AT_THE_TWELFTH).returncode == -9
+    assert len(optuna.load_study(study_name="arena", storage="sqlite:///run/study.db").trials) == 12
     resumed = arena.tune(HOPELESS, trials=90, out="run")
     assert history(resumed.study) == history(arena.tune(HOPELESS, trials=90).study)
 
@@ -195,9 +188,19 @@ def test_what_a_run_stores(cli):
     )
     assert cli(*saved["check"].split()[1:]).stdout.startswith("proved")
     assert len(pd.read_parquet(out / "trials.parquet")) == answer["trials"]
-    assert "proved" in (out / "report.html").read_text() and "proved" in cli("report", out).stdout
+    assert cli("report", out).stdout.startswith(f"proved: {answer['player'][:20]}")
     refused = cli("tune", "-p", "minimax(depth=3)", "--seed", 1, "--out", out)
     assert refused.exit_code == 2 and "seed" in refused.stderr
+
+
+@pytest.mark.parametrize(("spec", "verdict"), [("minimax(3)", "proved"), (HOPELESS, "refuted")])
+def test_the_page_gives_the_verdict(spec, verdict):
+    result = arena.tune(spec, trials=20, out="run")
+    text = re.sub("<.*?>", "", Path("run/report.html").read_text().partition("<h1>")[2])
+    assert (result.verdict, text.split("\n")[0]) == (verdict, f"run {verdict}")
+    proof = f"it lost no game. The proof covers {result.verification.positions:,} positions."
+    assert (proof in " ".join(text.split())) == (verdict == "proved")
+    assert ("The refutation" in text) == (verdict == "refuted")
 
 
 def test_optuna_dashboard_opens_the_study():

@@ -81,10 +81,9 @@ def test_a_rare_fault_of_the_defaults_costs_them_only_that_game():
     assert 0.4 < pool["default"] <= pool["tuned"] < 0.6
 
 
-def test_judging_that_runs_out_of_time_is_unknown(monkeypatch):
-    monkeypatch.setattr("arena.workers.pool.OVERTIME_SECONDS", 0)
-    monkeypatch.setattr("arena.tuning.goals.score.MIN_JUDGING_PAIRS", 10**9)
+def test_judging_that_runs_out_of_time_is_unknown(time_runs_out_in):
+    time_runs_out_in("arena.tuning.goals.score._judge")
     settings = {"goal": "score", "against": "random", "games": 2, "trials": 2}
-    result = arena.tune("minimax(depth=2)", "4x4x4", time_limit=2, **settings)
+    result = arena.tune("minimax(depth=2)", "4x4x4", time_limit=3600, **settings)
     assert (result.verdict, result.gains) == ("unknown", [])
     assert "--trials 2 and no --time-limit" in result.advice[0]

@@ -1,17 +1,35 @@
-import time
+import threading
+from contextlib import suppress
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from arena.workers import worker
-from tests.workers.faults import FAULTS
+from tests.workers.faults import FAULTS, SPEED_UP
 
 
 @pytest.fixture
 def hurry(monkeypatch):
-    """Run the supervisor's clock ten times as fast, which shortens the graces too."""
-    clock = SimpleNamespace(monotonic=lambda: 10 * time.monotonic())
-    return lambda: monkeypatch.setattr(worker, "time", clock)
+    """Time each child by the CPU that it uses, sped up. A busy machine then times nobody out."""
+    local, supervise = threading.local(), worker.Worker._supervise
+
+    def supervise_by_cpu(self, child, *call):
+        local.pid = child._pid
+        return supervise(self, child, *call)
+
+    def monotonic():
+        with suppress(AttributeError, psutil.Error):  # there is no child yet, or no longer
+            process = psutil.Process(local.pid)
+            family = [process, *process.children(recursive=True)]
+            local.now = SPEED_UP * sum(sum(member.cpu_times()[:2]) for member in family)
+        return getattr(local, "now", 0)
+
+    def start():
+        monkeypatch.setattr(worker.Worker, "_supervise", supervise_by_cpu)
+        monkeypatch.setattr(worker, "time", SimpleNamespace(monotonic=monotonic))
+
+    return start
 
 
 @pytest.fixture(params=FAULTS)

@@ -1,6 +1,6 @@
 """Every way for users' code to go wrong: a statement, the reason, and a part of the detail."""
 
-TIMEOUT = 6  # which is 0.6 s in a hurry
+TIMEOUT, SPEED_UP = 120, 400  # in a hurry, a hang is noticed after 0.3 s of CPU time
 HELPERS = """
 import ctypes, os, random, sys, time
 
@@ -24,8 +24,8 @@ FAULTS = {
     "input": ("input()", "error", "no keyboard"),
     "os._exit": ("os._exit(0)", "crash", "exited with status 0"),
     "segfault": ("ctypes.string_at(0)", "crash", "SIGSEGV"),
-    "hang": ("spin()", "timeout", "gave no answer in 6 s"),
-    "hang in C": ("sum(range(10**15))", "timeout", "gave no answer in 6 s"),
+    "hang": ("spin()", "timeout", "gave no answer in 120 s"),
+    "hang in C": ("sum(range(10**15))", "timeout", "gave no answer in 120 s"),
     "memory": ("hoard()", "crash", "used over 0.25 GB"),
     "flood": ("flood()", "error", "printed over 8 MB"),
 }

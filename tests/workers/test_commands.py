@@ -37,9 +37,9 @@ def test_a_fault_is_a_loss_in_the_odds(bot):
 @pytest.mark.parametrize("fault", ["hang"], indirect=True)
 def test_odds_gives_up_on_a_player_that_always_hangs(bot, monkeypatch):
     monkeypatch.setattr("arena.exact.odds.MAX_STALLS", 2)
-    result = arena.odds("random", bot("True"), move_timeout=3)
+    result = arena.odds("random", bot("True"), move_timeout=TIMEOUT)
     assert result.x is None
-    assert "O was asked no more after 2 faults (gave no answer in 3 s)" in result.notes[0]
+    assert "O was asked no more after 2 faults (gave no answer in 120 s)" in result.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -84,13 +84,13 @@ def test_a_fault_fails_one_trial(fault, bot, goal, monkeypatch):
 @pytest.mark.parametrize("fault", ["hang"], indirect=True)
 def test_tune_gives_up_on_a_player_that_always_hangs(bot, goal, status, cli, monkeypatch):
     monkeypatch.setattr("arena.tuning.history.STALLS", 2)
-    result = cli("tune", "-p", bot("True"), "--goal", goal, "--move-timeout", 1)
+    result = cli("tune", "-p", bot("True"), "--goal", goal, "--move-timeout", TIMEOUT)
     assert result.exit_code == status
-    assert "the first 2 trials stalled: gave no answer in 1 s" in result.stderr
+    assert "the first 2 trials stalled: gave no answer in 120 s" in result.stderr
 
 
 def test_a_player_that_always_faults_is_the_weaker(bot):
-    result = arena.compare("random", bot("True"), max_pairs=15, elo1=200, move_timeout=3)
+    result = arena.compare("random", bot("True"), max_pairs=15, elo1=200, move_timeout=TIMEOUT)
     assert result.verdict == "stronger"
     assert result.faults == 2 * result.pairs == 2 * result.counts[4]
 
