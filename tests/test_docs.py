@@ -9,21 +9,25 @@ those lines is a verdict that means no, and otherwise with 0.
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
 
 CHECKOUT = Path(__file__).parent.parent
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES += [CHECKOUT / "strategies" / "README.md"]
 BLOCKS = {
     page: re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S) for page in PAGES
 }
 RUNNABLE = [p for p in PAGES if {kind for kind, _ in BLOCKS[p]} & {"python", "pycon", "console"}]
 
 
-@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: str(page.relative_to(CHECKOUT)))
 def test_the_examples(page, cli):
     names = {"__name__": "__main__"}
+    if page.parent.name == "strategies":
+        shutil.copytree(page.parent, "strategies")
     for kind, text in BLOCKS[page]:
         if file := re.match(r"# (\S+\.(py|toml))\n", text):
             Path(file[1]).parent.mkdir(exist_ok=True)
@@ -42,11 +46,12 @@ def test_the_examples(page, cli):
                     assert part.strip() in result.stdout
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CHECKOUT)))
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if page.name not in PAGES[0].read_text()] == []
+    readme, *others = PAGES
+    assert [p for p in others if f"({p.relative_to(CHECKOUT)})" not in readme.read_text()] == []

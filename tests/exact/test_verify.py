@@ -4,9 +4,9 @@ from collections import deque
 import pytest
 
 import arena
+from arena.engine.plan import Criterion, Ending
 from arena.exact.goals import GOALS
 from arena.exact.walking import Question, _examine, walk_for
-from arena.engine.plan import Criterion, Ending
 from arena.game.position import replay
 from arena.players.engines import Engines
 from tests import naive

@@ -4,9 +4,6 @@ import math
 import os
 import re
 import signal
-import subprocess
-import sys
-import time
 import tomllib
 from pathlib import Path
 
@@ -17,9 +14,8 @@ import pytest
 import arena
 from arena.game.position import replay
 from arena.tuning.history import History
-from arena.tuning.safety import SAFE, safety_trial
+from arena.tuning.safety import safety_trial
 from arena.tuning.space import Space
-from arena.tuning.trial import Trial
 from arena.workers.worker import Worker
 from tests import naive
 

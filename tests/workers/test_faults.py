@@ -224,7 +224,9 @@ def test_a_player_that_always_hangs_is_benched(write, hurry, capsys):
     hurry()
     source = HELPERS + "@strategy\ndef bot(pos):\n    return spin() if pos.ply > 1 else pos.moves"
     players = [f"bot={write('bot.py', source)}", "random", "medium"]
-    games = arena.run(players, games=2000, jobs=2, move_timeout=TIMEOUT).query("x == 'bot' or o == 'bot'")
+    games = arena.run(players, games=2000, jobs=2, move_timeout=TIMEOUT).query(
+        "x == 'bot' or o == 'bot'"
+    )
     assert len(games) == 8000
     assert (games["reason"] == "timeout").all()
     assert ((games["x"] == "bot") == (games["winner"] == "O")).all()
