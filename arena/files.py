@@ -104,7 +104,7 @@ def disk_errors(path: Path) -> Iterator[None]:
     except OSError as error:
         raise RunFailed(
             f"cannot write {path}: {error.strerror or error}. What was stored before is safe; "
-            "mend that and give the same command again"
+            "fix that and give the same command again"
         ) from None
 
 

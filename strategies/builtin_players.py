@@ -1,4 +1,4 @@
-"""The built-in chains. They are made of the kernel's steps, so they run compiled."""
+"""The built-in chains. They are made of built-in steps, so they run compiled."""
 
 from arena.players.primitives import block, block_fork, centre, corner, fork, opposite_corner, win
 

@@ -67,11 +67,11 @@ class Board:
 
     def random_position(self, seed, plies):
         """An unfinished position with at most that many marks."""
-        dice, cells = random.Random(seed), self.start
+        rng, cells = random.Random(seed), self.start
         for _ in range(plies):
             following = [put(cells, cell) for cell in empty(cells)]
             following = [after for after in following if not self.winner(after)]
-            cells = dice.choice(following or [cells])
+            cells = rng.choice(following or [cells])
         return cells
 
     def open_lines(self, cells, mark):

@@ -30,7 +30,7 @@ class Played:
 
     @classmethod
     def forfeit(cls, game: int, loser: int, moves: list[int], fault: Fault) -> Self:
-        """One game whose worker did not survive it."""
+        """One game that killed its worker."""
         text = np.frombuffer(" ".join(map(str, moves)).encode(), np.uint8)
         winners, plies = np.array([1 - loser], np.int8), np.array([len(moves)], np.int16)
         costs = np.zeros((2, 1), np.int64), np.zeros((2, 1))

@@ -75,7 +75,7 @@ def _is_board(value: object) -> bool:
 
 
 def _fill(solution: Solution, oracle: Oracle) -> None:
-    """Answer the most wanted questions first, for the time may run out at any of them."""
+    """Answer the most wanted questions first, because the time may run out at any point."""
     position = solution.position
 
     def described(value: int) -> MoveValue:

@@ -63,7 +63,7 @@ def verify(
 
 
 def sides_of(seat: str) -> list[int]:
-    """O comes first, for it is the likelier to lose."""
+    """O comes first, because it is more likely to lose."""
     return {"both": [1, 0], "X": [0], "O": [1]}[one_of("seat", seat, ["both", *SEATS])]
 
 

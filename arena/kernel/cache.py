@@ -20,7 +20,7 @@ from arena.notices import notice
 _notice_once = cache(notice)
 
 
-@global_compiler_lock  # type: ignore[untyped-decorator]  # for the folder is a global setting
+@global_compiler_lock  # type: ignore[untyped-decorator]  # Numba's folder is a global
 def cached(name: str, build: Callable[[bool], Any]) -> Any:
     """`build(True)` with a sound Numba cache in place, or `build(False)` if there can be none."""
     folder, configured = _root() / name, numba.config.CACHE_DIR

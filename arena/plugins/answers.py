@@ -53,7 +53,7 @@ def _checked(answer: Any, game: Game, cells: str) -> list[int]:
     for cell in answer if several else [answer]:
         if mistake := _mistake(cell, game, cells):
             # A default repr holds an address, which would differ from run to run.
-            shown = re.sub(" at 0x[0-9a-f]+", "", _safely(shorten, answer))
+            shown = re.sub(" at 0x[0-9a-f]+", "", _one_line(shorten, answer))
             raise Fault("illegal", f"answered {shown}: {mistake}")
     return [int(cell) for cell in (answer if several else [answer])]
 
@@ -87,7 +87,7 @@ def scaled_score(function: Callable[..., Any], *inputs: Any, **arguments: Any) -
         limit = MAX_SCORE // PLUG_IN_SCALE
         raise Fault(
             "error",
-            f"{function.__name__} scored {_safely(shorten, score)}: a score must be a finite "
+            f"{function.__name__} scored {_one_line(shorten, score)}: a score must be a finite "
             f"number within ±{limit:,}. The search finds wins by itself",
         )
     return round(scaled)
@@ -95,7 +95,7 @@ def scaled_score(function: Callable[..., Any], *inputs: Any, **arguments: Any) -
 
 def describe_error(error: BaseException) -> str:
     """An exception in one line, with the place in the user's code."""
-    text = f"{type(error).__name__}: {_safely(str, error)}".removesuffix(": ")[:MAX_DETAIL]
+    text = f"{type(error).__name__}: {_one_line(str, error)}".removesuffix(": ")[:MAX_DETAIL]
     frames = [
         (Path(frame.f_code.co_filename), line)
         for frame, line in traceback.walk_tb(error.__traceback__)
@@ -107,7 +107,7 @@ def describe_error(error: BaseException) -> str:
     return f"{text} ({file.name}, line {line})"
 
 
-def _safely(show: Callable[[Any], str], value: Any) -> str:
+def _one_line(show: Callable[[Any], str], value: Any) -> str:
     try:
         return " ".join(show(value).split()).encode(errors="replace").decode()
     except BaseException:

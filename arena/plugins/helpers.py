@@ -118,7 +118,7 @@ FINDER = _Finder()
 
 @contextmanager
 def offered(helpers: tuple[Helper, ...], folder: Path) -> Iterator[None]:
-    """Have imports run these afresh, for other modules may have the same names.
+    """Have imports run these again, because other modules may have the same names.
 
     The user's own process then gets its own modules back.
     """

@@ -68,7 +68,7 @@ def read_parts(folder: Path, below: int | None = None) -> Iterator[Any]:
         try:
             part = reader.read(path)
         except BadPart as bad:
-            raise ArenaError(f"{bad}. Give the run's command again, which mends that") from None
+            raise ArenaError(f"{bad}. Give the run's command again, which repairs that") from None
         wanted = None if below is None else part["game"].to_numpy() < below
         yield part if wanted is None or wanted.all() else part.filter(wanted)
 

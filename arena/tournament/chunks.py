@@ -1,4 +1,4 @@
-"""The unit of work: some games of one pairing, a pure function of settings and numbers."""
+"""The unit of work: some games of one pairing. They depend only on their settings and numbers."""
 
 import hashlib
 import json
@@ -50,12 +50,12 @@ class Outcome:
 
 def play_chunk(worker: Worker, chunk: Chunk) -> Outcome:
     games = range(2 * chunk.numbers.start, 2 * chunk.numbers.stop)
-    played = Played.join(_survive(worker, chunk, games, SLICE_SECONDS))
+    played = Played.join(_play_until_killed(worker, chunk, games, SLICE_SECONDS))
     pairs = len(played) // 2
     return Outcome(chunk.index, played.head(2 * pairs), chunk.numbers[pairs:])
 
 
-def _survive(worker: Worker, chunk: Chunk, games: range, seconds: float) -> list[Played]:
+def _play_until_killed(worker: Worker, chunk: Chunk, games: range, seconds: float) -> list[Played]:
     """Play from the first game on. One that kills the child is forfeited, and its pair is last."""
     try:
         return [worker.call(chunk.pairing.players, _play, chunk, games, seconds)]
@@ -75,7 +75,7 @@ def _finish(worker: Worker, chunk: Chunk, games: range) -> list[Played]:
     runs: list[Played] = []
     with suppress(Stopped):
         while (rest := games[sum(map(len, runs)) :]) and not worker.watch.is_stopped:
-            runs += _survive(worker, chunk, rest, _FOR_EVER)
+            runs += _play_until_killed(worker, chunk, rest, _FOR_EVER)
     return runs
 
 

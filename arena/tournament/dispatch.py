@@ -1,4 +1,4 @@
-"""Hand out the games that remain, and stop asking a player that only hangs."""
+"""Hand out the games that remain, and stop asking a player that keeps hanging."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -20,7 +20,7 @@ def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame
     starts = np.cumsum([0, *map(len, runs)])
 
     def joined(column: str, dtype: str, *side: int) -> Any:
-        """Zeros are left as they come, for a page costs nothing until it is written."""
+        """Zeros are not copied, because memory that is never written costs nothing."""
         whole = np.zeros(starts[-1], dtype)
         for run, start in zip(runs, starts, strict=False):
             part = getattr(run, column)[side]

@@ -1,6 +1,6 @@
 """How near a player is to never losing: the objective of a never-lose trial.
 
-The worst case is flat, for almost all weights lose somehow. So a trial walks all play until the
+Almost all weights lose somehow, so that alone cannot rank them. A trial walks all play until the
 first ply at which the player can step into a lost position, and asks how likely a random opponent
 is to get it there. If that takes h opposing moves and has probability p, the value is
 log(p) - 20h: a later failure beats any earlier one, and a rarer one beats a likelier.

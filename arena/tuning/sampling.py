@@ -14,7 +14,7 @@ from arena.tuning.history import History, SearchOver, Task
 from arena.tuning.space import Weights
 from arena.tuning.trial import Trial
 
-BATCH = 8  # fixed, for the trials must not depend on the number of workers
+BATCH = 8  # fixed, because the trials must not depend on the number of workers
 
 _SAMPLERS: dict[str, Callable[..., BaseSampler]] = {
     "cma-es": partial(CmaEsSampler, popsize=BATCH, warn_independent_sampling=False),

@@ -50,7 +50,7 @@ def serve(calls_file: int, output_file: int, watch_file: int) -> None:
     while True:
         function, arguments = calls.recv()
         RANDOMNESS.follow(watch)
-        # Afresh, for the last call's plug-ins may have closed or replaced them.
+        # New streams, because the last call's plug-ins may have closed or replaced them.
         sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
         sys.stdin = _NoKeyboard()
         try:

@@ -39,7 +39,7 @@ class _Host:
 
     def end(self, pid: int) -> int:
         """Kill a child and all that it started, and give its exit status."""
-        _kill_group(pid)  # here too, for the host that started it may have died
+        _kill_group(pid)  # here too, because the host that started it may have died
         with self._lock, suppress(RunFailed):
             return self._ask(["end", str(pid)], [])
         return -signal.SIGKILL
@@ -116,7 +116,7 @@ def _fork(requests: socket.socket, files: list[int]) -> int:
         finally:
             os._exit(1)
     with suppress(OSError):
-        os.setpgid(pid, pid)  # on both sides, for either may run first
+        os.setpgid(pid, pid)  # on both sides, because either may run first
     for file in files:
         os.close(file)
     return pid

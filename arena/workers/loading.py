@@ -1,4 +1,4 @@
-"""Read specs without running a plug-in file in this process, for it may hang or crash."""
+"""Read specs without running a plug-in file in this process, because it may hang or crash."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager

@@ -70,7 +70,7 @@ class Workers:
                 self._backend = stack.enter_context(closing(cluster))
             for worker in self._local:
                 stack.enter_context(closing(worker)).book = self._book
-            stack.callback(self.stop)  # first, for closing a worker waits until its call is over
+            stack.callback(self.stop)  # first, because closing a worker waits for its call
             load_parts([*parts_for(players), *parts])
             self._started = time.monotonic()
             yield self

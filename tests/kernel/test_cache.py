@@ -1,4 +1,4 @@
-"""The compile cache mends itself. One small function stands for the kernel."""
+"""The compile cache repairs itself. One small function stands for the kernel."""
 
 import os
 import sys

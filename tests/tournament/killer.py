@@ -18,7 +18,7 @@ arena.run(players, games=1, out="warm")
 # Small parts, stored at once: most of the time then goes on writing, where a kill hurts most.
 patch("arena.tournament.dispatch.MAX_CHUNK_GAMES", 20).start()
 patch.multiple("arena.tournament.storing", MIN_WAIT_SECONDS=0, WAIT_SHARE=0).start()
-dice = random.Random(0)
+rng = random.Random(0)
 
 
 def count_parts():
@@ -29,13 +29,13 @@ for kill in range(int(kills)):
     before = count_parts()
     if (pid := os.fork()) == 0:
         try:
-            arena.run(players, games=int(games), jobs=dice.randint(1, 3), out="out")
+            arena.run(players, games=int(games), jobs=rng.randint(1, 3), out="out")
         finally:
             os._exit(1)
     while kill % 4 != 3 and count_parts() == before:  # every fourth may land in the resuming
         assert os.waitpid(pid, os.WNOHANG) == (0, 0)
         time.sleep(0.001)
-    time.sleep(dice.uniform(0, 0.03))
+    time.sleep(rng.uniform(0, 0.03))
     os.kill(pid, signal.SIGKILL)
     assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == -signal.SIGKILL
     print(len(arena.load("out")), flush=True)

@@ -41,9 +41,9 @@ def test_a_trial_scores_what_a_tournament_does(sides, column):
 
 
 def test_the_interval_covers_the_truth():
-    dice = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     chances = np.array([0.1, 0.5, 0.8])[:, None, None]  # opponents that differ
-    samples = [dice.binomial(2, chances, (3, 1, 200)) / 2 for _ in range(2000)]
+    samples = [rng.binomial(2, chances, (3, 1, 200)) / 2 for _ in range(2000)]
     covered = [abs(s.mean() - chances.mean()) < 1.96 * standard_error(s) for s in samples]
     assert 0.93 < np.mean(covered) < 0.97
 

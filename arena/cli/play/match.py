@@ -130,7 +130,7 @@ def open_match(
     opponent = load_player(player, [game], move_timeout)
     with closing(Worker(move_timeout)) as worker:
         worker.book = prepare_book(book)
-        load_parts([*parts_for([opponent]), SOLVER])  # now, for a notice would spoil the screen
+        load_parts([*parts_for([opponent]), SOLVER])  # now, as a notice would spoil the screen
         yield Match(game, opponent, seat, worker, seed)
     report_use(worker.book, worker.book_use)
 

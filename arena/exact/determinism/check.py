@@ -29,7 +29,7 @@ NONDETERMINISTIC = f"the player is random or keeps state, {ADVICE}"
 
 
 def is_random(player: Player) -> bool:
-    """Has it a built-in step that is not declared repeatable? Users' code is tested instead."""
+    """Is one of its built-in steps not declared repeatable? Users' code is tested instead."""
     steps = (term.definition for term in player.walk() if not term.definition.body)
     return not all(step.is_users_code or Trait.REPEATABLE in step.traits for step in steps)
 
@@ -57,7 +57,7 @@ def find_nondeterminism(
             return _nondeterministic()
         earlier, deadline = variables(players), time.monotonic() + IN_PLAY_SECONDS
         in_time = (node for node in in_play if time.monotonic() < deadline)
-        # End as the sample did, so that what each move works out afresh is as it was.
+        # End with the sample's last questions, so a variable that each move resets is as before.
         if not all(map(agrees, chain(in_time, sample[-REPEATED:]))):
             return _nondeterministic()
         if name := _needed(changes(earlier, variables(players)), agrees, sample):
@@ -80,7 +80,7 @@ def _questions(walk: Walk) -> tuple[list[int], list[int]]:
 
 
 def _reload(players: list[Player]) -> None:
-    """Have strategies loaded afresh, for a cache would repeat whatever they first said."""
+    """Have strategies loaded again, because a cache would repeat whatever they first said."""
     tabulate.cache_clear()
     if any(isinstance(term.definition, Strategy) for player in players for term in player.walk()):
         unload()

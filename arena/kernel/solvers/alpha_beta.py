@@ -63,7 +63,7 @@ def _reaches(s: State, target: int, top: int) -> bool:
     if wins or threat == TWO_THREATS:
         return wins
 
-    # A cell on no live line is never better than one that is, for a mark never harms its owner.
+    # A mark never harms its owner, so a cell on no live line is never better than one that is.
     end, strongest = top, 0
     for cell in s.free[: s.left]:
         attack, defence = s.pressure[cell] >> DEFENCE_BITS, s.pressure[cell] % (1 << DEFENCE_BITS)
