@@ -88,10 +88,9 @@ def prove(
     if lost:
         source = f" ({known.source})" if (known := published(start)) else ""
         result.verdict, result.seat = "refuted", SEATS[lost[0]]
-        result.notes.append(
-            f"{result.seat} loses here by force{source}, whoever plays it. To ask whether the "
-            "player makes things worse, use --goal keep-value."
-        )
+        fate = f"{'is held to a draw' if winner == 'draw' else 'loses'} here by force{source}"
+        advice = "To ask whether the player makes things worse, use --goal keep-value."
+        result.notes.append(f"{result.seat} {fate}, whoever plays it. {advice}")
     if refutations := [finding for finding in findings if finding.moves is not None]:
         shortest = min(refutations, key=lambda finding: (len(finding.moves or ()), -finding.side))
         _explain(result, shortest, bool(lost))
