@@ -14,7 +14,8 @@ def example_random(pos: Position) -> list[int]:
 @strategy
 def example_win_block(pos: Position) -> list[int]:
     """Win if it can, and block if it must, like the built-in medium."""
-    return pos.wins or pos.blocks or pos.moves
+    moves = pos.wins or pos.moves
+    return [cell for cell in moves if cell in pos.blocks] or moves
 
 
 @strategy
