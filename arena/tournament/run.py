@@ -43,15 +43,23 @@ def run(
     workers = Workers(jobs, time_limit, move_timeout, cluster, book)
     schedule = make_schedule(workers, players, boards, games, seed, openings, gauntlet)
     if out is not None:
-        return read_games(store(schedule, workers, as_path("out", out))[0], schedule.total)
+        _complete(folder := as_path("out", out), schedule, workers)
+        return read_games(folder, schedule.total)
     wanted = [(index, range(schedule.games)) for index in range(len(schedule.pairings))]
     with workers.started(schedule.players):
         return games_table(schedule, list(_play(workers, schedule, wanted)))
 
 
 def store(schedule: Schedule, workers: Workers, folder: Path | None) -> tuple[Path, Summary]:
-    """Play what a folder lacks, and sum its games up. Memory does not grow with their number."""
+    """Play into a folder, and sum the games up. Memory does not grow with their number."""
     folder = folder or RESULTS / folder_name("run", schedule.identity)
+    summary = _complete(folder, schedule, workers)
+    is_longer = summary.planned > schedule.total  # an earlier command asked for more games
+    return folder, summarise_run(folder, schedule.total) if is_longer else summary
+
+
+def _complete(folder: Path, schedule: Schedule, workers: Workers) -> Summary:
+    """Play what the folder lacks, and sum up all that it then holds."""
     with workers.started(schedule.players), storing(folder, schedule) as parts:
         wanted = missing_games(folder, schedule.identity, schedule.games)
         if stored := schedule.total - 2 * sum(len(numbers) for _, numbers in wanted):
@@ -59,9 +67,7 @@ def store(schedule: Schedule, workers: Workers, folder: Path | None) -> tuple[Pa
         for outcome in _play(workers, schedule, wanted, parts.write_if_due):
             parts.add(outcome)
         parts.write()
-        summary = write_results(folder)
-    is_longer = summary.planned > schedule.total  # an earlier command asked for more games
-    return folder, summarise_run(folder, schedule.total) if is_longer else summary
+        return write_results(folder)
 
 
 def _play(
