@@ -60,9 +60,7 @@ def _judge_board(
 ) -> None:
     rows = np.flatnonzero(games.board == board).tolist()
     openings = np.nan_to_num(games.numbers("opening")[rows]).astype(int).tolist()
-    judged: dict[
-        tuple[Any, int], tuple[list[_Blunder], int]
-    ] = {}  # small boards repeat games often
+    judged: dict[tuple[Any, int], tuple[list[_Blunder], int]] = {}  # small boards repeat games
     for row, moves, opening in zip(rows, games.table["moves"].iloc[rows], openings, strict=True):
         if (moves, opening) not in judged:
             try:
@@ -70,12 +68,9 @@ def _judge_board(
                 verdicts = list(_judge_game(oracle, cells, opening))
             except ValueError as error:
                 raise ArenaError(f"row {games.table.index[row]}, column moves: {error}") from None
-            judged[moves, opening] = (
-                [blunder for blunder in verdicts if blunder],
-                verdicts.count(None),
-            )
-        blunders, unknown = judged[moves, opening]
-        found += [(row, blunder) for blunder in blunders]
+            judged[moves, opening] = list(filter(None, verdicts)), verdicts.count(None)
+        in_game, unknown = judged[moves, opening]
+        found += [(row, blunder) for blunder in in_game]
         unjudged.append(unknown)
 
 

@@ -43,11 +43,9 @@ class Goal:
             ply = last if judges_moves else oracle.losing_ply(start, moves, side, worst)
             if not (ply := ply or (last if fault else None)):
                 return None
-            before, exact = (
-                replay(start, moves[: ply - 1])[-1],
-                self.criterion.moves == Moves.PERFECT,
-            )
-            target = oracle.value(before, exact=exact) or 0 if judges_moves else worst
+            before = replay(start, moves[: ply - 1])[-1]
+            exact = self.criterion.moves == Moves.PERFECT
+            target = (oracle.value(before, exact=exact) or 0) if judges_moves else worst
             safe = oracle.moves_reaching(before, target) if exact or target >= 0 else before.moves
             return Blunder(ply, moves[ply - 1] if ply <= len(moves) else None, safe)
 

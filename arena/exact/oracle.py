@@ -60,4 +60,6 @@ def perfect_winner(position: Position, budget: int | None = None) -> str | None:
     if position.winner:
         return position.winner
     value = Oracle(position.game, budget).consult(lambda oracle: oracle.value(position))
-    return SEATS[(position.ply + (value < 0)) % 2] if value else "draw" if value == 0 else None
+    if value is None:
+        return None
+    return SEATS[(position.ply + (value < 0)) % 2] if value else "draw"

@@ -12,7 +12,7 @@ import numpy as np
 from arena.engine.plan import BoardScorer, StepPlan
 from arena.errors import ArenaError, Fault, RunFailed
 from arena.players.parameters import ForkPenalty, Parameter, Setting, Tunable, Weights
-from arena.players.player import Definition, Seat, Term, Trait
+from arena.players.player import ORDINARY, Definition, Seat, Term
 from arena.plugins import answers
 from arena.plugins.code import MODULE_PREFIX
 from arena.plugins.fingerprint import fingerprint_of
@@ -87,7 +87,7 @@ class LineUtility(Function):
 
     def __post_init__(self) -> None:
         if self.built_in:  # a search sees only its table of scores
-            self.traits = Trait.SYMMETRIC | Trait.REPEATABLE | Trait.CANNOT_FAULT
+            self.traits = ORDINARY
 
     def guide(self, search: StepPlan, term: Term, k: int) -> StepPlan:
         """The search, with this utility to value its leaves."""

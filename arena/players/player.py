@@ -27,6 +27,10 @@ class Trait(Flag):
     CANNOT_FAULT = auto()  # it never forfeits a game
 
 
+# The traits of most built-ins. A new trait is not added here: each step must earn it.
+ORDINARY = Trait.SYMMETRIC | Trait.REPEATABLE | Trait.CANNOT_FAULT
+
+
 class Seat(NamedTuple):
     """Where a player is about to play."""
 

@@ -4,10 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.players.player import Definition, Player, Term, Trait
-
-# The traits of most compiled steps. A new trait is not added here: each step must earn it.
-ORDINARY = Trait.SYMMETRIC | Trait.REPEATABLE | Trait.CANNOT_FAULT
+from arena.players.player import Definition, Player, Term
 
 
 @dataclass(eq=False, repr=False)

@@ -6,8 +6,8 @@ from functools import partial
 from arena.engine.plan import StepPlan
 from arena.errors import whole_number
 from arena.players.parameters import Setting
-from arena.players.player import Player, Seat, Term
-from arena.players.steps import ORDINARY, Step, takes_player
+from arena.players.player import ORDINARY, Player, Seat, Term
+from arena.players.steps import Step, takes_player
 
 
 class Early(Step):

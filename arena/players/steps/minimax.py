@@ -14,8 +14,8 @@ from arena.players.book import SEARCH_RULES
 from arena.players.decorators import tabulate
 from arena.players.exports import bundled
 from arena.players.parameters import Setting
-from arena.players.player import Player, Seat, Term
-from arena.players.steps import ORDINARY, Step, takes_utility
+from arena.players.player import ORDINARY, Player, Seat, Term
+from arena.players.steps import Step, takes_utility
 
 SWITCHES = "prune", "table", "hurry"
 # Alpha-beta looks at about this power of the positions that a full search would.

@@ -6,8 +6,8 @@ from arena.engine.plan import PATIENT_BUDGET, StepPlan
 from arena.errors import whole_number
 from arena.players.book import SEARCH_RULES
 from arena.players.parameters import Setting
-from arena.players.player import Seat, Term, Trait
-from arena.players.steps import ORDINARY, Step
+from arena.players.player import ORDINARY, Seat, Term, Trait
+from arena.players.steps import Step
 
 DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 1000, 10**7
 

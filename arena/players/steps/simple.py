@@ -5,8 +5,8 @@ from itertools import product
 
 from arena.engine.plan import StepPlan
 from arena.game.board import Game
-from arena.players.player import Seat, Term, Trait
-from arena.players.steps import ORDINARY, Step
+from arena.players.player import ORDINARY, Seat, Term, Trait
+from arena.players.steps import Step
 
 
 class AtCentre(Step):
