@@ -80,8 +80,8 @@ def find_game(folder: Path, game: int) -> dict[str, Any]:
     raise ArenaError(f"{folder} has no game {game}: ids count from 0, as in the column `game`")
 
 
-def missing_games(folder: Path, identity: dict[str, Any], games: int) -> list[tuple[int, range]]:
-    """The numbers of each pairing that no part holds. A bad part is moved out of the way."""
+def check_parts(folder: Path, identity: dict[str, Any]) -> PartReader:
+    """Move each bad part out of the way. The reader then knows which games the others hold."""
     reader = PartReader(folder, identity)
     for path in reader.paths:
         try:
@@ -91,4 +91,4 @@ def missing_games(folder: Path, identity: dict[str, Any], games: int) -> list[tu
                 (folder / "damaged").mkdir(exist_ok=True)
                 path.replace(folder / "damaged" / path.name)
             notice(f"{bad}: it is now in damaged/, and any games that this leaves out are played.")
-    return reader.missing(games)
+    return reader

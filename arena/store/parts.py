@@ -4,6 +4,7 @@ import bisect
 import json
 import zlib
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -67,15 +68,19 @@ class PartReader:
             bisect.insort(self._spans[index], (start, stop))
         return part
 
-    def missing(self, games: int) -> list[tuple[int, range]]:
+    def count(self, games: int) -> int:
+        """How many games the parts that have been read hold, of each matchup's first `games`."""
+        spans = (span for spans in self._spans.values() for span in spans)
+        return 2 * sum(len(range(start, min(stop, games))) for start, stop in spans)
+
+    def missing(self, games: int) -> Iterator[tuple[int, range]]:
         """The numbers of each pairing, up to `games`, that are in no part that has been read."""
-        missing = []
         for index in range(self._pairings):
             reached = 0
-            for start, stop in [*self._spans[index], (games, games)]:
-                missing.append((index, range(reached, min(start, games))))
+            for start, stop in [*self._spans.get(index, ()), (games, games)]:
+                if numbers := range(reached, min(start, games)):
+                    yield index, numbers
                 reached = stop
-        return [(index, numbers) for index, numbers in missing if numbers]
 
     def _spans_in(self, part: Any) -> list[tuple[int, int, int]]:
         """Each unbroken run of one pairing's numbers: its index, its start and its stop."""

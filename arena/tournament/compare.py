@@ -18,7 +18,7 @@ from arena.files import as_path
 from arena.game.board import Game
 from arena.notices import Progress
 from arena.specs.resolve import Spec
-from arena.store.games import missing_games, read_games, read_parts
+from arena.store.games import check_parts, read_games, read_parts
 from arena.store.manifest import read_manifest, write_manifest
 from arena.tournament.dispatch import Dispatcher
 from arena.tournament.schedule import MAX_GAMES, Schedule, make_schedule
@@ -108,7 +108,7 @@ def compare(
     with workers.started(schedule.players), ExitStack() as stack:
         parts = stack.enter_context(storing(folder, schedule)) if folder else None
         known = _stored_pairs(folder, schedule) if folder else {}
-        dispatcher = Dispatcher(workers, schedule.pairings)
+        dispatcher = Dispatcher(workers, schedule)
         progress = stack.enter_context(Progress("Comparing", "pairs"))
         for start in range(0, max_pairs, BLOCK):
             block = range(start, min(start + BLOCK, max_pairs))
@@ -136,14 +136,14 @@ def compare(
         if parts and folder:
             parts.write()
             _close_run(folder)
-    name_a, name_b = schedule.pairings[0].names
+    name_a, name_b = schedule.pairing(0).names
     facts = {**vars(test), "a": name_a, "b": name_b, "elo0": elo0, "elo1": elo1}
     notes = _notes(first_games, forfeits, schedule.openings)
     return Comparison(**facts, counts=counts.tolist(), faults=forfeits.total(), notes=notes)
 
 
 def _stored_pairs(folder: Path, schedule: Schedule) -> dict[int, Pair]:
-    missing_games(folder, schedule.identity, schedule.games)  # which sets damaged parts aside
+    check_parts(folder, schedule.identity)
     games = read_games(folder)
     ids, winners = games["game"].tolist(), games["winner"].cat.codes.to_numpy()
     faulty = games.loc[games["detail"] != "", ["game", "reason", "detail"]].to_numpy()
@@ -155,7 +155,7 @@ def _pairs(
     schedule: Schedule, ids: Sequence[int], winners: Any, moves: list[str], faults: dict[int, str]
 ) -> dict[int, Pair]:
     def forfeit(row: int) -> str:
-        name_a, name_b = schedule.pairings[0].names
+        name_a, name_b = schedule.pairing(0).names
         side_of_a = ids[row] % 2
         return f"{name_b if winners[row] == side_of_a else name_a} ({faults[ids[row]]})"
 

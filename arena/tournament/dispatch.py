@@ -1,11 +1,13 @@
 """Hand out the games that remain, and stop asking a player that keeps hanging."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from arena.notices import notice
 from arena.players.engines import Forfeit
 from arena.tournament.chunks import Chunk, Outcome, Pairing, play_chunk
+from arena.tournament.schedule import Schedule
 from arena.workers.pool import Workers
 
 MAX_CHUNK_GAMES = 2**17
@@ -23,9 +25,10 @@ def most_pairs(pairing: Pairing) -> int:
 
 
 class Dispatcher:
-    def __init__(self, workers: Workers, pairings: Sequence[Pairing]) -> None:
-        self._workers, self._pairings = workers, pairings
-        self._waiting: deque[tuple[int, range]] = deque()
+    def __init__(self, workers: Workers, schedule: Schedule) -> None:
+        self._workers, self._schedule = workers, schedule
+        self._next: deque[tuple[int, range]] = deque()  # the first few that have had no turn yet
+        self._waiting: deque[tuple[int, range]] = deque()  # those that have
         self._stalls: Counter[Seat] = Counter()
         self._finished: Counter[Seat] = Counter()
         self._warned_of: set[str] = set()
@@ -35,22 +38,27 @@ class Dispatcher:
         self, wanted: Iterable[tuple[int, range]], tick: Callable[[], None] = lambda: None
     ) -> Iterator[Outcome]:
         """Play these numbers of these pairings, until they are done or the workers stop."""
-        self._waiting.extend(item for item in wanted if item[1])
-        while self._waiting and not self._workers.stopped:
-            for outcome in self._workers.map(play_chunk, self._chunks(), tick):
+        later = iter(wanted)
+        while self._look_ahead(later) and not self._workers.stopped:
+            for outcome in self._workers.map(play_chunk, self._chunks(later), tick):
                 self._count_stalls(outcome)
                 if outcome.rest:
                     self._waiting.append((outcome.index, outcome.rest))
                 if len(outcome.played):
                     yield outcome
 
-    def _chunks(self) -> Iterator[Chunk]:
+    def _look_ahead(self, later: Iterator[tuple[int, range]]) -> int:
+        """How many are queued, counting only enough of the `later` ones to fill the workers."""
+        self._next.extend(islice(later, max(0, 2 * self._workers.width - len(self._next))))
+        return len(self._next) + len(self._waiting)
+
+    def _chunks(self, later: Iterator[tuple[int, range]]) -> Iterator[Chunk]:
         """Take the pairings in turn, so that a run that is cut short has some of each."""
-        while self._waiting:
-            index, numbers = self._waiting.popleft()
-            pairing, width = self._pairings[index], self._workers.width
+        while queued := self._look_ahead(later):
+            index, numbers = (self._next or self._waiting).popleft()
+            pairing, width = self._schedule.pairing(index), self._workers.width
             size = most_pairs(pairing)
-            if len(self._waiting) < 2 * width - 2:  # leave something for the other workers
+            if queued < 2 * width - 1:  # leave something for the other workers
                 size = min(size, -(-len(numbers) // width))
             if numbers[size:]:
                 self._waiting.append((index, numbers[size:]))
@@ -59,7 +67,7 @@ class Dispatcher:
             yield Chunk(index, pairing, numbers[:size], benched)
 
     def _count_stalls(self, outcome: Outcome) -> None:
-        played, seats = outcome.played, _seats(self._pairings[outcome.index])
+        played, seats = outcome.played, _seats(self._schedule.pairing(outcome.index))
         faulty = Counter(game % 2 for game in played.faults)
         for (player, side), seat in seats.items():
             self._finished[seat] += len(played) // 2 - faulty[player ^ side]

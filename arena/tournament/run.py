@@ -1,6 +1,6 @@
 """Play a round-robin, in memory or into a folder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import pandas as pd
 from arena.analysis.summary import Summary
 from arena.files import as_path
 from arena.notices import Progress, notice
-from arena.store.games import missing_games, read_games
+from arena.store.games import check_parts, read_games
 from arena.store.manifest import RESULTS, folder_name
 from arena.tournament.chunks import Outcome
 from arena.tournament.dispatch import Dispatcher
@@ -45,9 +45,9 @@ def run(
     if out is not None:
         _complete(folder := as_path("out", out), schedule, workers)
         return read_games(folder, schedule.total)
-    wanted = [(index, range(schedule.games)) for index in range(len(schedule.pairings))]
+    wanted = ((index, range(schedule.games)) for index in range(schedule.pairing_count))
     with workers.started(schedule.players):
-        return games_table(schedule, list(_play(workers, schedule, wanted)))
+        return games_table(schedule, list(_play(workers, schedule, wanted, schedule.total)))
 
 
 def store(schedule: Schedule, workers: Workers, folder: Path | None) -> tuple[Path, Summary]:
@@ -61,10 +61,11 @@ def store(schedule: Schedule, workers: Workers, folder: Path | None) -> tuple[Pa
 def _complete(folder: Path, schedule: Schedule, workers: Workers) -> Summary:
     """Play what the folder lacks, and sum up all that it then holds."""
     with workers.started(schedule.players), storing(folder, schedule) as parts:
-        wanted = missing_games(folder, schedule.identity, schedule.games)
-        if stored := schedule.total - 2 * sum(len(numbers) for _, numbers in wanted):
+        reader = check_parts(folder, schedule.identity)
+        if stored := reader.count(schedule.games):
             notice(f"{folder} already has {stored:,} of these {schedule.total:,} games.")
-        for outcome in _play(workers, schedule, wanted, parts.write_if_due):
+        wanted, total = reader.missing(schedule.games), schedule.total - stored
+        for outcome in _play(workers, schedule, wanted, total, parts.write_if_due):
             parts.add(outcome)
         parts.write()
         return write_results(folder)
@@ -73,11 +74,11 @@ def _complete(folder: Path, schedule: Schedule, workers: Workers) -> Summary:
 def _play(
     workers: Workers,
     schedule: Schedule,
-    wanted: list[tuple[int, range]],
+    wanted: Iterable[tuple[int, range]],
+    total: int,
     between: Callable[[], None] = lambda: None,
 ) -> Iterator[Outcome]:
-    dispatcher = Dispatcher(workers, schedule.pairings)
-    done, total = 0, 2 * sum(len(numbers) for _, numbers in wanted)
+    dispatcher, done = Dispatcher(workers, schedule), 0
     with Progress("Playing", "games", total) as progress:
 
         def tick() -> None:

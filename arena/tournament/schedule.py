@@ -34,17 +34,23 @@ class Schedule:
     move_timeout: float
 
     @cached_property
-    def pairings(self) -> list[Pairing]:
-        return [
-            Pairing(game, (a.name, b.name), (a.player, b.player), self.seed, self.openings)
-            for game in self.boards
-            for a, b in combinations(self.entries, 2)
-            if self.gauntlet in (None, a.name, b.name)
-        ]
+    def _opponents(self) -> list[tuple[Entry, Entry]]:
+        everyone = combinations(self.entries, 2)
+        return [(a, b) for a, b in everyone if self.gauntlet in (None, a.name, b.name)]
+
+    @property
+    def pairing_count(self) -> int:
+        return len(self.boards) * len(self._opponents)
+
+    def pairing(self, index: int) -> Pairing:
+        """Made when it is needed, because there may be millions."""
+        board, place = divmod(index, len(self._opponents))
+        game, (a, b) = self.boards[board], self._opponents[place]
+        return Pairing(game, (a.name, b.name), (a.player, b.player), self.seed, self.openings)
 
     @property
     def total(self) -> int:
-        return 2 * len(self.pairings) * self.games
+        return 2 * self.pairing_count * self.games
 
     @property
     def players(self) -> list[Player]:

@@ -16,7 +16,7 @@ from arena.tournament.schedule import Schedule
 def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     """A row for each game, in id order."""
     outcomes = sorted(outcomes, key=lambda outcome: (outcome.played.first, outcome.index))
-    runs, pairings = [outcome.played for outcome in outcomes], schedule.pairings
+    runs, pairings = [outcome.played for outcome in outcomes], schedule.pairing_count
     starts = np.cumsum([0, *map(len, runs)])
 
     def joined(column: str, dtype: str, *side: int) -> Any:
@@ -37,8 +37,9 @@ def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame
     faults = sum(len(run.faults) for run in runs)
     detail, details = np.zeros(starts[-1], np.min_scalar_type(-1 - faults)), {"": 0}
     for outcome, run, start, end in zip(outcomes, runs, starts, starts[1:], strict=False):
-        even, odd, pairing = slice(start, end, 2), slice(start + 1, end, 2), pairings[outcome.index]
-        first, step = run.first * len(pairings) + 2 * outcome.index, 2 * len(pairings)
+        pairing = schedule.pairing(outcome.index)
+        even, odd = slice(start, end, 2), slice(start + 1, end, 2)
+        first, step = run.first * pairings + 2 * outcome.index, 2 * pairings
         pair[even] = pair[odd] = np.arange(first, first + step * len(run) // 2, step)
         board[start:end] = boards.index(pairing.game.name)
         x[even] = o[odd] = players[pairing.names[0]]

@@ -1,5 +1,7 @@
 """Who plays whom, and what a run's games may depend on."""
 
+import tracemalloc
+
 import pytest
 
 import arena
@@ -113,3 +115,17 @@ def test_a_search_that_cannot_finish_is_flagged(spec, board, flagged, cli):
     result = cli("run", "-p", spec, "-p", "random", "-b", board, "--time-limit", 0.1, "--games", 1)
     assert ("may never finish a move" in result.stderr) == flagged
     assert result.exit_code == 3 or not flagged
+
+
+@pytest.mark.parametrize("out", [None, "out"])
+def test_the_largest_run_starts_without_listing_its_pairings(out, time_runs_out_in):
+    players = {f"p{number}": "random" for number in range(256)}
+    boards = [f"{rows}x{columns}k3" for rows in range(3, 11) for columns in range(3, 11)]
+    time_runs_out_in("arena.tournament.dispatch.play_chunk")
+    tracemalloc.start()
+    try:
+        games = arena.run(players, boards, games=1, time_limit=3600, out=out)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(games) < 100 and peak < 2 * 2**20 * 16  # under 16 bytes for each of 2 million
