@@ -14,7 +14,7 @@ class ArenaError(ValueError):
 
 
 class RunFailed(ArenaError):
-    """The input was fine, but the disk or the cluster was not."""
+    """The input was fine, but the machine, its disk or the cluster was not."""
 
 
 class TooHard(ArenaError):

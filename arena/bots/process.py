@@ -2,11 +2,11 @@
 
 import atexit
 import os
-import select
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import wait
 from typing import TypeVar
 
 import psutil
@@ -64,7 +64,7 @@ def _exchange(process: subprocess.Popen[bytes], question: str) -> str:
     assert process.stdin and process.stdout
     output, answer = process.stdout.fileno(), b""
     surplus = Fault("illegal", "wrote more than one line: send other output to standard error")
-    if select.select([output], [], [], 0)[0] and os.read(output, MAX_LINE_BYTES):
+    if wait([output], 0) and os.read(output, MAX_LINE_BYTES):
         raise surplus
     with suppress(BrokenPipeError):
         process.stdin.write(f"{question}\n".encode())

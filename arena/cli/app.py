@@ -2,10 +2,12 @@
 
 import gc
 import io
+import os
 import re
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
@@ -18,7 +20,7 @@ from arena.cli.commands.exact import odds, solve, verify
 from arena.cli.commands.first_steps import demo, init
 from arena.cli.commands.players import list_players, play, tune
 from arena.cli.commands.tournaments import compare, replay, report, run
-from arena.cli.output import BAD_INPUT, FAILED, INTERRUPTED
+from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed
 from arena.notices import notice
 
@@ -54,7 +56,8 @@ def _arena(
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         # A position may start with an empty cell written as -, and is no option for that.
-        args = [f".{word[1:]}" if _DASHED_POSITION.fullmatch(word) else word for word in args]
+        if any(parameter.name == "position" for parameter in self.params):
+            args = [f".{word[1:]}" if _DASHED_POSITION.fullmatch(word) else word for word in args]
         given = self.make_parser(ctx).parse_args(args=list(args))[2]
         for option in given:
             if option.name in _ONE_ONLY and not option.multiple and given.count(option) > 1:
@@ -71,11 +74,16 @@ def _with_exit_status(command: Callable[..., int | None]) -> Callable[..., None]
         except KeyboardInterrupt as interrupt:
             notice(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]))
             status = INTERRUPTED
-        except BrokenPipeError:
-            raise  # the reader has had enough, and typer knows what to do
+        except BrokenPipeError:  # the reader has had enough, so nothing more is to be flushed
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            status = BROKEN_PIPE
         except (ArenaError, OSError) as error:
             notice(f"arena: {error}")
             status = FAILED if isinstance(error, RunFailed | OSError) else BAD_INPUT
+        except Exception as error:  # Python's own status would be 1, which means "refuted"
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            notice(f"arena: unexpected {error!r} in {place.filename}, line {place.lineno}")
+            status = FAILED
         raise typer.Exit(status)
 
     return guarded

@@ -42,6 +42,8 @@ def settings(options: dict[str, Any], *config_only: str) -> tuple[dict[str, Any]
     """A command's keywords, from its flags or else its config; and whether to print JSON."""
     keys = {*options, *config_only, "json"} - {"config", "as_json"}
     chosen = read_config(options["config"], keys) if options["config"] else {}
+    if options["config"] and not (chosen or options.get("player") or options.get("players")):
+        raise ArenaError(f"{options['config']} is empty: was it saved? arena init writes examples")
     as_json = chosen.pop("json", False) or options["as_json"]
     return chosen | given(options), as_json
 

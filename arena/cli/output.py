@@ -5,7 +5,7 @@ import math
 import os
 from typing import Any
 
-NO, BAD_INPUT, UNKNOWN, FAILED, INTERRUPTED = 1, 2, 3, 4, 130
+NO, BAD_INPUT, UNKNOWN, FAILED, INTERRUPTED, BROKEN_PIPE = 1, 2, 3, 4, 130, 141
 
 
 def exit_status(verdict: str) -> int:

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from arena.errors import Stopped
+from arena.errors import RunFailed, Stopped
 from arena.kernel.layout import WATCH
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05
 LOAD_SECONDS = 5  # on top of the move timeout, for a plug-in file and its imports
+NO_THREADS = "the system refuses to start a thread: raise its limit on processes, or lower --jobs"
 
 
 class Activity(NamedTuple):
@@ -103,10 +104,9 @@ class Watch:
         report: Callable[[], None] = lambda: None,
     ) -> T:
         """Do `work` on another thread, so that this one can answer Ctrl-C and keep the time."""
-        future: Future[T] = Future()
-        thread, started = Thread(target=settle, args=[future, work], daemon=True), time.monotonic()
+        started = time.monotonic()
         try:
-            thread.start()
+            future = in_background(work)
             while wait([future], POLL_SECONDS).not_done:
                 report()
                 if time_limit is not None and time.monotonic() - started > time_limit:
@@ -115,6 +115,16 @@ class Watch:
             self.stop()
             raise
         return future.result()
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Start the work on a thread that does not hold up the end of the program."""
+    future: Future[T] = Future()
+    try:
+        Thread(target=settle, args=[future, work], daemon=True).start()
+    except RuntimeError:
+        raise RunFailed(NO_THREADS) from None
+    return future
 
 
 def settle(future: Future[T], work: Callable[..., T], *arguments: Any) -> None:

@@ -111,4 +111,6 @@ def _walk(
         for seat, chance in zip(SEATS, forfeited, strict=True)
         if chance
     ]
-    return Odds(x + forfeited[1], o + forfeited[0], draw, walk.positions, notes)
+    # Rounding can carry a long sum past 1.
+    x, o, draw = (min(chance, 1.0) for chance in (x + forfeited[1], o + forfeited[0], draw))
+    return Odds(x, o, draw, walk.positions, notes)

@@ -1,6 +1,7 @@
 """The work of a proof: look for a quick loss, walk everything, and check determinism."""
 
 import random
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -58,7 +59,7 @@ class Finding:
 def memory_bytes(gigabytes: float | None) -> int:
     if gigabytes is None:
         return psutil.virtual_memory().total // 2
-    return int(positive("memory_limit", gigabytes) * 2**30)
+    return int(min(positive("memory_limit", gigabytes) * 2**30, sys.maxsize))
 
 
 def examine_all(workers: Workers, questions: list[Question]) -> list[Finding]:

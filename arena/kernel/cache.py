@@ -14,6 +14,7 @@ import numba
 from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
 
+from arena.errors import RunFailed
 from arena.kernel.layout import STATE
 from arena.notices import notice
 
@@ -23,8 +24,12 @@ _notice_once = cache(notice)
 @global_compiler_lock  # type: ignore[untyped-decorator]  # Numba's folder is a global
 def cached(name: str, build: Callable[[bool], Any]) -> Any:
     """`build(True)` with a sound Numba cache in place, or `build(False)` if there can be none."""
+    if numba.config.DISABLE_JIT:
+        raise RunFailed("NUMBA_DISABLE_JIT is set, but the engine must be compiled: unset it")
     folder, configured = _root() / name, numba.config.CACHE_DIR
     try:
+        if folder.parts[0] == "~":
+            raise OSError(0, "there is no home folder")
         _root().mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             # LLVM aborts the process on damaged machine code, so check it before Numba loads it.
@@ -57,7 +62,8 @@ def _root() -> Path:
     for source in sorted(package.rglob("*.py")):
         digest.update(source.read_bytes())
     home = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME")
-    return Path(home or Path.home() / ".cache") / "tictactoe-arena" / digest.hexdigest()[:16]
+    home = home or os.path.expanduser("~/.cache")  # noqa: PTH111, as pathlib's raises with no home
+    return Path(home, "tictactoe-arena", digest.hexdigest()[:16])
 
 
 def _checksum(folder: Path) -> bytes:

@@ -4,8 +4,11 @@ A search is a fixed function of its seed and of the trials so far. To resume, it
 again, and each trial that is already stored is given back instead of being played.
 """
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 
 import optuna
@@ -91,13 +94,16 @@ class History:
 
     def to_optuna(self, trial: Trial) -> FrozenTrial:
         state = TrialState.PRUNED if trial.pruned else TrialState.COMPLETE
-        return optuna.trial.create_trial(
+        created = optuna.trial.create_trial(
             state=TrialState.FAIL if trial.value is None else state,
             value=trial.value,
             params=trial.weights,
             distributions=self.distributions,
             user_attrs=trial.notes,
         )
+        assert created.datetime_start  # it is now, when the trial is over
+        created.datetime_start -= timedelta(seconds=trial.seconds)
+        return created
 
     @contextmanager
     def _database_errors(self) -> Iterator[None]:
@@ -112,7 +118,8 @@ class History:
 
 
 def _do(worker: Worker, numbered: tuple[int, Task]) -> tuple[int, Trial]:
-    return numbered[0], numbered[1](worker)
+    (number, task), started = numbered, time.perf_counter()
+    return number, replace(task(worker), seconds=time.perf_counter() - started)
 
 
 def _open_study(folder: Path | None, direction: StudyDirection) -> optuna.Study:

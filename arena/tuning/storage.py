@@ -21,7 +21,8 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> 
     facts = {"goal": result.goal, "boards": identity["boards"], "seat": seat}
     facts |= {"verdict": result.verdict, "trials": result.trials}
     best, player = folder / "best.toml", goal.space.player_at(result.weights)
-    commands = (goal.check_command(str(best), board, seat) for board in identity["boards"])
+    path = f"./{best}" if str(best).startswith("-") else str(best)  # or it would be an option
+    commands = (goal.check_command(path, board, seat) for board in identity["boards"])
     checks = (shlex.join(["arena", *words]) for words in commands)
     saved.write(best, player, facts | {"check": " && ".join(checks)})
     write_file(folder / "trials.parquet", _trials_table(result).to_parquet(index=False))

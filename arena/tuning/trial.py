@@ -16,6 +16,7 @@ class Trial:
     notes: dict[str, Any] = field(default_factory=dict)  # optuna's user attributes
     pruned: bool = False
     cut_short: bool = False  # for lack of memory, so it is not stored
+    seconds: float = 0.0
 
     @property
     def is_whole(self) -> bool:

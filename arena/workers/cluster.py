@@ -14,7 +14,7 @@ from typing import Any
 
 import arena
 from arena.bots import Bot
-from arena.engine.watch import POLL_SECONDS, settle
+from arena.engine.watch import POLL_SECONDS, in_background, settle
 from arena.errors import ArenaError, RunFailed, shorten
 from arena.notices import notice
 from arena.players.player import Player, Term
@@ -182,7 +182,7 @@ def _stopping_if_cancelled(worker: Worker) -> Iterator[None]:
             if task.state == "cancelled":
                 worker.watch.stop()
 
-    threading.Thread(target=keep_watch, daemon=True).start()
+    in_background(keep_watch)
     try:
         yield
     finally:

@@ -7,13 +7,13 @@ that its parent has gone, even after `kill -9`.
 
 import gc
 import os
-import select
 import signal
 import socket
 import subprocess
 import sys
 import threading
 from contextlib import suppress
+from multiprocessing.connection import wait
 from pathlib import Path
 
 from arena.engine.parts import FOR_GAMES, load_parts, loaded
@@ -21,6 +21,10 @@ from arena.errors import RunFailed
 from arena.workers import child
 
 _MESSAGE_BYTES = 4096
+
+
+class HostDied(RunFailed):
+    pass
 
 
 class _Host:
@@ -31,16 +35,19 @@ class _Host:
         self._process: subprocess.Popen[bytes] | None = None
 
     def fork(self, files: list[int]) -> int:
-        """Start a child with these file descriptors, and give its process id."""
+        """Start a child with these file descriptors, and give its process id.
+
+        Only asking shows whether the host is alive. If it is not, the next call starts another.
+        """
         with self._lock:
-            if not self._process or self._process.poll() is not None:
+            if not self._process:
                 self._start()
             return self._ask(["fork", *loaded], files)
 
     def end(self, pid: int) -> int:
         """Kill a child and all that it started, and give its exit status."""
         _kill_group(pid)  # here too, because the host that started it may have died
-        with self._lock, suppress(RunFailed):
+        with self._lock, suppress(HostDied):
             return self._ask(["end", str(pid)], [])
         return -signal.SIGKILL
 
@@ -66,17 +73,18 @@ class _Host:
             )
 
     def _ask(self, request: list[str], files: list[int]) -> int:
+        answer = b""
         try:
-            socket.send_fds(self._socket, [" ".join(request).encode()], files)
-            if answer := self._socket.recv(_MESSAGE_BYTES):
-                return int(answer)
-        except OSError:
-            pass
-        except BaseException:  # its answer is still to come, and would be taken for the next one's
-            self._socket.close()
-            self._process = None
-            raise
-        raise RunFailed("the process that runs plug-ins has died, or could not start")
+            with suppress(OSError):
+                socket.send_fds(self._socket, [" ".join(request).encode()], files)
+                answer = self._socket.recv(_MESSAGE_BYTES)
+        finally:
+            if not answer:  # also after Ctrl-C, when a late one would be taken for the next one's
+                self._socket.close()
+                self._process = None
+        if not answer:
+            raise HostDied("the process that runs plug-ins has died, or could not start")
+        return int(answer)
 
 
 HOST = _Host()
@@ -88,7 +96,7 @@ def serve(file: int) -> None:
     child.prepare()
     with socket.socket(fileno=file) as requests, suppress(OSError):
         while os.getppid() == parent:
-            if not select.select([requests], [], [], 0.25)[0]:
+            if not wait([requests], 0.25):
                 continue
             request, files, _, _ = socket.recv_fds(requests, _MESSAGE_BYTES, 3)
             if not request:

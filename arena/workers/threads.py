@@ -1,15 +1,14 @@
 """Run tasks on joblib's threads. Compiled code releases the GIL, and users' code is in children."""
 
 import queue
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from typing import Any
 
 import joblib
 
-from arena.engine.watch import settle
-from arena.errors import Stopped
+from arena.engine.watch import NO_THREADS, in_background, settle
+from arena.errors import RunFailed, Stopped
 from arena.workers.worker import Worker
 
 
@@ -19,7 +18,7 @@ class Threads:
         self._waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
         parallel = joblib.Parallel(self.width, backend="threading", batch_size=1)
         calls = [joblib.delayed(self._serve)(worker) for worker in workers]
-        threading.Thread(target=parallel, args=[calls], daemon=True).start()
+        self._serving = in_background(lambda: parallel(calls))
 
     def submit(self, function: Callable[[Worker, Any], Any], task: Any) -> Future[Any]:
         future: Future[Any] = Future()
@@ -27,7 +26,9 @@ class Threads:
         return future
 
     def poll(self, stopped: bool) -> None:
-        """These workers need no looking after, and see a stop by themselves."""
+        """These workers see a stop by themselves. They end early only if they never began."""
+        if self._serving.done():
+            raise RunFailed(NO_THREADS) from self._serving.exception()
 
     def close(self) -> None:
         for _ in range(self.width):

@@ -22,7 +22,7 @@ from arena.engine.watch import POLL_SECONDS, Activity, Watch
 from arena.errors import Fault, RunFailed, Stopped, describe_exit
 from arena.players.book import Book
 from arena.players.engines import Contestant, Engines, parts_for
-from arena.workers.host import HOST
+from arena.workers.host import HOST, HostDied
 from arena.workers.output import Output
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ class Worker:
                 raise
 
     def _call_child(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        child = self._child = self._child or _Child()
+        child = self._child = self._child or _new_child()
         try:
             result, error = self._supervise(child, function, arguments)
         except BaseException:
@@ -164,8 +164,10 @@ class _Child:
                 self._family, self._counted_at = [process, *process.children(recursive=True)], now
             if now - self._measured_at > 2 * POLL_SECONDS:
                 self._measured_at = now
-                used = sum(member.memory_info().rss for member in self._family)
-                return bool(used - self.watch.activity().own_memory > MAX_MEMORY_BYTES)
+                allowed = MAX_MEMORY_BYTES + self.watch.activity().own_memory
+                # The first sum is quick, but counts shared pages once for each process.
+                is_suspect = sum(member.memory_info().rss for member in self._family) > allowed
+                return is_suspect and sum(map(_share_of_memory, self._family)) > allowed
             return False
         self._counted_at = -math.inf  # one of them has gone
         return False
@@ -176,6 +178,17 @@ class _Child:
             self.calls.close()
             self.output.close()
         return self._status
+
+
+def _new_child() -> _Child:
+    with suppress(HostDied):
+        return _Child()
+    return _Child()  # from a new host
+
+
+def _share_of_memory(process: psutil.Process) -> int:
+    memory = process.memory_full_info()
+    return int(getattr(memory, "pss", memory.uss))  # only Linux divides the shared pages up
 
 
 def _shared_file() -> Any:

@@ -1,4 +1,9 @@
 import json
+import os
+import shlex
+import subprocess
+import sys
+import tomllib
 from pathlib import Path
 
 import pandas as pd
@@ -131,3 +136,38 @@ def test_the_example_program_wins_and_blocks():
 
 def test_a_verdict_that_nobody_declared_is_no_success():
     assert [exit_status(verdict) for verdict in ("proved", "refuted", "hopeful")] == [0, 1, 3]
+
+
+def test_an_unexpected_error_is_not_taken_for_a_refutation(cli, monkeypatch):
+    monkeypatch.setattr("arena.exact.verify.prove", lambda *arguments: 1 / 0)
+    result = cli("verify", "medium")
+    assert result.exit_code == 4 and result.stderr.startswith("arena: unexpected ZeroDivisionError")
+
+
+def test_a_closed_pipe_is_not_taken_for_a_refutation():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "arena", "verify", "perfect"]
+    with os.fdopen(writing) as output:
+        result = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, timeout=240)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("command", ["verify rules", "odds win win", "tune -p minimax(depth=4)"])
+def test_a_huge_limit_is_no_limit(cli, command):
+    limits = (f"--{name}=1e300" for name in ("memory-limit", "time-limit", "move-timeout"))
+    assert cli(*command.split(), *limits).exit_code == 0
+
+
+@pytest.mark.parametrize("out", ["-best", "-xox", "a+b (1)", "a=b"])
+def test_the_check_of_a_saved_player_runs(cli, out):
+    assert cli("tune", "-p", "minimax(depth=4)", "--out", out).exit_code == 0
+    check = tomllib.loads(Path(out, "best.toml").read_text())["check"]
+    assert cli(*shlex.split(check)[1:]).stdout.startswith("proved")
+
+
+def test_a_config_with_no_player_tunes_none_in_silence(cli, write):
+    result = cli("tune", write("empty.toml", "# to do\n"), "--trials", 1)
+    assert result.exit_code == 2 and "empty.toml is empty" in result.stderr
+    assert cli("tune", "empty.toml", "-p", "minimax(depth=4)").exit_code == 0
+    assert "names no player" in cli("tune", write("short.toml", "trials = 1")).stderr

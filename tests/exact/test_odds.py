@@ -53,3 +53,10 @@ def test_state_that_shows_only_as_a_fault_is_refused():
 
     with pytest.raises(arena.ArenaError, match="keeps state"):
         arena.odds(arena.strategy(once), "random")
+
+
+def test_no_chance_is_above_one():
+    for board in ("3x3", "3x4", "3x3x3"):
+        for o in ("perfect", "minimax(depth=2)", "medium"):
+            result = arena.odds("perfect", o, board)
+            assert 0.5 < max(result.x, result.o, result.draw) <= 1

@@ -32,9 +32,6 @@ def start(monkeypatch, capsys):
     sys.modules.pop("small", None)
 
 
-pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
-
-
 def flip_a_bit(data):
     middle = len(data) // 2
     return data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
@@ -61,3 +58,18 @@ def test_a_cache_that_cannot_be_written(start, capsys):
     assert [start(), start()] == [False, False]
     assert "Set NUMBA_CACHE_DIR to a folder that you can write" in capsys.readouterr().err
     assert not list(Path().rglob("*.nb?"))
+
+
+def test_a_user_with_no_home(start, capsys, monkeypatch):
+    for name in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    assert not start()
+    assert "there is no home folder" in capsys.readouterr().err
+    assert not Path("~").exists()
+
+
+def test_numba_switched_off_is_named(python):
+    result = python("-m", "arena", "verify", "win", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert result.returncode == 4
+    assert result.stderr.startswith("arena: NUMBA_DISABLE_JIT") and result.stderr.count("\n") == 1

@@ -249,3 +249,9 @@ def test_a_scripts_function_plays_from_best_toml_if_the_script_is_guarded(write,
     assert (checked.exit_code, checked.stderr) == (0, "")
     write("script.py", SCRIPT.format(True))
     assert '__name__ == "__main__"' in cli("verify", "run/best.toml").stderr
+
+
+def test_a_stored_trial_has_the_time_that_it_took(write):
+    source = "import time\n@strategy\ndef bot(pos, w=tunable(1, 0, 3)):\n    time.sleep(0.05)\n"
+    result = arena.tune(write("bot.py", source + "    return pos.moves"), trials=2, out="out")
+    assert [trial.duration.total_seconds() >= 0.05 for trial in result.study.trials] == [True] * 2

@@ -8,6 +8,7 @@ from typer import Option
 import arena
 from arena.cli import options as o, terminal
 from arena.cli.output import exit_status, print_json
+from arena.notices import notice
 
 
 def tune(
@@ -44,6 +45,8 @@ def tune(
     from arena.cli.config import settings
 
     chosen, as_json = settings(options, "ranges")
+    if config and "player" not in chosen:
+        notice(f"{config} names no player, so the default one is tuned.")
     chosen.setdefault("out", True)
     result = arena.tune(**chosen)
     if as_json:
