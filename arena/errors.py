@@ -25,6 +25,9 @@ class Stopped(Exception):
     """The work was told to stop, by Ctrl-C or by a time limit."""
 
 
+FAILS_TO_LOAD = "fails to load"  # how the detail of such a fault starts
+
+
 class Fault(Exception):
     """A player's mistake, which loses it the game."""
 

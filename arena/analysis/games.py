@@ -18,6 +18,7 @@ O_WINS, DRAW, X_WINS = range(3)
 NO_TWIN = 3
 _RESULTS = ("O", "draw", "X")
 FAULTS = ("illegal", "error", "timeout", "crash")
+BOTH_FORFEIT = "both forfeit: "  # starts the detail of a game that nobody won, and both lost
 
 _NEEDED = ("board", "x", "o", "winner")
 _SPELLINGS = {
@@ -68,6 +69,14 @@ class Games:
             return np.full(len(self), -1, np.int8)
         reasons = _labels(self.table["reason"], lambda value: str(value).strip().lower(), "")
         return reasons.among(FAULTS)
+
+    @cached_property
+    def double_forfeits(self) -> Codes:
+        """The rows that are stored as draws, and count as a loss for both."""
+        found = (self.fault >= 0) & (self.result == DRAW) & ("detail" in self.table)
+        if found.any():
+            found &= self.table["detail"].astype("str").str.startswith(BOTH_FORFEIT).to_numpy(bool)
+        return np.flatnonzero(found)
 
     def numbers(self, column: str) -> NDArray[Any]:
         """A column of numbers, with NaN for each one that the table does not give."""

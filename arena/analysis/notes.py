@@ -33,6 +33,7 @@ def notes(tally: Tally, fit: Fit, repeats: list[Repeat], faults: list[Fault]) ->
         _repeated(repeats),
         _cycle(tally),
         _forfeits(tally, faults),
+        _double_forfeits(tally),
     )
     return [note for note in found if note]
 
@@ -75,7 +76,7 @@ def _disconnected(tally: Tally, fit: Fit) -> str | None:
 
 def _one_result(tally: Tally) -> str | None:
     results = tally.results.sum(axis=0)
-    if results.max() < results.sum() or results.sum() == 1:
+    if results.max() < results.sum() or results.sum() == 1 or tally.double_forfeits.any():
         return None
     what = {X_WINS: "X won every game", O_WINS: "O won every game", DRAW: "Every game was drawn"}
     advice = "Longer random --openings may separate the players"
@@ -143,6 +144,15 @@ def _forfeits(tally: Tally, faults: list[Fault]) -> str | None:
     if (fails_as_x * fails_as_x.T).any():
         note += " When two broken players meet, X fails first and so O wins."
     return note
+
+
+def _double_forfeits(tally: Tally) -> str | None:
+    if not (games := int(tally.double_forfeits.sum())):
+        return None
+    return (
+        f"In {counted(games, 'game')}, a player that failed to load met one that failed too. The "
+        "games table has a draw there, and the standings have a loss for both."
+    )
 
 
 def _listed(names: Sequence[str]) -> str:

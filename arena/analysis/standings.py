@@ -45,8 +45,8 @@ def crosstable(games: pd.DataFrame) -> pd.DataFrame:
 
 def board_standings(tally: Tally) -> pd.DataFrame:
     """One board's standings, in the order of `tally.players`."""
-    as_x = tally.by_player(tally.x, tally.results)
-    as_o = tally.by_player(tally.o, tally.results[:, ::-1])
+    as_x = tally.by_player(tally.x, tally.records(0))
+    as_o = tally.by_player(tally.o, tally.records(1))
     spent = tally.by_player(tally.x, tally.spent[:, 0])
     spent += tally.by_player(tally.o, tally.spent[:, 1])
     turns = np.maximum(spent[:, TURNS], 1)

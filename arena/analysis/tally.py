@@ -1,6 +1,7 @@
 """Count games by matchup. Every table and every rating is worked out from these counts."""
 
 import math
+import warnings
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -15,7 +16,7 @@ from arena.game.board import Game
 
 MAX_PLAYERS = 2_000  # on one board, for the tables that set every player against every other
 POINTS = np.array([0, 0.5, 1])  # X's, by result
-FAULTS, TURNS, NODES, SECONDS = range(4)
+FAULTS, TURNS, NODES, SECONDS, DOUBLE_FORFEITS = range(5)
 
 Floats = NDArray[np.float64]
 
@@ -29,12 +30,21 @@ class Tally:
     x: Codes
     o: Codes
     by_twin: NDArray[np.int64]  # [matchup, result, the twin game's result or NO_TWIN]
-    spent: Floats  # [matchup, seat, FAULTS or TURNS or NODES or SECONDS]
+    spent: Floats  # [matchup, seat, FAULTS or TURNS or ...]
 
     @property
     def results(self) -> NDArray[np.int64]:
         """Games by [matchup, result]."""
         return np.asarray(self.by_twin.sum(axis=2))
+
+    @property
+    def double_forfeits(self) -> NDArray[np.int64]:
+        return self.spent[:, 0, DOUBLE_FORFEITS].astype(np.int64)
+
+    def records(self, side: int) -> NDArray[np.int64]:
+        """One seat's losses, draws and wins, by matchup."""
+        results = self.results[:, ::-1] if side else self.results
+        return results + np.outer(self.double_forfeits, [1, -1, 0])
 
     def by_player(self, seat: Codes, values: NDArray[Any]) -> NDArray[Any]:
         """Add up the matchups' `values` by who sat in one seat, `self.x` or `self.o`."""
@@ -55,13 +65,13 @@ class Tally:
 
     def played_out(self) -> Floats:
         """By [X, O], 1 if the two ever finished a game with no forfeit, in either seat."""
-        finished = self.grid(self.results.sum(axis=1) - self.spent[..., FAULTS].sum(axis=1))
+        forfeited = self.spent[..., FAULTS].sum(axis=1) - self.double_forfeits
+        finished = self.grid(self.results.sum(axis=1) - forfeited)
         return np.sign(finished + finished.T)
 
     def head_to_head(self) -> Floats:
         """Losses, draws and wins from both seats, by [player, opponent]."""
-        as_x = self.grid(self.results)
-        return as_x + as_x.transpose(1, 0, 2)[..., ::-1]
+        return self.grid(self.records(0)) + self.grid(self.records(1)).transpose(1, 0, 2)
 
 
 class Counter:
@@ -70,7 +80,7 @@ class Counter:
     def __init__(self) -> None:
         self._rows: dict[tuple[str, str, str], int] = {}
         self._by_twin = np.zeros((0, 3, 4), np.int64)
-        self._spent = np.zeros((0, 2, 4))
+        self._spent = np.zeros((0, 2, 5))
 
     @property
     def matchups(self) -> int:
@@ -103,7 +113,20 @@ class Counter:
 def tallies(games: pd.DataFrame) -> list[Tally]:
     counter = Counter()
     counter.add(Games(games))
-    return counter.tallies()
+    found = counter.tallies()
+    listed = {entry["player"] for entry in games.attrs.get("roster", [])}
+    _warn_of_spellings({player for tally in found for player in tally.players}, listed)
+    return found
+
+
+def _warn_of_spellings(players: set[str], listed: set[str]) -> None:
+    """A run's own roster may list both Ada and ADA. Elsewhere, they are likely to be one person."""
+    first_spelled: dict[str, str] = {}
+    for name in sorted(players):
+        other = first_spelled.setdefault("".join(name.casefold().split()), name)
+        if other != name and not {name, other} <= listed:
+            message = f"{other!r} and {name!r} count as two players: if they are one, respell it"
+            warnings.warn(message, stacklevel=4)
 
 
 def stack(tables: list[pd.DataFrame], columns: tuple[str, ...]) -> pd.DataFrame:
@@ -125,10 +148,12 @@ def _matchups(games: Games) -> tuple[Codes, list[tuple[str, str, str]]]:
 
 
 def _spent(games: Games, matchup: Codes, matchups: int) -> Floats:
-    spent = np.zeros((matchups, 2, 4))
+    spent = np.zeros((matchups, 2, 5))
     forfeits = np.flatnonzero((games.fault >= 0) & (games.result != DRAW))
     loser = (games.result[forfeits] == X_WINS).astype(int)
     np.add.at(spent[..., FAULTS], (matchup[forfeits], loser), 1)
+    spent[..., DOUBLE_FORFEITS].T[:] = np.bincount(matchup[games.double_forfeits], None, matchups)
+    spent[..., FAULTS] += spent[..., DOUBLE_FORFEITS]
 
     plies = games.numbers("plies")
     opening = games.numbers("opening") if "opening" in games.table else 0

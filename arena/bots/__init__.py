@@ -8,6 +8,9 @@ from arena.files import short_hash
 from arena.players.player import Term
 from arena.players.steps import Step
 
+# Other files that a command names may be logs, which change from run to run.
+SOURCE_SUFFIXES = ".awk .go .jar .java .jl .js .lua .mjs .php .pl .py .r .rb .sh .tcl .ts".split()  # noqa: SIM905
+
 
 class Bot(Step):
     """Each kind has a `plan`, a `check` that it can run, and `files` that start from its `cwd`."""
@@ -17,6 +20,10 @@ class Bot(Step):
     def files(self, term: Term) -> Iterable[str]:
         """The source files, an edit to which makes it another player."""
         raise NotImplementedError
+
+    def modules(self, term: Term) -> Iterable[str]:
+        """What may name code without naming its file, as `bot` does in `python3 -m bot`."""
+        return ()
 
     def sources(self, term: Term) -> dict[str, str]:
         hashes = {}

@@ -2,12 +2,13 @@
 
 import atexit
 import os
+import select
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
-from multiprocessing.connection import wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import psutil
 
@@ -21,6 +22,12 @@ MAX_RUNNING = 8
 START_SECONDS = 3  # on top of the move timeout, for the first answer
 
 _running: dict["Process", subprocess.Popen[bytes]] = {}
+hash_seed = ContextVar("hash_seed", default=0)
+
+
+def hash_seeds() -> dict[str, str]:
+    """The variables that give sets of strings one order, so that a bot plays alike in every run."""
+    return dict.fromkeys(("PYTHONHASHSEED", "PERL_HASH_SEED"), str(hash_seed.get()))
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,7 @@ class Process:
 
     command: tuple[str, ...]
     folder: str
+    owner: str
 
     def ask(self, question: str, read: Callable[[str], T], watch: Watch) -> T:
         """What `read` makes of the answer. That may raise a Fault too."""
@@ -52,9 +60,10 @@ class Process:
     def _start(self) -> subprocess.Popen[bytes]:
         if len(_running) >= MAX_RUNNING:
             next(iter(_running)).stop()
-        pipe = subprocess.PIPE
+        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+        environment = os.environ | hash_seeds()
         try:
-            process = subprocess.Popen(self.command, 0, stdin=pipe, stdout=pipe, cwd=self.folder)
+            process = subprocess.Popen(self.command, 0, cwd=self.folder, env=environment, **pipes)
         except OSError as error:
             raise Fault("crash", f"cannot run {self.command[0]}: {error.strerror}") from None
         return _running.setdefault(self, process)
@@ -64,7 +73,8 @@ def _exchange(process: subprocess.Popen[bytes], question: str) -> str:
     assert process.stdin and process.stdout
     output, answer = process.stdout.fileno(), b""
     surplus = Fault("illegal", "wrote more than one line: send other output to standard error")
-    if wait([output], 0) and os.read(output, MAX_LINE_BYTES):
+    (unread := select.poll()).register(output)
+    if unread.poll(0) and os.read(output, MAX_LINE_BYTES):
         raise surplus
     with suppress(BrokenPipeError):
         process.stdin.write(f"{question}\n".encode())

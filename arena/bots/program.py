@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from arena.bots import Bot, folder_of
+from arena.bots import SOURCE_SUFFIXES, Bot, folder_of
 from arena.bots.process import Process
 from arena.engine.plan import PythonStep, StepPlan
 from arena.errors import ArenaError, Fault, shorten
@@ -16,9 +16,6 @@ from arena.game.board import Game
 from arena.players.parameters import Setting, Tunable, text
 from arena.players.player import Seat, Term
 from arena.plugins.answers import legal_cells
-
-# Other files on a command line may be logs, which change from run to run.
-_SOURCE_SUFFIXES = ".awk .go .jar .java .jl .js .lua .mjs .php .pl .py .r .rb .sh .tcl .ts".split()  # noqa: SIM905
 
 
 class Program(Bot):
@@ -32,7 +29,7 @@ class Program(Bot):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         game, watch = seat.game, seat.watch
         self.check(term, [game])
-        process = Process(tuple(_command_line(term.arguments)), str(folder_of(term)))
+        process = Process(tuple(_command_line(term.arguments)), str(folder_of(term)), seat.owner)
 
         def ask(cells: str) -> list[int]:
             return process.ask(f"{game} {cells}", partial(_read_cells, game, cells), watch)
@@ -49,8 +46,11 @@ class Program(Bot):
 
     def files(self, term: Term) -> Iterator[str]:
         for index, word in enumerate(_command_line(term.arguments)):
-            if Path(word).suffix.lower() in _SOURCE_SUFFIXES or (index == 0 and word[0] == "."):
+            if Path(word).suffix.lower() in SOURCE_SUFFIXES or (index == 0 and word[0] == "."):
                 yield word
+
+    def modules(self, term: Term) -> list[str]:
+        return [word for word in _command_line(term.arguments) if re.fullmatch(r"\w[\w.]*", word)]
 
 
 program = Program(

@@ -12,7 +12,7 @@ from arena.engine.played import Played
 from arena.engine.walk import Walk
 from arena.engine.watch import Watch
 from arena.engine.workspace import Workspace, history
-from arena.errors import ArenaError, Fault
+from arena.errors import ArenaError
 from arena.game.board import Game
 from arena.game.position import Position
 from arena.kernel import layout
@@ -43,6 +43,11 @@ class Engine:
     def nodes(self) -> int:
         """How many positions have been searched."""
         return int(self._state["nodes"])
+
+    @property
+    def moves(self) -> list[int]:
+        """Those that lead from the empty board to the position that a step is asked about."""
+        return cast(list[int], self._state["history"][: self._state["ply"]].tolist())
 
     def seed(self, key: int) -> None:
         """Set the random key that steps draw on. `play` gives each game its own."""
@@ -102,13 +107,7 @@ class Engine:
         self._chain.set_up(self._state, history(start))
         return Walk(self._workspace, start, side, criterion, symmetric, cut_off)
 
-    def repeats(self, walk: Walk, node: int) -> bool:
-        """Does the player answer as it did at a node of a walk? A new fault is raised."""
-        moves, player, answer = walk.question_at(node)
-        try:
-            self.choose(walk.start, moves, player)
-        except Fault:
-            if answer != layout.FAULTED:
-                raise
-            return True
-        return bool(part("walk").digest(self._state) == answer)
+    def digest(self, cells: Sequence[int]) -> int:
+        """What a walk keeps of an answer with these cells, in order."""
+        self._state["options"][: len(cells)], self._state["option_count"] = cells, len(cells)
+        return int(part("walk").digest(self._state))

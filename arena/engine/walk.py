@@ -1,6 +1,6 @@
 """Drive the kernel's walk one ply at a time, and find it room as it grows."""
 
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -8,10 +8,18 @@ from arena.engine.parts import part
 from arena.engine.plan import Criterion
 from arena.engine.workspace import Workspace
 from arena.game.position import Position
-from arena.kernel.layout import BOTH_SIDES, NEEDS_ROOM, NO_CELL, NODE, OK, WALK
+from arena.kernel.layout import BOTH_SIDES, FAULTED, NEEDS_ROOM, NO_CELL, NODE, OK, WALK
 
 MAX_NODES = 2**31 - 1
 GROWTH = 1.25
+
+
+class Answer(NamedTuple):
+    """What a player said in a walk."""
+
+    moves: list[int]  # from the start to the position
+    player: int
+    digest: int | None  # None for a fault
 
 
 class Walk:
@@ -26,7 +34,7 @@ class Walk:
         symmetric: bool,
         cut_off: bool,
     ) -> None:
-        self.start, self._side, self._workspace = start, side, workspace
+        self.start, self.side, self._workspace = start, side, workspace
         if criterion.needs_solver:
             workspace.prepare_solver()
         walk = self._walk = np.zeros(1, WALK)[0]
@@ -79,18 +87,24 @@ class Walk:
         asked = np.flatnonzero(self._nodes["answer"][: self.positions])
         return asked, self._nodes["chance"][asked]
 
-    def question_at(self, node: int) -> tuple[list[int], int, int]:
-        """The moves that lead to a node, the player that was asked, and its answer's digest."""
-        moves = self.moves_to(node)
-        player = (self.start.ply + len(moves)) % 2 if self._side is None else 0
-        return moves, player, int(self._nodes["answer"][node])
+    def answer_at(self, node: int) -> Answer:
+        moves, digest = self.moves_to(node), int(self._nodes["answer"][node])
+        player = (self.start.ply + len(moves)) % 2 if self.side is None else 0
+        return Answer(moves, player, None if digest == FAULTED else digest)
+
+    def asked_on_the_way(self, node: int) -> list[int]:
+        """The nodes at which a player was asked, in a game from the start to this one."""
+        return [each for each in [0, *self._path_to(node)] if self._nodes["answer"][each]]
 
     def moves_to(self, node: int) -> list[int]:
-        cells, parents, moves = self._nodes["cell"], self._nodes["parent"], []
+        return cast(list[int], self._nodes["cell"][self._path_to(node)].tolist())
+
+    def _path_to(self, node: int) -> list[int]:
+        parents, path = self._nodes["parent"], []
         while node:
-            moves.append(int(cells[node]))
-            node = parents[node]
-        return moves[::-1]
+            path.append(node)
+            node = int(parents[node])
+        return path[::-1]
 
     def _make_room(self, slots: Any, memory: int) -> Any:
         needed = self.positions + self.start.game.size

@@ -30,6 +30,10 @@ class Activity(NamedTuple):
     moves: list[int]
     own_memory: int  # the bytes that arena itself holds, which are no player's
 
+    @property
+    def is_loading(self) -> bool:
+        return self.grace == LOAD_SECONDS
+
 
 class Watch:
     """What a worker shares with whoever waits for it. Another process needs shared `memory`."""
@@ -54,6 +58,10 @@ class Watch:
     def progress(self) -> int:
         return int(self.record["progress"])
 
+    @progress.setter
+    def progress(self, done: int) -> None:
+        self.record["progress"] = done
+
     @property
     def game_key(self) -> Any:
         """A live view of one number, the random key of the game. It is quick to read."""
@@ -75,7 +83,7 @@ class Watch:
 
     def follow(self, child: "Watch") -> None:
         """Show a child's progress here, and pass a stop on to it."""
-        self.record["progress"], child.record["stop"] = child.progress, self.is_stopped
+        self.progress, child.record["stop"] = child.progress, self.is_stopped
 
     @contextmanager
     def extra_time(self, seconds: int) -> Iterator[None]:

@@ -6,13 +6,16 @@ from pathlib import Path
 from arena.engine.parts import FOR_WALKS
 from arena.engine.plan import Criterion, PythonStep, StepPlan
 from arena.errors import ArenaError, Fault
-from arena.exact.determinism.check import NONDETERMINISTIC, find_nondeterminism, is_random
+from arena.exact.determinism.check import check_determinism, is_random
+from arena.exact.determinism.recheck import Doubt
+from arena.exact.determinism.record import Record, record_of
 from arena.exact.walking import OUT_OF_MEMORY, OUT_OF_TIME, memory_bytes
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay, start_position
 from arena.notices import Progress
 from arena.players.engines import Engines
 from arena.players.player import Player, Trait
+from arena.plugins.chance import CHANCE
 from arena.specs.resolve import Spec
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
@@ -21,6 +24,9 @@ from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 # Each of these starts the walk again, so only so many are worth waiting for.
 MAX_STALLS = 10
 MAX_KILLS = 100
+ADVICE = "Have it return the whole set of moves that it would choose from, or use arena run"
+
+Match = tuple[list[Player], Position, int]  # X and O, the start, and the bytes for the walk
 
 
 @dataclass
@@ -56,7 +62,7 @@ def odds(
         return Odds(x_wins, o_wins, draw, positions=1)
     with workers.started(players, FOR_WALKS), Progress("Walking", "positions") as bar:
         tasks = [(players, start, memory)]
-        results = list(workers.map(_walk_until_done, tasks, lambda: bar.show(workers.progress)))
+        results = list(workers.map(_checked_odds, tasks, lambda: bar.show(workers.progress)))
     workers.report_book()
     return results[0] if results else _unknown(OUT_OF_TIME)
 
@@ -65,14 +71,27 @@ def _unknown(why: str) -> Odds:
     return Odds(notes=[f"No exact odds: {why}. arena run can estimate them."])
 
 
-def _walk_until_done(worker: Worker, match: tuple[list[Player], Position, int]) -> Odds:
+def _checked_odds(worker: Worker, match: Match) -> Odds:
+    try:
+        result, record = _walk_until_done(worker, match)
+        if record:
+            check_determinism(worker, record)
+    except Doubt as doubt:
+        raise ArenaError(f"no exact odds: {doubt}. {ADVICE}") from None
+    except (Fault, Killed) as fault:
+        why = f"the player is random or keeps state: it failed where it had answered ({fault})"
+        raise ArenaError(f"no exact odds: {why}. {ADVICE}") from None
+    return result
+
+
+def _walk_until_done(worker: Worker, match: Match) -> tuple[Odds, Record | None]:
     """Walk until the child survives it. A position that killed it is a forfeit from then on."""
     players, start, _ = match
     deadly: set[str] = set()
     stalls = 0
     for kills in range(1, MAX_KILLS + 1):
         try:
-            return worker.call(players, _walk, *match, deadly)
+            return worker.call(start.game, players, _walk, *match, deadly)
         except Killed as killed:
             cells = replay(start, killed.during.moves[start.ply :])[-1].cells
             stalls += killed.fault.stalled
@@ -81,12 +100,12 @@ def _walk_until_done(worker: Worker, match: tuple[list[Player], Position, int]) 
             if stalls >= MAX_STALLS or cells in deadly:  # the latter while it is being loaded
                 break
             deadly.add(cells)
-    return _unknown(why)
+    return _unknown(why), None
 
 
 def _walk(
     engines: Engines, players: list[Player], start: Position, memory: int, deadly: set[str]
-) -> Odds:
+) -> tuple[Odds, Record | None]:
     def avoid(cells: str) -> list[int]:
         if cells in deadly:
             raise Fault("crash", "it crashed or hung in this position")
@@ -94,17 +113,17 @@ def _walk(
 
     before = [StepPlan(PythonStep(avoid))] if deadly else []
     symmetric = all(player.has(Trait.SYMMETRIC) for player in players)
+    has_users_code = any(player.has_users_code for player in players)
+    CHANCE.seeds = {} if has_users_code else None
     try:
         with engines.open(start.game, players, before) as engine:
             walk = engine.walk(start, None, Criterion(), symmetric)
             walk.run(memory)
-        doubt = find_nondeterminism(engines, players, walk, before)
     except MemoryError:
-        return _unknown(OUT_OF_MEMORY)
-    except Fault:  # where it had answered before
-        doubt = NONDETERMINISTIC
-    if doubt:
-        raise ArenaError(f"no exact odds: {doubt}")
+        return _unknown(OUT_OF_MEMORY), None
+    if CHANCE.use:
+        raise Doubt(f"the player is random ({CHANCE.use})")
+    record = record_of(walk, players, with_faults=not deadly) if has_users_code else None
     x, o, draw, *forfeited = walk.chances_of_endings()
     notes = [
         f"{seat} loses by a fault with probability {chance:.4g}: arena verify shows one."
@@ -113,4 +132,4 @@ def _walk(
     ]
     # Rounding can carry a long sum past 1.
     x, o, draw = (min(chance, 1.0) for chance in (x + forfeited[1], o + forfeited[0], draw))
-    return Odds(x, o, draw, walk.positions, notes)
+    return Odds(x, o, draw, walk.positions, notes), record

@@ -1,9 +1,10 @@
 """Prove a player against every line of play, or give the game that beats it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.errors import ArenaError, one_of, whole_number
+from arena.errors import FAILS_TO_LOAD, ArenaError, one_of, whole_number
 from arena.exact.goals import GOALS, Blunder, Goal
 from arena.exact.oracle import perfect_winner, published
 from arena.exact.walking import FOR_PROOFS, Finding, Question, examine_all, memory_bytes
@@ -98,8 +99,17 @@ def prove(
         result.verdict = "refuted" if lost else "unknown"
         result.notes.append(f"{'No game is shown' if lost else 'No proof'}: {doubts[0]}.")
     elif player.has_users_code:
-        result.notes.append("The proof assumes that the plug-in depends on the position alone.")
+        result.notes += _assumptions(findings)
     return result
+
+
+def _assumptions(findings: list[Finding]) -> Iterator[str]:
+    if any(finding.record and finding.record.has_draws for finding in findings):
+        yield "Every outcome of the player's random draws was followed."
+    yield (
+        "The proof assumes that the plug-in depends on the position alone. It gave the same "
+        f"answers in {sum(finding.processes for finding in findings)} new processes."
+    )
 
 
 def _explain(result: Verification, finding: Finding, lost: bool) -> None:
@@ -107,6 +117,10 @@ def _explain(result: Verification, finding: Finding, lost: bool) -> None:
     result.verdict, result.seat, result.moves = "refuted", SEATS[finding.side], moves
     if finding.fault:
         result.fault = f"{finding.fault.reason}: {finding.fault.detail}"
+        if finding.fault.reason == "timeout":
+            result.notes.append("If it is only slow, allow it more time with --move-timeout.")
+        elif finding.fault.detail.startswith(FAILS_TO_LOAD):
+            result.notes.append("Each process loads the file afresh, so it must load every time.")
     if not lost:
         goal = GOALS[result.goal]
         result.blunder = goal.find_blunder(result.start, moves, finding.side, bool(finding.fault))

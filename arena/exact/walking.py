@@ -11,15 +11,18 @@ from arena.engine.engine import Engine
 from arena.engine.parts import FOR_WALKS
 from arena.engine.plan import Criterion
 from arena.engine.walk import Walk
-from arena.errors import Fault, Stopped, TooHard, positive
-from arena.exact.determinism.check import find_nondeterminism
+from arena.errors import FAILS_TO_LOAD, Fault, Stopped, TooHard, positive
+from arena.exact.determinism.check import ADVICE, check_determinism, is_random
+from arena.exact.determinism.outcomes import open_for_walk
+from arena.exact.determinism.recheck import Doubt
+from arena.exact.determinism.record import Record, record_of
 from arena.exact.goals import Goal
 from arena.exact.oracle import published
-from arena.game.position import Position
+from arena.game.position import SEATS, Position
 from arena.notices import Progress
-from arena.players.decorators import tabulate
 from arena.players.engines import Engines
 from arena.players.player import Player, Trait
+from arena.plugins.chance import CHANCE
 from arena.specs.resolve import player as named
 from arena.workers.pool import Workers
 from arena.workers.worker import Killed, Worker
@@ -54,6 +57,8 @@ class Finding:
     moves: list[int] | None = None
     fault: Fault | None = None
     doubt: str = ""
+    record: Record | None = None  # of users' code, which is asked again
+    processes: int = 0  # in which it then said the same
 
 
 def memory_bytes(gigabytes: float | None) -> int:
@@ -74,22 +79,31 @@ def examine_all(workers: Workers, questions: list[Question]) -> list[Finding]:
 
 
 def examine(worker: Worker, question: Question) -> Finding:
+    start, finding = question.start, Finding(question.side)
     try:
-        return worker.call([question.player], _examine, question)
+        finding = worker.call(start.game, [question.player], _examine, question)
+        if finding.record:
+            finding.processes = check_determinism(worker, finding.record)
+    except Doubt as doubt:
+        finding.doubt = f"{doubt}. {ADVICE}"
+    except Fault as fault:
+        finding.fault, finding.moves = fault, fault.moves[start.ply :]
     except Killed as killed:
-        moves = killed.during.moves[question.start.ply :]
-        if not moves and question.start.ply % 2 != question.side:
-            moves = question.start.moves[:1]  # it died while loading, so any first move shows it
-        return Finding(question.side, worker.watch.progress, moves, killed.fault)
+        finding.fault, finding.moves = killed.fault, killed.during.moves[start.ply :]
+        if killed.during.is_loading:  # any first move shows that
+            finding.fault = Fault(killed.fault.reason, f"{FAILS_TO_LOAD}: it {killed.fault}")
+            finding.moves = start.moves[: start.ply % 2 != question.side]
     except Stopped:
-        return Finding(question.side, worker.watch.progress, doubt=OUT_OF_TIME)
+        finding.doubt = OUT_OF_TIME
     finally:
         worker.close()  # so that no other question meets the state that this one left
+    finding.positions = finding.positions or worker.watch.progress
+    return finding
 
 
 def _examine(engines: Engines, question: Question) -> Finding:
     finding, is_large = Finding(question.side), question.start.game.size > SMALL_BOARD_CELLS
-    tabulate.cache_clear()  # so that a utility's use of chance is seen
+    CHANCE.seeds = {} if question.player.has_users_code else None
     try:
         if is_large and not question.goal.criterion.needs_solver:
             _play_test_games(engines, question, finding)
@@ -109,7 +123,8 @@ def _examine(engines: Engines, question: Question) -> Finding:
 def _play_test_games(engines: Engines, question: Question, finding: Finding) -> None:
     start, rng = question.start, random.Random(question.seed)
     for opponent, random_plies in _opponents(question):
-        with engines.open(start.game, [question.player, named(opponent)]) as engine:
+        players = [question.player, named(opponent)]
+        with engines.open(start.game, players) as engine, CHANCE.ignored():  # the walk meets it too
             for _ in range(TEST_GAMES):
                 engine.seed(rng.getrandbits(62) + 1)
                 position, moves = start, list[int]()
@@ -148,8 +163,7 @@ def walk_for(
 
 def _walk(engines: Engines, question: Question, finding: Finding) -> None:
     player, start = question.player, question.start
-    with engines.open(start.game, [player]) as engine:
-        engine.seed(question.seed + 1)
+    with open_for_walk(engines, start.game, player, question.seed + 1) as engine:
         walk = walk_for(engine, player, start, question.side, question.goal.criterion)
         try:
             walk.run(question.memory)
@@ -162,5 +176,11 @@ def _walk(engines: Engines, question: Question, finding: Finding) -> None:
             finding.positions = walk.positions
     if failures := walk.failures(1):
         finding.moves = failures[0]
-    else:
-        finding.doubt = find_nondeterminism(engines, [player], walk)
+    elif is_random(player) or CHANCE.use:
+        use, tried = f" ({CHANCE.use})" * bool(CHANCE.use), CHANCE.answers or len(walk.asked()[0])
+        finding.doubt = (
+            f"the player is random{use}. As {SEATS[question.side]}, {tried:,} of its answers were "
+            f"tried, and all were safe. {ADVICE}"
+        )
+    elif player.has_users_code:
+        finding.record = record_of(walk, [player])

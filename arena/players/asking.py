@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from arena.game.position import Position
 from arena.notices import prints_diverted
 from arena.players.engines import plans_for
 from arena.players.player import Player, Seat
+from arena.plugins.imports import IMPORTS
 
 T = TypeVar("T")
 
@@ -54,7 +55,10 @@ def _planned(player: Player, position: Position) -> Iterator[list[StepPlan]]:
         raise ArenaError(f"{shorten(position)} is not a position: try Game('3x3').position(...)")
     if position.ply == 0:
         player.check([position.game])
-    with prints_diverted if player.has_users_code else nullcontext():
+    with ExitStack() as stack:
+        if player.has_users_code:
+            stack.enter_context(prints_diverted)
+            stack.enter_context(IMPORTS.only())
         plans = plans_for(player, Seat(position.game, position.ply % 2, Watch(), None))
         yield [plan for plan in plans if position.ply < plan.until]
 

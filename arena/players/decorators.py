@@ -10,11 +10,11 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from arena.engine.plan import BoardScorer, StepPlan
-from arena.errors import ArenaError, Fault, RunFailed
+from arena.errors import FAILS_TO_LOAD, ArenaError, Fault, RunFailed
 from arena.players.parameters import ForkPenalty, Parameter, Setting, Tunable, Weights
 from arena.players.player import ORDINARY, Definition, Seat, Term
 from arena.plugins import answers
-from arena.plugins.code import MODULE_PREFIX
+from arena.plugins.code import loading
 from arena.plugins.fingerprint import fingerprint_of
 from arena.plugins.live import LiveCode
 
@@ -55,7 +55,7 @@ def _define(cls: type[Definition], function: Callable[..., Any], *inputs: str) -
     named = tuple(p.name for p in positional[: len(inputs)])
     code = LiveCode(function)
     definition = cls(function.__name__, doc, parameters=parameters, code=code, inputs=named)
-    if not (function.__module__ or "").startswith(MODULE_PREFIX):
+    if function.__module__ != getattr(loading.get(), "__name__", ""):
         defined_here[definition.name] = definition
     return definition
 
@@ -69,16 +69,15 @@ class Function(Definition):
             return super().__call__(**arguments)
         rest = list(self.parameters.items())[max(0, len(values) - len(self.inputs)) :]
         defaults = {name: p.default for name, p in rest if isinstance(p, Tunable)}
-        return self.code.function(*values, **defaults | arguments)
+        return self.code.load()(*values, **defaults | arguments)
 
 
 class Strategy(Function):
     kind = "strategy"
 
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        function, values = _load(term), term.values(seat.game.k)
-        function = partial(function, **values) if values else function
-        return [StepPlan(answers.strategy_step(function, seat.game), watched=True)]
+        function, values = load(term, seat.owner), term.values(seat.game.k)
+        return [StepPlan(answers.strategy_step(function, values, seat.game), watched=True)]
 
 
 @dataclass(eq=False, repr=False)
@@ -89,8 +88,9 @@ class LineUtility(Function):
         if self.built_in:  # a search sees only its table of scores
             self.traits = ORDINARY
 
-    def guide(self, search: StepPlan, term: Term, k: int) -> StepPlan:
+    def guide(self, search: StepPlan, term: Term, seat: Seat) -> StepPlan:
         """The search, with this utility to value its leaves."""
+        k = seat.game.k
         values, parameters = term.values(k), self.parameters.items()
         danger = sum(values[name] for name, kind in parameters if isinstance(kind, ForkPenalty))
         return replace(search, scores=tabulate(term, k, _version(term)), danger=danger)
@@ -99,11 +99,12 @@ class LineUtility(Function):
 class BoardUtility(Function):
     kind, is_utility = "board_utility", True
 
-    def guide(self, search: StepPlan, term: Term, k: int) -> StepPlan:
-        function, values = _load(term), term.values(k)
+    def guide(self, search: StepPlan, term: Term, seat: Seat) -> StepPlan:
+        # Compiled code keeps no state, so every player can share it.
+        function, values = load(term), term.values(seat.game.k)
         bound = inspect.signature(function).bind(None, None, **values)
         bound.apply_defaults()
-        score = partial(answers.scaled_score, function, **values)
+        score = answers.scorer(load(term, seat.owner), values)
         scorer = BoardScorer(function, _version(term), list(bound.arguments.values())[2:], score)
         return replace(search, board_scorer=scorer, watched=True)
 
@@ -111,12 +112,13 @@ class BoardUtility(Function):
 @lru_cache(maxsize=256)
 def tabulate(utility: Term, k: int, version: str = "") -> Any:
     """A line utility's scores, by my marks and theirs."""
-    function, values = _load(utility), utility.values(k)
-    score = function if utility.definition.built_in else partial(answers.scaled_score, function)
+    function, values = load(utility), utility.values(k)
+    is_exact = utility.definition.built_in  # its scores are integers already
+    score = partial(function, **values) if is_exact else answers.scorer(function, values)
     scores = np.zeros((k, k), np.int64)
     for mine in range(k):
         for theirs in range(min(k, k + 1 - mine)):
-            scores[mine, theirs] = score(mine, theirs, **values)
+            scores[mine, theirs] = score(mine, theirs)
     return scores
 
 
@@ -126,11 +128,12 @@ def _version(term: Term) -> str:
     return fingerprint_of(code.function) if isinstance(code, LiveCode) else ""
 
 
-def _load(term: Term) -> Any:
+def load(term: Term, owner: str = "") -> Any:
+    """A term's function. It is a Fault if its file fails."""
     assert term.definition.code
     try:
-        return term.definition.code.function
+        return term.definition.code.load(owner)
     except ModuleNotFoundError as error:  # it loaded once, so this is no fault of the player
         raise RunFailed(f"a worker cannot load {term.label}: {error}. Install it there") from None
     except BaseException as error:
-        raise Fault("error", f"fails to load: {answers.describe_error(error)}") from None
+        raise Fault("error", f"{FAILS_TO_LOAD}: {answers.describe_error(error)}") from None

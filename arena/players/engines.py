@@ -32,6 +32,7 @@ class Forfeit:
 Contestant = Player | Forfeit
 Players = Sequence[Contestant]
 Benched = Mapping[tuple[int, int], Forfeit]  # by player and side, for those that are not asked
+UNNAMED = ("", "second")
 
 
 def parts_for(players: Players) -> list[str]:
@@ -57,14 +58,23 @@ class Engines:
     book: Book | None = None
 
     def open(
-        self, game: Game, players: Players, before: Chain = (), benched: Benched | None = None
+        self,
+        game: Game,
+        players: Players,
+        before: Chain = (),
+        benched: Benched | None = None,
+        names: Sequence[str] = UNNAMED,
     ) -> Engine:
-        """An engine for one or two players. The steps `before` start every chain."""
+        """An engine for one or two players. The steps `before` start every chain.
+
+        A player's plug-ins and programs keep their state from the last engine that had its name.
+        """
 
         def chain(index: int, side: int) -> list[StepPlan]:
             player = (benched or {}).get((index, side), players[index])
+            seat = Seat(game, side, self.watch, self.book, names[index])
             with self.watch.loading(index, side) if player.has_users_code else nullcontext():
-                return [*before, *plans_for(player, Seat(game, side, self.watch, self.book))]
+                return [*before, *plans_for(player, seat)]
 
         return Engine(game, [[chain(i, 0), chain(i, 1)] for i in range(len(players))], self.watch)
 

@@ -20,7 +20,7 @@ def exports(source: Source, built_in: bool = False) -> Exports:
     """The file's functions and named chains, which can be sent on without running it again."""
     try:
         with prints_diverted:
-            module = run_source(source)
+            module = run_source(source, "")
     except KeyboardInterrupt:
         raise
     except BaseException as error:

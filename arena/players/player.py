@@ -38,6 +38,7 @@ class Seat(NamedTuple):
     side: int
     watch: Watch
     book: Book | None
+    owner: str = ""  # names the player's own copy of its plug-ins and programs
 
     def memory(self, search: str) -> Section | None:
         """Where the book keeps the choices of the search with that key, if there is a book."""

@@ -15,16 +15,20 @@ from arena.engine.plan import MAX_SCORE, PLUG_IN_SCALE, PythonStep
 from arena.errors import Fault, shorten
 from arena.game.board import Game
 from arena.game.position import Position
+from arena.plugins.imports import IMPORTS, Modules, modules_of
 
 MAX_DETAIL = 300
 _PACKAGE = Path(__file__).parent.parent
 
 
-def strategy_step(function: Callable[..., Any], game: Game) -> PythonStep:
-    new = object.__new__
+def strategy_step(function: Callable[..., Any], values: dict[str, Any], game: Game) -> PythonStep:
+    new, modules = object.__new__, modules_of(function)
+    function = partial(function, **values) if values else function
 
     def ask(cells: str) -> Any:
         """This runs for every move of a Python player, so it makes no call that it can avoid."""
+        if modules.is_hidden:
+            IMPORTS.show(modules)
         position = new(Position)
         position._game = game
         position._cells = cells
@@ -73,10 +77,16 @@ def _mistake(cell: Any, game: Game, cells: str) -> str:
     return "" if cells[cell] == "." else f"cell {cell} is taken; choose among the empty ones"
 
 
-def scaled_score(function: Callable[..., Any], *inputs: Any, **arguments: Any) -> int:
-    """A utility's score as the integer that the search compares."""
+def scorer(function: Callable[..., Any], values: dict[str, Any]) -> Callable[[Any, Any], int]:
+    """A utility, with its scores as the integers that the search compares."""
+    return partial(_scaled_score, function, values, modules_of(function))
+
+
+def _scaled_score(function: Any, values: dict[str, Any], modules: Modules, *inputs: Any) -> int:
+    if modules.is_hidden:
+        IMPORTS.show(modules)
     try:
-        score = function(*inputs, **arguments)
+        score = function(*inputs, **values)
     except BaseException as error:
         raise Fault("error", describe_error(error)) from None
     if isinstance(score, numbers.Integral | np.bool_):

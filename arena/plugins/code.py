@@ -4,15 +4,16 @@ import sys
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from arena.files import read_python, short_hash
-from arena.plugins.helpers import Helper, execute, find_helpers, offered
-from arena.plugins.seeding import RANDOMNESS
+from arena.plugins.helpers import Helper, find_helpers, is_library
+from arena.plugins.imports import IMPORTS, SPARE_PREFIX, Loader, Modules
+from arena.plugins.seeding import SEEDING
 
-MODULE_PREFIX = "arena_plug_in_"
 STRATEGIES = Path("strategies")
 
 loading: ContextVar[ModuleType | None] = ContextVar("loading", default=None)  # the file being run
@@ -36,16 +37,27 @@ class Source:
         helpers = (f"\0{helper.name}\0{helper.text}" for helper in self.helpers)
         return short_hash(self.text + "".join(helpers))
 
+    @property
+    def module_name(self) -> str:
+        """The name that `import` would give it, unless that is taken or is no name."""
+        name = self.path.stem
+        is_taken = is_library(name) or any(helper.name == name for helper in self.helpers)
+        is_odd = "." in name or name.startswith("__")
+        return SPARE_PREFIX + short_hash(name) if is_taken or is_odd else name
+
 
 @lru_cache(maxsize=1024)
-def run_source(source: Source) -> ModuleType:
-    module = ModuleType(MODULE_PREFIX + short_hash(f"{source.path} {source.fingerprint}"))
-    sys.modules[module.__name__] = module  # dataclasses look a class's module up by name
-    RANDOMNESS.restart()  # so that a random table does not depend on what was loaded before
+def run_source(source: Source, owner: str) -> ModuleType:
+    """Each owner has a copy of its own, so that two players never share a cache."""
+    itself = Helper(source.module_name, source.path, source.text)
+    modules = Modules([itself, *source.helpers], str(source.path.parent))
+    module = module_from_spec(modules.spec(itself.name))
+    SEEDING.restart()  # so that a random table does not depend on what was loaded before
     token = loading.set(module)
     try:
-        with offered(source.helpers, source.path.parent):
-            execute(source.text, source.path, module)
+        with IMPORTS.only(modules):
+            sys.modules[itself.name] = module
+            Loader(modules, itself.name).exec_module(module)
     finally:
         loading.reset(token)
     return module
@@ -58,9 +70,8 @@ class FileCode:
     source: Source
     name: str
 
-    @property
-    def function(self) -> Any:
-        return getattr(run_source(self.source), self.name).code.function
+    def load(self, owner: str = "") -> Any:
+        return getattr(run_source(self.source, owner), self.name).code.load(owner)
 
     @property
     def path(self) -> Path:
@@ -84,10 +95,9 @@ class ChainCode:
     path = None
     is_found_by_name = False
 
-    @property
-    def function(self) -> Any:
-        terms = list(getattr(run_source(self.chain.source), self.chain.name).walk())
-        return terms[self.place].definition.code.function
+    def load(self, owner: str = "") -> Any:
+        terms = list(getattr(run_source(self.chain.source, owner), self.chain.name).walk())
+        return terms[self.place].definition.code.load(owner)
 
     @property
     def fingerprint(self) -> str:

@@ -31,7 +31,7 @@ def fingerprint_of(function: Callable[..., Any]) -> str:
         if isinstance(value, dict | set | frozenset):
             parts = sorted(map(text, value.items() if isinstance(value, dict) else value))
         elif type(value).__module__.startswith("arena.") and hasattr(value, "code"):  # decorated
-            parts = ["Definition", text(value.code and value.code.function)]
+            parts = ["Definition", text(value.code and value.code.load())]
         else:
             parts = [type(value).__name__, *map(text, _parts(value, function.__module__))]
         return short_hash(str(parts))

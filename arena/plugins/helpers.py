@@ -1,18 +1,14 @@
 """The files beside a plug-in that it imports. They count as its source, and travel with it."""
 
 import ast
-import linecache
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.abc import MetaPathFinder
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from importlib.util import resolve_name, spec_from_file_location
+from importlib.machinery import PathFinder
+from importlib.util import resolve_name
 from pathlib import Path
-from types import ModuleType
 
 from arena.errors import ArenaError
 from arena.files import is_file, read_python
@@ -25,13 +21,6 @@ class Helper:
     name: str
     path: Path
     text: str
-
-
-def execute(text: str, path: Path, module: ModuleType) -> None:
-    """Run a file's text, which its tracebacks then quote, whatever is on the disk."""
-    module.__file__ = filename = str(path)
-    linecache.cache[filename] = len(text), None, text.splitlines(True), filename
-    exec(compile(text, filename, "exec", dont_inherit=True), vars(module))
 
 
 def find_helpers(text: str, folder: Path) -> tuple[Helper, ...]:
@@ -88,52 +77,3 @@ def _lineage(name: str) -> list[str]:
     """`a`, `a.b` and `a.b.c`, for the last of these."""
     parts = name.split(".")
     return [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
-
-
-class _Loader(SourceFileLoader):
-    """Runs a helper's text. A package's data files still come from the disk."""
-
-    def __init__(self, helper: Helper) -> None:
-        super().__init__(helper.name, str(helper.path))
-        self._helper = helper
-
-    def exec_module(self, module: ModuleType) -> None:
-        execute(self._helper.text, self._helper.path, module)
-
-
-class _Finder(MetaPathFinder):
-    def __init__(self) -> None:
-        self.helpers: dict[str, Helper] = {}
-        self.stays = False  # in a worker's child, for imports that are made during a move
-
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        helper = self.helpers.get(name)
-        return (
-            spec_from_file_location(name, helper.path, loader=_Loader(helper)) if helper else None
-        )
-
-
-FINDER = _Finder()
-
-
-@contextmanager
-def offered(helpers: tuple[Helper, ...], folder: Path) -> Iterator[None]:
-    """Have imports run these again, because other modules may have the same names.
-
-    The user's own process then gets its own modules back.
-    """
-    names = [helper.name for helper in helpers]
-    hidden = {name: sys.modules.pop(name) for name in names if name in sys.modules}
-    FINDER.helpers |= zip(names, helpers, strict=True)
-    if helpers and FINDER not in sys.meta_path:
-        sys.meta_path.insert(0, FINDER)
-    if str(folder) not in sys.path:  # for what no statement names, or is not Python source
-        sys.path.append(str(folder))
-    try:
-        yield
-    finally:
-        if not FINDER.stays:
-            for name in names:
-                FINDER.helpers.pop(name, None)
-                sys.modules.pop(name, None)
-            sys.modules.update(hidden)

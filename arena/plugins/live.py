@@ -16,8 +16,9 @@ import cloudpickle
 import numpy as np
 
 from arena.errors import ArenaError
-from arena.plugins.code import ChainCode, FileCode, Source, run_source
+from arena.plugins.code import ChainCode, FileCode, Source
 from arena.plugins.fingerprint import CACHED_FUNCTION, fingerprint_of
+from arena.plugins.imports import IMPORTS
 
 _GENERATORS: list[Any] = [random, np.random]
 
@@ -25,6 +26,9 @@ _GENERATORS: list[Any] = [random, np.random]
 @dataclass(eq=False)
 class LiveCode:
     function: Callable[..., Any]
+
+    def load(self, owner: str = "") -> Any:
+        return self.function
 
     @property
     def path(self) -> Path | None:
@@ -58,25 +62,20 @@ class PickledCode:
     fingerprint: str
     is_found_by_name: bool = False
 
-    @property
-    def function(self) -> Any:
-        return _unpickle(self.data)
+    def load(self, owner: str = "") -> Any:
+        return _unpickle(self.data, owner)
 
 
-# Each has the `function`; the `path` of a file in which a spec can find it; a `fingerprint` that
-# changes when it does; and `is_found_by_name`, if a spec in this process needs no path for it.
+# Each can `load` an owner's copy of the function. It has the `path` of a file in which a spec can
+# find it; a `fingerprint` that changes when it does; and `is_found_by_name`, if a spec in this
+# process needs no path for it.
 Code = FileCode | ChainCode | LiveCode | PickledCode
 
 
 @lru_cache(maxsize=1024)
-def _unpickle(data: bytes) -> Any:
-    return pickle.loads(data)
-
-
-def unload() -> None:
-    """The next use of a function runs its file, or unpickles it, again."""
-    run_source.cache_clear()
-    _unpickle.cache_clear()
+def _unpickle(data: bytes, owner: str) -> Any:
+    with IMPORTS.only():  # it may import a module of the same name as a plug-in
+        return pickle.loads(data)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

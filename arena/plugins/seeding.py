@@ -4,22 +4,20 @@ Seeding both costs more than a whole 3x3 game, so it waits for a game's first us
 """
 
 import random
-import sys
 from collections.abc import Callable
-from functools import update_wrapper, wraps
-from pathlib import Path
+from functools import partial, update_wrapper
 from typing import Any
 
 import numpy as np
 
 from arena.engine.parts import numba_type
 from arena.engine.watch import Watch
-from arena.plugins.helpers import is_library
+from arena.plugins.chance import CHANCE
+from arena.plugins.generators import SteeredRandom, numpy_draw
 
 
-class Randomness:
+class Seeding:
     def __init__(self) -> None:
-        self.use = ""  # how this process has used chance, if it has, loading included
         self.key: Any = [0]  # one number: the key of the game being played
         self.seeded_for: dict[Callable[[int], None], int] = {}
 
@@ -40,43 +38,36 @@ class Randomness:
             for name in module.__all__:
                 function = getattr(module, name)
                 if callable(function) and not isinstance(function, type) and name != "default_rng":
-                    setattr(module, name, _Seeded(function, seed))
-        np.random.default_rng = _watch_seed(np.random.default_rng, 0)
-        random.Random.__init__ = _watch_seed(random.Random.__init__, 1)  # type: ignore[method-assign]
+                    setattr(module, name, Seeded(function, seed, module is random))
 
 
-RANDOMNESS = Randomness()
+SEEDING = Seeding()
 
 
-class _Seeded:
-    def __init__(self, function: Callable[..., Any], seed: Callable[[int], None]) -> None:
+class Seeded:
+    def __init__(self, function: Any, seed: Callable[[int], None], is_pythons: bool) -> None:
         update_wrapper(self, function)
-        self._function, self._seed = function, seed
-        self._use = "" if function.__name__ == "seed" else f"it calls {function.__name__}"
+        self._function, self._seed, name = function, seed, function.__name__
+        self._use = "" if name == "seed" else f"it calls {name}"
+        self._steered = partial(numpy_draw, function, self._use)
+        if is_pythons and name in SteeredRandom.FINITE:
+            self._steered = getattr(SteeredRandom(0), name)
 
     def __call__(self, *values: Any, **arguments: Any) -> Any:
-        RANDOMNESS.use = RANDOMNESS.use or self._use
-        if RANDOMNESS.seeded_for.get(self._seed) != (key := RANDOMNESS.key[0]):
-            RANDOMNESS.seeded_for[self._seed] = key
+        if SEEDING.seeded_for.get(self._seed) != (key := SEEDING.key[0]):
+            SEEDING.seeded_for[self._seed] = key
             self._seed(key % 2**64)
+        if self._use and CHANCE.is_steering:
+            return self._steered(*values, **arguments)
+        if self._use:
+            CHANCE.note(self._use)
+        elif any(seed is not None for seed in (*values, *arguments.values())):
+            CHANCE.let_go()  # after a seed of its own, not every outcome can happen
         return self._function(*values, **arguments)
 
     @property
     def _numba_type_(self) -> Any:
         """Numba asks for this when a plug-in compiles code of its own that calls the function."""
-        RANDOMNESS.use = RANDOMNESS.use or self._use
+        if self._use:
+            CHANCE.note(self._use)
         return numba_type(self._function)
-
-
-def _watch_seed(make: Callable[..., Any], place: int) -> Any:
-    """A user's generator with no seed differs in each process, so making one counts as chance."""
-
-    @wraps(make)
-    def watched(*values: Any, **arguments: Any) -> Any:
-        caller, seeds = sys._getframe(1), (*values[place:], *arguments.values())
-        if all(seed is None for seed in seeds) and not is_library(caller.f_globals.get("__name__")):
-            where = f"{Path(caller.f_code.co_filename).name}, line {caller.f_lineno}"
-            RANDOMNESS.use = f"it makes a generator with no seed in {where}"
-        return make(*values, **arguments)
-
-    return watched

@@ -1,6 +1,7 @@
 """A player saved as TOML, which goes wherever a spec goes."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +11,14 @@ import tomli_w
 
 from arena.bots import relocated
 from arena.errors import ArenaError
-from arena.files import check_format, parse_toml, read_text, write_file
+from arena.files import check_format, parse_toml, read_python, read_text, write_file
 from arena.notices import notice
 from arena.players.player import Player, Term, by_name
 from arena.plugins.code import Source
 from arena.plugins.live import LiveCode
 
 FORMAT = 1
+_GUARD = re.compile(r"^if .*__main__", re.MULTILINE)
 
 
 def write(path: Path, player: Player, facts: Mapping[str, Any]) -> None:
@@ -34,15 +36,23 @@ def write(path: Path, player: Player, facts: Mapping[str, Any]) -> None:
     sources = fingerprints(player)
     for term in player.walk():
         code, name = term.definition.code, term.definition.name
-        if code and not code.path:
-            notice(f"{name} has no file: put it in ./strategies for {path.name} to play.")
-        elif isinstance(code, LiveCode) and code.path:
+        if isinstance(code, LiveCode) and code.path:
             sources[name] = Source.read(code.path).fingerprint  # as it will be when it is loaded
-            if code.is_found_by_name:
-                guard = 'keep its own work under `if __name__ == "__main__":`'
-                notice(f"{path.name} loads {name} from {code.path.name}, so {guard}.")
     head = {"format": FORMAT, "player": player.write(spell)}
     write_file(path, tomli_w.dumps({**head, **facts, "sources": sources}))
+
+
+def obstacle(player: Player) -> str:
+    """Why a function of this process cannot be loaded from a saved player, if it cannot."""
+    for term in player.walk():
+        code, name = term.definition.code, term.definition.name
+        if code and not code.path:
+            return f"{name} has no file: put it in ./strategies"
+        is_in_script = isinstance(code, LiveCode) and code.is_found_by_name
+        if is_in_script and code and code.path and not _GUARD.search(read_python(code.path)):
+            guard = 'keep its own work under `if __name__ == "__main__":`'
+            return f"{name} is loaded from {code.path.name}, so {guard}"
+    return ""
 
 
 def read(path: Path) -> tuple[str, Any]:

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from arena.analysis.games import FAULTS
+from arena.analysis.roster import Roster
 from arena.errors import ArenaError
 from arena.files import as_path, disk_errors
 from arena.notices import notice
 from arena.store.manifest import count_pairings, read_manifest
 from arena.store.parts import SCHEMA, BadPart, PartReader
+from arena.store.unloaded import forfeit_unloaded
 
 WINNERS = ["X", "O", "draw"]
 REASONS = ["line", "full", *FAULTS]
@@ -41,14 +43,20 @@ def planned_games(manifest: dict[str, Any]) -> int:
 def read_games(folder: Path, below: int | None = None) -> pd.DataFrame:
     manifest = tournament_manifest(folder)
     games = pa.concat_tables([SCHEMA.empty_table(), *read_parts(folder, below)]).to_pandas()
-    return in_standard_form(games, manifest["identity"]["boards"], manifest["roster"])
+    return in_standard_form(games, manifest["identity"]["boards"], roster_of(manifest))
 
 
-def in_standard_form(
-    games: pd.DataFrame, boards: list[str], roster: list[dict[str, Any]]
-) -> pd.DataFrame:
+def roster_of(manifest: dict[str, Any]) -> Roster:
+    """It knows each player by its identity, and by the files that its programs name."""
+    identities = {player["name"]: dict(player) for player in manifest["identity"]["players"]}
+    for name, folders in manifest.get("folders", {}).items():
+        identities[name]["named"] = [folder["named"] for folder in folders]
+    return Roster(manifest["roster"], identities)
+
+
+def in_standard_form(games: pd.DataFrame, boards: list[str], roster: Roster) -> pd.DataFrame:
     """In id order, with the same categories whichever games there are and however they came."""
-    players = [row["player"] for row in roster]
+    games, players = forfeit_unloaded(games, roster), [row["player"] for row in roster]
     details = sorted({"", *games["detail"].cat.categories})
     categories = boards, players, players, WINNERS, REASONS, details
     for column, names in zip(SCHEMA.names[1:], categories, strict=False):
@@ -76,7 +84,8 @@ def read_parts(folder: Path, below: int | None = None) -> Iterator[Any]:
 def find_game(folder: Path, game: int) -> dict[str, Any]:
     for part in read_parts(folder):
         for row in np.flatnonzero(part["game"].to_numpy() == game):
-            return dict(part.slice(row, 1).to_pylist()[0])
+            found, roster = part.slice(row, 1).to_pandas(), tournament_manifest(folder)["roster"]
+            return cast(dict[str, Any], forfeit_unloaded(found, roster).to_dict("records")[0])
     raise ArenaError(f"{folder} has no game {game}: ids count from 0, as in the column `game`")
 
 

@@ -58,7 +58,9 @@ def play_chunk(worker: Worker, chunk: Chunk) -> Outcome:
 def _play_until_killed(worker: Worker, chunk: Chunk, games: range, seconds: float) -> list[Played]:
     """Play from the first game on. One that kills the child is forfeited, and its pair is last."""
     try:
-        return [worker.call(chunk.pairing.players, _play, chunk, games, seconds)]
+        return [
+            worker.call(chunk.pairing.game, chunk.pairing.players, _play, chunk, games, seconds)
+        ]
     except Killed as killed:
         game, loser = killed.during.game, killed.during.player ^ killed.during.game % 2
         forfeit = Played.forfeit(game, loser, killed.during.moves, killed.fault)
@@ -82,5 +84,5 @@ def _finish(worker: Worker, chunk: Chunk, games: range) -> list[Played]:
 def _play(engines: Engines, chunk: Chunk, games: range, seconds: float) -> Played:
     pairing = chunk.pairing
     engines.watch.start_game(games.start)
-    with engines.open(pairing.game, pairing.players, benched=chunk.benched) as engine:
+    with engines.open(pairing.game, pairing.players, (), chunk.benched, pairing.names) as engine:
         return engine.play(pairing.keys(), pairing.openings, games, seconds)

@@ -18,6 +18,7 @@ from arena.specs.discovery import built_ins, only_player, python_files
 from arena.specs.resolve import Resolver, Spec, Written, locate
 from arena.specs.saved import fingerprints
 from arena.specs.syntax import is_bare_path
+from arena.store.unloaded import UNLOADED
 from arena.workers.loading import KilledLoading
 
 MAX_PLAYERS = 256
@@ -39,10 +40,10 @@ class Entry:
             spec = self.player.write(_wherever_kept)
             return {"name": self.name, "spec": spec, "sources": fingerprints(self.player)}
         sources = {self.name: self.source.fingerprint} if self.source else {}
-        return {"name": self.name, "spec": "(fails to load)", "sources": sources}
+        return {"name": self.name, "spec": UNLOADED, "sources": sources}
 
     def roster_row(self) -> dict[str, Any]:
-        row = {"player": self.name, "spec": "(fails to load)", "depth": None, "utility": None}
+        row = {"player": self.name, "spec": UNLOADED, "depth": None, "utility": None}
         if isinstance(self.player, Player):
             row["spec"] = str(self.player)
             if search := last_minimax(self.player):

@@ -6,10 +6,13 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+from arena.analysis.roster import Roster
 from arena.errors import ArenaError, shorten, suggestion, whole_number
 from arena.exact.verify import MAX_SEED
 from arena.game.board import Game
 from arena.players.player import Player
+from arena.store.folders import Folders, folders_of
+from arena.store.games import roster_of
 from arena.tournament.chunks import Pairing
 from arena.tournament.entries import Entry, Players, enter, normal_name, playing
 from arena.workers.loading import isolated_resolver
@@ -56,9 +59,14 @@ class Schedule:
     def players(self) -> list[Player]:
         return list(playing(self.entries).values())
 
-    @property
-    def roster(self) -> list[dict[str, Any]]:
-        return [entry.roster_row() for entry in self.entries]
+    @cached_property
+    def folders(self) -> Folders:
+        return folders_of(playing(self.entries))
+
+    @cached_property
+    def roster(self) -> Roster:
+        rows = [entry.roster_row() for entry in self.entries]
+        return roster_of({"roster": rows, "identity": self.identity, "folders": self.folders})
 
     @cached_property
     def identity(self) -> dict[str, Any]:

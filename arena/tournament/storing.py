@@ -16,9 +16,11 @@ from arena.files import disk_errors, write_file
 from arena.game.board import Game
 from arena.notices import Progress
 from arena.reports.pages import standings_csv, tournament_report
+from arena.store.folders import with_folders
 from arena.store.games import planned_games, read_parts, tournament_manifest
 from arena.store.manifest import claim, write_manifest
 from arena.store.parts import write_part
+from arena.store.unloaded import forfeit_unloaded
 from arena.tournament.chunks import Outcome
 from arena.tournament.schedule import Schedule
 from arena.tournament.table import games_table
@@ -65,6 +67,7 @@ class PartWriter:
 def storing(folder: Path, schedule: Schedule) -> Iterator[PartWriter]:
     """Hold a run's folder. However the work ends, the games that are finished get stored."""
     with claim(folder, "tournament", schedule.identity) as manifest:
+        manifest = with_folders(folder, manifest, schedule.folders)
         games = max(schedule.games, manifest.get("games", 0))
         write_manifest(folder, manifest | {"games": games, "roster": schedule.roster})
         parts = PartWriter(folder, schedule)
@@ -81,10 +84,10 @@ def summarise_run(folder: Path, planned: int) -> Summary:
     """Of the games whose ids are below `planned`."""
 
     def parts() -> Iterator[pd.DataFrame]:
-        done = 0
+        done, roster = 0, tournament_manifest(folder)["roster"]
         with Progress("Reading", "games") as progress:
             for part in read_parts(folder, planned):
-                yield part.to_pandas(split_blocks=True)
+                yield forfeit_unloaded(part.to_pandas(split_blocks=True), roster)
                 progress.show(done := done + len(part))
 
     return summarise(parts(), planned)

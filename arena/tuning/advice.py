@@ -20,7 +20,7 @@ def conflict(worker: Worker, task: tuple[Space, list[Counterexample], list[Weigh
     examples = examples[:POSITIONS]
     tried = tried[:: 1 + len(tried) // WEIGHT_SETS]
     try:
-        passed = worker.call([space.player], _who_passes, space, examples, tried)
+        passed = worker.call(space.only_board, [space.player], _who_passes, space, examples, tried)
     except Killed:
         return []
     among = f"of the {len(tried)} sets of weights tried"

@@ -12,6 +12,7 @@ from functools import partial
 
 from arena.engine.engine import Engine
 from arena.errors import Fault
+from arena.exact.determinism.outcomes import open_for_walk
 from arena.exact.oracle import Oracle
 from arena.game.board import Game
 from arena.game.position import Position, replay
@@ -77,7 +78,9 @@ def repair_trial(
     worker: Worker, space: Space, weights: Weights, known: Known, seed: str, memory: int
 ) -> Trial:
     with suppress(Killed):
-        weights = worker.call([space.player], _repair, space, weights, known, seed)
+        weights = worker.call(
+            space.only_board, [space.player], _repair, space, weights, known, seed
+        )
     return safety_trial(worker, space, weights, memory)
 
 
@@ -107,7 +110,9 @@ def _beating(
 ) -> Iterator[Counterexample]:
     player = space.player_at(weights)
     with ExitStack() as stack:
-        by_board = {g: stack.enter_context(engines.open(g, [player])) for g in space.boards}
+        by_board = {
+            g: stack.enter_context(open_for_walk(engines, g, player, 0)) for g in space.boards
+        }
         for example in known:
             engines.watch.raise_if_stopped()
             engine = by_board[example.start.game]

@@ -11,7 +11,9 @@ from dataclasses import replace
 
 from arena.engine.plan import Criterion, Moves
 from arena.errors import Fault, TooHard
+from arena.exact.determinism.outcomes import open_for_walk
 from arena.exact.walking import walk_for
+from arena.game.board import Game
 from arena.players.engines import Engines
 from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
@@ -24,23 +26,25 @@ STAY_SAFE = Criterion(moves=Moves.NOT_LOSING, finishes_ply=True)
 
 
 def safety_trial(worker: Worker, space: Space, weights: Weights, memory: int) -> Trial:
+    worst = Trial(weights, SAFE)
     try:
-        return worker.call([space.player], _walk, space, weights, memory)
+        for game in space.boards:
+            worst = worker.call(game, [space.player], _walk, space, game, worst, memory)
+    except Fault as fault:
+        return Trial.failed(weights, fault)
     except Killed as killed:
         return Trial.failed(weights, killed.fault)
+    return worst
 
 
-def _walk(engines: Engines, space: Space, weights: Weights, memory: int) -> Trial:
-    player = space.player_at(weights)
-    worst = Trial(weights, SAFE)
-    for game, side in ((game, side) for game in space.boards for side in space.sides):
-        with engines.open(game, [player]) as engine:
-            engine.seed(1)
+def _walk(engines: Engines, space: Space, game: Game, worst: Trial, memory: int) -> Trial:
+    """The trial so far, or its worse result on this board."""
+    weights, player = worst.weights, space.player_at(worst.weights)
+    for side in space.sides:
+        with open_for_walk(engines, game, player, 1) as engine:
             walk = walk_for(engine, player, game.position(), side, STAY_SAFE)
             try:
                 walk.run(memory)
-            except Fault as fault:
-                return Trial.failed(weights, fault)
             except (MemoryError, TooHard):
                 worst = replace(worst, cut_short=worst.value == SAFE)
                 continue

@@ -51,6 +51,11 @@ class Space:
         return cls(player, boards, sides, _narrow(ranges, narrowed), defaults)
 
     @property
+    def only_board(self) -> Game | None:
+        """Work on several boards at once must not share a child with any one board's trials."""
+        return self.boards[0] if len(self.boards) == 1 else None
+
+    @property
     def start(self) -> Weights:
         """The defaults, or as near to them as the ranges allow."""
         return {name: span.default for name, span in self.ranges.items()}

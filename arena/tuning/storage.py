@@ -8,11 +8,14 @@ import pandas as pd
 
 from arena.errors import ArenaError
 from arena.files import write_file
+from arena.notices import notice
+from arena.plugins.live import LiveCode
 from arena.reports.pages import tuning_report
 from arena.specs import saved
 from arena.store.manifest import write_manifest
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Goal, Tuning
+from arena.workers.loading import load_player
 
 
 def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> None:
@@ -20,11 +23,11 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> 
     seat = "both" if len(identity["seats"]) == 2 else identity["seats"][0]
     facts = {"goal": result.goal, "boards": identity["boards"], "seat": seat}
     facts |= {"verdict": result.verdict, "trials": result.trials}
-    best, player = folder / "best.toml", goal.space.player_at(result.weights)
+    best = folder / "best.toml"
     path = f"./{best}" if str(best).startswith("-") else str(best)  # or it would be an option
     commands = (goal.check_command(path, board, seat) for board in identity["boards"])
     checks = (shlex.join(["arena", *words]) for words in commands)
-    saved.write(best, player, facts | {"check": " && ".join(checks)})
+    _save_player(best, facts | {"check": " && ".join(checks)}, result, goal)
     write_file(folder / "trials.parquet", _trials_table(result).to_parquet(index=False))
     refutation: Any = None
     if proof and proof.moves is not None:
@@ -36,6 +39,30 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> 
     manifest = manifest | {"result": facts}
     write_manifest(folder, manifest)
     write_report(folder, manifest)
+
+
+def _save_player(best: Path, facts: dict[str, Any], result: Tuning, goal: Goal) -> None:
+    """A function of this process may have data that its file lacks, so the saved one is judged."""
+    player = goal.space.player_at(result.weights)
+    if any(isinstance(term.definition.code, LiveCode) for term in player.walk()):
+        unsure = facts | {"verdict": "unknown"}
+        saved.write(best, player, unsure)
+        if why := saved.obstacle(player) or _difference(best, result, goal):
+            note = f"The tuned player could not be saved as it is: {why}."
+            facts = unsure | {"note": note}
+            result.advice.append(note)
+            notice(f"{best}: {note}")
+    saved.write(best, player, facts)
+
+
+def _difference(best: Path, result: Tuning, goal: Goal) -> str:
+    try:
+        loaded = load_player(best, goal.space.boards, goal.workers.move_timeout)
+    except ArenaError as error:
+        return str(error)
+    if result.verdict != goal.success or goal.holds_for(loaded, result.weights):
+        return ""
+    return "loaded from its file, it does not do as well. Have the file make or read its own data"
 
 
 def write_report(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:

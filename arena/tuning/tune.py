@@ -12,8 +12,9 @@ from arena.errors import ArenaError, one_of, whole_number
 from arena.exact.verify import MAX_SEED, sides_of
 from arena.files import as_path
 from arena.specs.resolve import Spec
+from arena.store.folders import folders_of, with_folders
 from arena.store.manifest import RESULTS, claim, folder_name, write_manifest
-from arena.tournament.entries import Entry, Players
+from arena.tournament.entries import Entry, Players, playing
 from arena.tournament.schedule import Boards, read_boards
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Goal, Tuning
@@ -89,6 +90,8 @@ def _run(goal: Goal, limit: int, folder: Path | None, identity: dict[str, Any]) 
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         if folder:
             manifest = stack.enter_context(claim(folder, "tuning", identity))
+            players = {"tuned": goal.space.player} | playing(goal.opponents)
+            manifest = with_folders(folder, manifest, folders_of(players))
             write_manifest(folder, manifest)
         goal.history = History(goal.space, goal.objective, limit, folder)
         try:

@@ -10,11 +10,13 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 
+from arena.bots.process import hash_seeds
 from arena.engine.watch import Watch
 from arena.game.board import Game
 from arena.players.engines import Engines
-from arena.plugins.helpers import FINDER
-from arena.plugins.seeding import RANDOMNESS
+from arena.plugins.chance import CHANCE
+from arena.plugins.generators import watch_generators
+from arena.plugins.seeding import SEEDING
 from arena.specs.resolve import player
 
 # Unpickling a call imports its module, unless the host already has.
@@ -35,8 +37,8 @@ def prepare() -> None:
         import_module(module)
     with Engines().open(Game("3x3"), [player("random")] * 2) as engine:
         engine.play([0, 0, 0], 0, range(2), 1)  # Numba's first call is its slowest
-    RANDOMNESS.install()
-    FINDER.stays = True
+    SEEDING.install()
+    watch_generators()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
@@ -46,10 +48,10 @@ def serve(calls_file: int, output_file: int, watch_file: int) -> None:
     for standard in (1, 2):
         os.dup2(output_file, standard)
     _follow_parent(*calls.recv())
-    RANDOMNESS.use = ""  # whatever the host's compiler drew is no player's
     while True:
         function, arguments = calls.recv()
-        RANDOMNESS.follow(watch)
+        SEEDING.follow(watch)
+        CHANCE.restart()
         # New streams, because the last call's plug-ins may have closed or replaced them.
         sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
         sys.stdin = _NoKeyboard()
@@ -67,5 +69,5 @@ def _follow_parent(cwd: str, environment: dict[str, str], path: list[str]) -> No
     """The host may have started long before this job did."""
     os.chdir(cwd)
     os.environ.clear()
-    os.environ.update(environment)
+    os.environ.update(environment | hash_seeds())  # for the processes that a plug-in starts
     sys.path += [folder for folder in path if folder not in sys.path]

@@ -8,17 +8,20 @@ import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import Any
 
 import arena
 from arena.bots import Bot
-from arena.engine.watch import POLL_SECONDS, in_background, settle
-from arena.errors import ArenaError, RunFailed, shorten
+from arena.engine.watch import POLL_SECONDS, Watch, in_background, settle
+from arena.errors import ArenaError, Fault, RunFailed, shorten
+from arena.game.board import Game
 from arena.notices import notice
+from arena.players.decorators import load
+from arena.players.engines import Players
 from arena.players.player import Player, Term
-from arena.workers.worker import Worker
+from arena.workers.worker import Killed, Worker
 
 CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 60
@@ -137,11 +140,40 @@ _busy: dict[Worker, str] = {}
 _idle: dict[Worker, tuple[str, threading.Timer]] = {}
 
 
+class _Remote(Worker):
+    """A file that loaded on the client and fails here lacks something, and forfeits nothing."""
+
+    def __init__(self, move_timeout: float) -> None:
+        super().__init__(move_timeout)
+        self._loaded: set[str] = set()
+
+    def call(self, game: Game | None, players: Players, *call: Any) -> Any:
+        for term in (term for p in players if isinstance(p, Player) for term in p.walk()):
+            code = term.definition.code
+            if code and term.definition.is_users_code and code.fingerprint not in self._loaded:
+                try:
+                    with closing(Worker(self.move_timeout)) as worker:
+                        worker.watch = self.watch  # so that a stop reaches it
+                        worker.call_in_child(_load, term)
+                except (Fault, Killed) as error:
+                    raise RunFailed(
+                        f"a worker cannot play {term.label}, which loads on the client ({error}). "
+                        "Give each worker the files and libraries that it uses"
+                    ) from None
+                self._loaded.add(code.fingerprint)
+        return super().call(game, players, *call)
+
+
+def _load(watch: Watch, term: Term) -> None:
+    with watch.loading():
+        load(term)
+
+
 def _do(job: str, move_timeout: float, version: str, call: bytes) -> Any:
     _check_version("on the cluster", _version(), version)  # it may have joined late
     function, task, bots = pickle.loads(call)
     with _lock:
-        worker = next((w for w, (its, _) in _idle.items() if its == job), Worker(move_timeout))
+        worker = next((w for w, (its, _) in _idle.items() if its == job), _Remote(move_timeout))
         if worker in _idle:
             _idle.pop(worker)[1].cancel()
         _busy[worker] = job

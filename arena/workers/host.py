@@ -16,6 +16,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from pathlib import Path
 
+from arena.bots.process import hash_seeds
 from arena.engine.parts import FOR_GAMES, load_parts, loaded
 from arena.errors import RunFailed
 from arena.workers import child
@@ -64,8 +65,7 @@ class _Host:
                 # A user's random.py must not shadow the library's, and a fork must have one thread.
                 env=os.environ
                 | {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
-                # Sets of strings then have one order, so a plug-in plays alike in every run.
-                | {"PYTHONHASHSEED": "0"},
+                | hash_seeds(),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],

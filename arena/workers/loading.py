@@ -41,7 +41,12 @@ class KilledLoading(ArenaError):
     def __init__(self, source: Source, killed: Killed) -> None:
         self.reason = killed.fault.reason
         problem = "hung" if self.reason == "timeout" else killed.fault
-        super().__init__(f"{source.path.name} fails to load: it {problem} while it was imported")
+        advice = (
+            '. Put its own work under `if __name__ == "__main__":`, or raise --move-timeout'
+        ) * (self.reason == "timeout")
+        super().__init__(
+            f"{source.path.name} fails to load: it {problem} while it was imported{advice}"
+        )
 
 
 def _exports(watch: Watch, source: Source) -> Exports:

@@ -20,6 +20,7 @@ import psutil
 from arena.engine.parts import load_parts
 from arena.engine.watch import POLL_SECONDS, Activity, Watch
 from arena.errors import Fault, RunFailed, Stopped, describe_exit
+from arena.game.board import Game
 from arena.players.book import Book
 from arena.players.engines import Contestant, Engines, parts_for
 from arena.workers.host import HOST, HostDied
@@ -32,6 +33,7 @@ MAX_MEMORY_BYTES = 2 * 2**30
 MAX_OUTPUT_PER_MOVE = 8 * 2**20
 FAMILY_SECONDS = 0.5  # between searches for what a child has started, which read every process
 STOP_SECONDS = 0.3
+MAX_CHILDREN = 8  # for each worker
 
 
 class Killed(Exception):
@@ -45,52 +47,65 @@ class Killed(Exception):
 
 
 class Worker:
+    """It has a child for each board, so that one board's games never feed another's state."""
+
     def __init__(self, move_timeout: float, output: Output | None = None) -> None:
         self.move_timeout, self.watch = move_timeout, Watch()
         self.book: Path | None = None
         self.book_use = Counter[str]()
-        self._child: _Child | None = None
+        self._children: dict[Game | None, _Child] = {}
         self._in_use = threading.RLock()  # so that no other thread closes a child's files mid-call
         self._output = output or Output()
 
     def close(self) -> None:
         with self._in_use:
-            if child := self._child:
-                self._child = None
-                child.end()
+            while self._children:
+                self._children.popitem()[1].end()
 
-    def call(self, players: Sequence[Contestant], function: Callable[..., T], *arguments: Any) -> T:
+    def call(
+        self,
+        game: Game | None,
+        players: Sequence[Contestant],
+        function: Callable[..., T],
+        *arguments: Any,
+    ) -> T:
         """`function(engines, *arguments)`, in a child if one of the players has users' code."""
         task = self.book, function, arguments
         if any(player.has_users_code for player in players):
             load_parts(parts_for(players))  # so that each new child has them from its host
-            result, use = self.call_in_child(_with_engines, *task)
+            result, use = self.call_in_child(_with_engines, *task, game=game)
         else:
             result, use = _with_engines(self.watch, *task)
         self.book_use += use
         return cast(T, result)
 
-    def call_in_child(self, function: Callable[..., T], *arguments: Any) -> T:
+    def call_in_child(
+        self, function: Callable[..., T], *arguments: Any, game: Game | None = None
+    ) -> T:
         """`function(watch, *arguments)`. This may raise Killed or Stopped."""
         with self._in_use:
             try:
-                return self._call_child(function, arguments)
+                return self._call_child(game, function, arguments)
             except Killed as killed:
                 if not killed.in_doubt:
                     raise
             try:
-                return self._call_child(function, arguments)
+                return self._call_child(game, function, arguments)
             except Killed as killed:
                 if not killed.during.calls:
                     raise RunFailed(f"a worker's process {killed.fault}") from None
                 raise
 
-    def _call_child(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        child = self._child = self._child or _new_child()
+    def _call_child(self, game: Game | None, function: Callable[..., T], arguments: Any) -> T:
+        if game not in self._children:
+            if len(self._children) == MAX_CHILDREN:
+                self._children.popitem()[1].end()  # the newest, as boards take turns in a circle
+            self._children[game] = _new_child()
+        child = self._children[game]
         try:
             result, error = self._supervise(child, function, arguments)
         except BaseException:
-            self.close()
+            self._children.pop(game).end()
             raise
         child.is_fresh = False
         if error:

@@ -113,6 +113,16 @@ def test_a_script_that_the_workers_lack_forfeits_nothing(client, command, write,
     assert not list(Path("out").rglob("*.parquet"))
 
 
+@pytest.mark.parametrize("command", ["run -p random -p", "compare random", "tune -p"])
+@pytest.mark.parametrize("need", ["open('likes')", "os.path.exists('likes') or os._exit(1)"])
+def test_a_file_that_loads_only_on_the_client_forfeits_nothing(client, command, need, write, cli):
+    write("likes", "")
+    write("bot.py", f"import os\n{need}\n@strategy\ndef bot(pos, w=tunable(1, 0, 2)): return []")
+    result = cli(*command.split(), "bot.py", "--out", "out", "--cluster", client.scheduler.address)
+    assert result.exit_code == 4 and "which loads on the client" in result.stderr
+    assert not list(Path("out").rglob("*.parquet"))
+
+
 def test_a_worker_is_killed_half_way(client, add_worker, write):
     process, folder = add_worker()
     (folder / "doomed").write_text(str(process.pid))

@@ -108,3 +108,23 @@ def test_a_file_that_crashes_at_import_is_bad_input(command, write, cli):
     result = cli(*command.split(), write("bot.py", "import ctypes\nctypes.string_at(0)"))
     assert result.exit_code == 2
     assert "bot.py fails to load: it was killed by SIGSEGV" in result.stderr
+
+
+@pytest.mark.parametrize("fault", ["hang"], indirect=True)
+def test_a_timeout_is_headlined_as_that(bot, cli):
+    result = cli("verify", bot("pos.ply == 3") + " + perfect", "--move-timeout", TIMEOUT)
+    said = " ".join(result.stdout.split())
+    assert result.exit_code == 1 and "timed out as O on 3x3" in said and "--move-timeout" in said
+    assert "beaten" not in said and "Safe" not in said
+
+
+@pytest.mark.parametrize(
+    "statement", ["open('once', 'x')", "os.path.exists('once') and os.abort()"]
+)
+def test_a_file_that_loads_only_once_is_headlined_as_that(statement, write, cli):
+    write(
+        "bot.py", f"import os\n{statement}\nopen('once', 'w')\n@strategy\ndef bot(pos): return []"
+    )
+    said = " ".join(cli("verify", "bot.py", "--seat=O").stdout.split())
+    assert "fails to load as O on 3x3" in said and "must load every time" in said
+    assert "beaten" not in said and "Safe" not in said

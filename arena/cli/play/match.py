@@ -90,7 +90,9 @@ class Match:
         question = self.game, self._player, self.moves, self._rng.getrandbits(62) + 1
         worker = self._worker
         try:
-            choices = worker.watch.run(lambda: worker.call([self._player], _ask, *question))
+            choices = worker.watch.run(
+                lambda: worker.call(self.game, [self._player], _ask, *question)
+            )
         except (Fault, Killed) as error:
             self.fault = error.fault if isinstance(error, Killed) else error
         else:

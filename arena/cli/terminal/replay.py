@@ -15,7 +15,10 @@ def print_replay(row: dict[str, Any], moves: list[int], blunder: Blunder | None)
     if row["opening"]:
         say(f"Up to move {row['opening']}, it is a random opening that neither player chose.")
     how = "" if row["reason"] == "line" else f" by forfeit ({row['reason']}: {row['detail']})"
-    say("A draw." if winner == "draw" else f"{row[winner.lower()]} wins as {winner}{how}.")
+    if winner != "draw":
+        say(f"{row[winner.lower()]} wins as {winner}{how}.")
+    else:
+        say("A draw." if row["reason"] == "full" else f"Nobody wins, as {row['detail']}")
     if blunder and blunder.ply <= row["opening"]:
         say(f"The random opening had decided it, with move {blunder.ply} (??).")
     elif blunder:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from arena.analysis.notes import counted
 from arena.cli.terminal.tables import print_table
+from arena.errors import FAILS_TO_LOAD
 from arena.exact.goals import GOALS, Blunder
 from arena.exact.odds import Odds
 from arena.exact.solve import MoveValue, Solution
@@ -21,6 +22,12 @@ if TYPE_CHECKING:  # optuna is slow to import
 
 _MOST_BOARDS = 12
 _MOST_CELLS_DRAWN = 400
+_FORFEITS = {
+    "illegal": "gives an illegal answer",
+    "error": "stops with an error",
+    "timeout": "timed out",
+    "crash": "crashes",
+}
 
 
 def say(*paragraphs: str) -> None:
@@ -62,9 +69,15 @@ def print_verification(result: Verification) -> None:
     elif result.verdict == "unknown":
         say(f"unknown: nothing refutes {result.player} {where} in the {walked} that were walked.")
     else:
+        fails = _how_it_forfeits(result.fault) if result.fault else fails
         say(f"refuted: {result.player} {fails} as {result.seat} {where}.")
     print_refutation(result)
     say(*result.notes)
+
+
+def _how_it_forfeits(fault: str) -> str:
+    reason, _, detail = fault.partition(": ")
+    return FAILS_TO_LOAD if detail.startswith(FAILS_TO_LOAD) else _FORFEITS[reason]
 
 
 def print_refutation(result: Verification) -> None:
@@ -81,10 +94,10 @@ def print_refutation(result: Verification) -> None:
 
 
 def print_blunder(game: Game, blunder: Blunder) -> None:
-    if blunder.played is not None:
+    if blunder.played is not None:  # a forfeit is not for lack of a safe move
         say(f"The blunder (??) is move {blunder.ply}, {cell_list(game, [blunder.played])}.")
-    if blunder.safe:
-        say(f"Safe instead: {cell_list(game, blunder.safe)}.")
+        if blunder.safe:
+            say(f"Safe instead: {cell_list(game, blunder.safe)}.")
 
 
 def value_in_words(move: MoveValue) -> str:

@@ -1,31 +1,24 @@
 """A walk asks about each position once. Check that a player would always have said the same."""
 
 import time
-from collections.abc import Callable
-from itertools import chain
+from contextlib import suppress
 
-import numpy as np
-
-from arena.engine.plan import Chain
-from arena.engine.walk import Walk
-from arena.errors import Fault
-from arena.exact.determinism.variables import Placeholder, Variable, changes, variables
-from arena.players.decorators import Strategy, tabulate
-from arena.players.engines import Engines
+from arena.bots import Bot
+from arena.errors import Stopped
+from arena.exact.determinism.recheck import Doubt, Round, recheck
+from arena.exact.determinism.record import Record
 from arena.players.player import Player, Trait
-from arena.plugins.live import unload
-from arena.plugins.seeding import RANDOMNESS
+from arena.workers.worker import Killed, Worker
 
-RECHECKS = 20_000
-REPEATED = 50
-IN_PLAY_SECONDS = 1.0
+# Each round is a new process. A program, or a plug-in that reads the clock, may make a choice at
+# its start that arena cannot see. So it gets more rounds, as long as they fit in the seconds.
+ROUNDS, MOST_ROUNDS, SECONDS = 5, 24, 10.0
 
 ADVICE = (
-    "so a walk cannot cover all that it might do. Have it return the whole set of moves that it "
-    "would choose from, and let the arena draw one. For a fixed table of random numbers, use a "
-    "generator of its own such as random.Random(1)"
+    "A proof needs answers that depend on the position alone, or on a few draws such as "
+    "random.choice(best_moves). Best of all, return the whole set of moves to choose from. Put the "
+    "seat and the depth in a cache's key, and take a fixed table from random.Random(1)"
 )
-NONDETERMINISTIC = f"the player is random or keeps state, {ADVICE}"
 
 
 def is_random(player: Player) -> bool:
@@ -34,69 +27,39 @@ def is_random(player: Player) -> bool:
     return not all(step.is_users_code or Trait.REPEATABLE in step.traits for step in steps)
 
 
-def find_nondeterminism(
-    engines: Engines, players: list[Player], walk: Walk, before: Chain = ()
-) -> str:
-    """Why the players may depend on more than the position, if so. With two, the second is O.
+def check_determinism(worker: Worker, record: Record) -> int:
+    """The number of new processes in which the players answered as they did in the walk.
 
-    This overwrites their variables, so the process must ask them nothing more.
+    Raises a Doubt if they did not; or a Fault or Killed, if they failed when simply asked again.
     """
-    if any(map(is_random, players)):
-        return NONDETERMINISTIC
-    if not any(player.has_users_code for player in players):
-        return ""
-    sample, in_play = _questions(walk)
-    _reload(players)
-    with engines.without_book().open(walk.start.game, players, before) as engine:
-
-        def agrees(node: int) -> bool:
-            engines.watch.raise_if_stopped()
-            return engine.repeats(walk, node) and not RANDOMNESS.use
-
-        if not all(map(agrees, sample)):
-            return _nondeterministic()
-        earlier, deadline = variables(players), time.monotonic() + IN_PLAY_SECONDS
-        in_time = (node for node in in_play if time.monotonic() < deadline)
-        # End with the sample's last questions, so a variable that each move resets is as before.
-        if not all(map(agrees, chain(in_time, sample[-REPEATED:]))):
-            return _nondeterministic()
-        if name := _needed(changes(earlier, variables(players)), agrees, sample):
-            return f"the player depends on {name}, which keeps changing, {ADVICE}"
-    return ""
+    terms = (term for player in record.players for term in player.walk())
+    is_opaque = any(isinstance(term.definition, Bot) for term in terms)
+    rounds, deadline, done = _Rounds(worker, record), time.monotonic() + SECONDS, ROUNDS
+    for number in range(ROUNDS):
+        is_opaque |= rounds.run(number)
+    with suppress(Stopped):
+        while is_opaque and done < MOST_ROUNDS and time.monotonic() < deadline:
+            rounds.run(done)
+            done += 1
+    return done
 
 
-def _nondeterministic() -> str:
-    use = RANDOMNESS.use
-    return f"the player is random ({use}), {ADVICE}" if use else NONDETERMINISTIC
+class _Rounds:
+    def __init__(self, worker: Worker, record: Record) -> None:
+        self._worker, self._record, self._hangs_in_other_seat = worker, record, False
 
-
-def _questions(walk: Walk) -> tuple[list[int], list[int]]:
-    """Nodes to ask about again: each at most once; and then as often as games would meet them."""
-    (asked, chances), rng = walk.asked(), np.random.default_rng(0)
-    if not len(asked):
-        return [], []
-    sample = rng.choice(asked, min(len(asked), RECHECKS), replace=False)
-    return sample.tolist(), rng.choice(asked, RECHECKS, p=chances / chances.sum()).tolist()
-
-
-def _reload(players: list[Player]) -> None:
-    """Have strategies loaded again, because a cache would repeat whatever they first said."""
-    tabulate.cache_clear()
-    if any(isinstance(term.definition, Strategy) for player in players for term in player.walk()):
-        unload()
-
-
-def _needed(changed: list[Variable], agrees: Callable[[int], bool], sample: list[int]) -> str:
-    """The name of a variable that the player cannot answer without, if there is one."""
-    placeholders = [(variable, Placeholder()) for variable in changed]
-    for node in sample if changed else ():
+    def run(self, number: int, has_other_seat: bool = True) -> bool:
+        """Say whether the clock was read."""
+        worker, record = self._worker, self._record
+        has_other_seat = has_other_seat and number > 0 and not self._hangs_in_other_seat
+        round_ = Round(number, worker.move_timeout, has_other_seat)
+        worker.close()
         try:
-            for variable, placeholder in placeholders:
-                variable.replace(placeholder)
-            is_same = agrees(node)
-        except (Fault, AttributeError, IndexError):  # the last two if it cannot be replaced
-            is_same = False
-        needed = [variable for variable, placeholder in placeholders if placeholder.is_needed]
-        if needed or not is_same:
-            return (needed or changed)[0].name
-    return ""
+            return worker.call(record.start.game, record.players, recheck, record, round_)
+        except Killed as killed:
+            if not number:
+                raise
+            if not has_other_seat or killed.during.side == record.sides[killed.during.player]:
+                raise Doubt(f"when it was asked again, the player {killed}") from None
+            self._hangs_in_other_seat = killed.fault.stalled
+        return self.run(number, has_other_seat=False)  # nothing is claimed of it in that seat

@@ -1,4 +1,4 @@
-"""Find the variables that users' functions can reach, and whether an answer depends on one.
+"""Find the variables that users' functions can reach, and which of them have changed.
 
 A counter may alter an answer once in a million calls, which asking again would not find. So the
 counter is replaced by a placeholder with no value. If the player still answers, it was a statistic.
@@ -11,14 +11,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
-from typing import Any, NoReturn, Self
+from typing import Any
 
 import numpy as np
 
+from arena.players.engines import UNNAMED
 from arena.players.player import Definition, Player
 from arena.plugins.fingerprint import GENERATOR_TYPES, names_used
+from arena.plugins.generators import STEERED_TYPES
 from arena.plugins.helpers import is_library
 from arena.plugins.live import LiveCode
+from arena.plugins.seeding import Seeded
 
 # A larger collection is taken for a table or a cache, whose answers are checked by asking again.
 MAX_ITEMS = 64
@@ -39,28 +42,6 @@ class Variable:
 Variables = dict[tuple[Any, ...], Variable]  # by the keys that lead to each
 
 
-class Placeholder:
-    """It can be added to, scaled and printed. Any use that could decide a move raises an error."""
-
-    is_needed = False
-
-    def _absorb(self, *others: object) -> Self:
-        return self
-
-    def _refuse(self, *others: object) -> NoReturn:
-        self.is_needed = True  # in case the player catches the error
-        raise TypeError("a placeholder has no value")
-
-    def __format__(self, form: str) -> str:
-        return "?"
-
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _absorb
-    __truediv__ = __rtruediv__ = __round__ = append = _absorb
-    __bool__ = __hash__ = __index__ = __float__ = __mod__ = __and__ = __floordiv__ = _refuse
-    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
-    __len__ = __iter__ = __next__ = __getitem__ = __getattr__ = __call__ = _refuse
-
-
 def variables(players: Iterable[Player]) -> Variables:
     """Every number, text, small collection and generator that the players' code can reach."""
     found: Variables = {}
@@ -75,15 +56,16 @@ def variables(players: Iterable[Player]) -> Variables:
                 named = key if is_scope and isinstance(key, str) else name
                 visit((*path, key), named, part, setter or replace)
 
-    for place, term in enumerate(term for player in players for term in player.walk()):
-        if term.definition.is_users_code and term.definition.code:
-            visit((place,), term.definition.name, term.definition.code.function, _irreplaceable)
+    for owner, player in zip(UNNAMED, players, strict=False):
+        for place, definition in enumerate(term.definition for term in player.walk()):
+            if definition.is_users_code and definition.code:
+                visit((owner, place), definition.name, definition.code.load(owner), _irreplaceable)
     return found
 
 
-def changes(earlier: Variables, later: Variables) -> list[Variable]:
+def changes(earlier: Variables, later: Variables) -> Variables:
     states = {path: variable.state for path, variable in earlier.items()}
-    return [variable for path, variable in later.items() if variable.state != states.get(path)]
+    return {path: each for path, each in later.items() if each.state != states.get(path)}
 
 
 def _irreplaceable(value: Any) -> None:
@@ -99,7 +81,7 @@ def _state(value: Any) -> object:
         return repr(value.tolist())
     if isinstance(value, list | deque) or (isinstance(value, set) and len(value) <= MAX_ITEMS):
         return len(value)
-    if isinstance(value, _STREAMS) and not isinstance(value, io.IOBase):
+    if isinstance(value, _STREAMS) and not isinstance(value, (io.IOBase, *STEERED_TYPES)):
         return object()  # it changes with each use
     return None
 
@@ -129,8 +111,9 @@ def _parts(value: Any) -> Iterable[Part]:
         return _attributes(value)
     if not is_library(type(value).__module__):
         return [*_attributes(value), *_fixed(type(value))]
-    is_wrapper = callable(value) or isinstance(value, classmethod)
-    return _fixed(getattr(value, "__wrapped__", None)) if is_wrapper else ()
+    if isinstance(value, Seeded) or not (callable(value) or isinstance(value, classmethod)):
+        return ()
+    return _fixed(getattr(value, "__wrapped__", None))
 
 
 def _fixed(*values: Any) -> list[Part]:

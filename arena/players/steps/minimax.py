@@ -28,7 +28,7 @@ class Minimax(Step):
         game, depth, utility = seat.game, _depth_on(seat.game, term), utility_of(term)
         switches = {name: term.arguments.get(name, True) for name in SWITCHES}
         search = StepPlan(self.function, depth=depth, **switches)
-        search = utility.definition.guide(search, utility, game.k)
+        search = utility.definition.guide(search, utility, seat)
         if search.scores is None:
             # A board utility gets no book, as arena cannot see all that it depends on. The default
             # weights only order its moves.

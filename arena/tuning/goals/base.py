@@ -11,6 +11,7 @@ import optuna
 from arena.analysis.notes import counted
 from arena.exact.verify import Verification
 from arena.notices import Progress
+from arena.players.player import Player
 from arena.reports.plots import Objective
 from arena.tournament.entries import Entry, playing
 from arena.tuning.history import History, SearchOver, Task
@@ -39,6 +40,7 @@ class Tuning:
 @dataclass
 class Goal(ABC):
     name: ClassVar[str]
+    success: ClassVar[str]  # the verdict
     default_seat: ClassVar[str]
     objective: ClassVar[Objective]
     settings: ClassVar[tuple[str, ...]] = ()  # the keywords of `tune` that not every goal takes
@@ -63,6 +65,10 @@ class Goal(ABC):
     @abstractmethod
     def conclude(self) -> Tuning:
         """The verdict, after the search."""
+
+    @abstractmethod
+    def holds_for(self, saved: Player, weights: Weights) -> bool:
+        """Is the success of these weights also that of the player that best.toml loads?"""
 
     @abstractmethod
     def so_far(self) -> Tuning:

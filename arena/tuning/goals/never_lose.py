@@ -15,6 +15,7 @@ from arena.exact.verify import Verification, prove
 from arena.exact.walking import FOR_PROOFS, memory_bytes
 from arena.game.board import Game
 from arena.game.position import SEATS, replay
+from arena.players.player import Player
 from arena.reports.plots import Objective
 from arena.tuning.advice import conflict, other_players
 from arena.tuning.goals.base import Goal, Tuning
@@ -33,7 +34,7 @@ LONG_WALK = 2_000_000  # positions; such a trial takes minutes, and may well be 
 
 
 class NeverLose(Goal):
-    name, default_seat, parts = NEVER_LOSE.name, "O", FOR_PROOFS
+    name, success, default_seat, parts = NEVER_LOSE.name, "proved", "O", FOR_PROOFS
     objective = Objective(
         "risk of losing",
         meaning="The risk is log(p) − 20h, where p is the chance that a random opponent reaches a "
@@ -96,6 +97,11 @@ class NeverLose(Goal):
         with self.workers.overtime(use_book=False) as workers:
             return self._explain(self._failure, workers) if self._failure else self._prove(workers)
 
+    def holds_for(self, saved: Player, weights: Weights) -> bool:
+        with self.workers.overtime(use_book=False) as workers:
+            proofs = (self._proof(workers, saved, game) for game in self.space.boards)
+            return all(proof.verdict == "proved" for proof in proofs)
+
     @property
     def _failure(self) -> dict[str, Any]:
         """How the best trial fails, if it does."""
@@ -125,12 +131,15 @@ class NeverLose(Goal):
     def _examples(self) -> list[Counterexample]:
         return self._known.of(sorted(self.history.trials, key=self.history.loss))
 
+    def _proof(self, workers: Workers, player: Player, game: Game) -> Verification:
+        memory = self._memory * workers.jobs
+        return prove(workers, player, game.position(), self.space.sides, NEVER_LOSE, memory)
+
     def _prove(self, workers: Workers) -> Tuning:
         """The full proof, which does not lean on the solver as a trial does."""
         result, space, positions = self.result("unknown"), self.space, 0
-        player, memory = space.player_at(result.weights), self._memory * workers.jobs
         for game in space.boards:
-            proof = prove(workers, player, game.position(), space.sides, NEVER_LOSE, memory)
+            proof = self._proof(workers, space.player_at(result.weights), game)
             proof.positions = positions = positions + proof.positions
             result.verdict, result.verification = proof.verdict, proof
             if proof.verdict != "proved":

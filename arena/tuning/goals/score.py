@@ -11,6 +11,7 @@ import numpy as np
 from arena.analysis.elo import Z_95
 from arena.errors import ArenaError, Fault, Stopped, whole_number
 from arena.notices import Progress
+from arena.players.player import Player
 from arena.reports.plots import Objective
 from arena.specs.resolve import player
 from arena.tournament.entries import enter, playing
@@ -47,7 +48,8 @@ MIN_JUDGING_PAIRS = 200
 
 
 class Score(Goal):
-    name, default_seat, settings = "score", "both", ("against", "games", "openings")
+    name, success, default_seat = "score", "improved", "both"
+    settings = "against", "games", "openings"
     objective = Objective("score", maximise=True)
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
@@ -122,6 +124,14 @@ class Score(Goal):
                 "rather than the game: try more --trials, or other opponents with --against."
             )
         return result
+
+    def holds_for(self, saved: Player, weights: Weights) -> bool:
+        tuned = self._matches.at_stage(2, MIN_JUDGING_PAIRS)
+        loaded = replace(tuned, space=replace(self.space, player=saved))
+        with self.workers.overtime(use_book=True) as workers, suppress(Stopped):
+            one, other = (_play_all(workers, m, [weights], "Checking") for m in (tuned, loaded))
+            return np.array_equal(one, other)
+        return False
 
     def _task(self, weights: Weights) -> Task:
         best = self.history.best.value if self.history.best else None
