@@ -244,7 +244,8 @@ if {}:
 
 
 def test_a_scripts_function_plays_from_best_toml_if_the_script_is_guarded(write, python, cli):
-    assert "__main__" in python(write("script.py", SCRIPT.format("__name__ == '__main__'"))).stderr
+    tuned = python(write("script.py", SCRIPT.format("__name__ == '__main__'")))
+    assert (tuned.returncode, tuned.stderr) == (0, "")
     checked = cli("verify", "run/best.toml", "--seat", "O")
     assert (checked.exit_code, checked.stderr) == (0, "")
     write("script.py", SCRIPT.format(True))
