@@ -42,9 +42,10 @@ class Fault(Exception):
 
 
 def describe_exit(status: int) -> str:
-    with suppress(ValueError):
-        return f"was killed by {signal.Signals(-status).name}"
-    return f"exited with status {status}"
+    if status < 0:
+        with suppress(ValueError):
+            return f"was killed by {signal.Signals(-status).name}"
+    return f"exited with status {status if status < 2**31 else hex(status)}"  # a crash on Windows
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -54,6 +55,10 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word.lower()[:100], by_case, n=1):
         return f"did you mean {by_case[close[0]]}?"
     return f"choose from {', '.join(names)}" if names else "there are none to choose from"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def shorten(value: object, limit: int = 80) -> str:

@@ -27,6 +27,13 @@ def as_path(name: str, value: Any) -> Path:
     return Path(value)
 
 
+def relative_path(path: Path, start: Path) -> str:
+    """As it is stored: with /, which every system reads."""
+    with suppress(ValueError):  # no relative path leads to another drive
+        return Path(os.path.relpath(path.resolve(), start.resolve())).as_posix()
+    return path.resolve().as_posix()
+
+
 # Unlike pathlib's, these are False for text that is too long to be a path.
 is_file, is_folder = os.path.isfile, os.path.isdir
 

@@ -4,7 +4,8 @@ import re
 import sys
 import threading
 import time
-from typing import TYPE_CHECKING, Self
+from html import escape
+from typing import TYPE_CHECKING, Any, Self
 
 if TYPE_CHECKING:
     import rich.progress
@@ -46,13 +47,20 @@ class _Diversion:
 prints_diverted = _Diversion()
 
 
+def _notebook() -> Any:
+    """The IPython package, if this is one of its kernels."""
+    ipython = sys.modules.get("IPython")
+    return ipython if ipython and hasattr(ipython.get_ipython(), "kernel") else None
+
+
 class Progress:
-    """A bar on a terminal, and a line now and then in a log. Quick work shows neither."""
+    """A bar on a terminal or in a notebook, or now and then a line. Quick work shows none."""
 
     def __init__(self, label: str, unit: str, total: int | None = None) -> None:
         self._label, self._unit, self._total = label, unit, total
         self._started = self._logged = time.monotonic()
         self._bar: rich.progress.Progress | None = None
+        self._cell_output: Any = None
 
     def __enter__(self) -> Self:
         return self
@@ -60,6 +68,8 @@ class Progress:
     def __exit__(self, *exception: object) -> None:
         if self._bar:
             self._bar.stop()
+        if self._cell_output:
+            self._cell_output.update({"text/plain": "", "text/html": ""}, raw=True)
 
     def show(self, done: int, remark: str = "") -> None:
         now = time.monotonic()
@@ -67,12 +77,25 @@ class Progress:
             return
         out_of = "" if self._total is None else f"/{self._total:,}"
         status = f"{done:,}{out_of} {self._unit}" + (f", {remark}" if remark else "")
-        if sys.stderr.isatty():
+        if ipython := _notebook():
+            if now - self._logged >= _BAR_AFTER_SECONDS:
+                self._logged = now
+                self._draw_in_cell(ipython, done, printable(f"{self._label}: {status}"))
+        elif sys.stderr.isatty():
             self._bar = self._bar or self._start_bar()
             self._bar.update(self._bar.task_ids[0], completed=done, status=printable(status))
         elif now - self._logged >= _LINE_EVERY_SECONDS:
             self._logged = now
             notice(f"{self._label}: {status}")
+
+    def _draw_in_cell(self, ipython: Any, done: int, text: str) -> None:
+        """In plain HTML, which needs no widgets."""
+        filled = f' value="{done}" max="{self._total}"' if self._total else ""
+        bar = {"text/plain": text, "text/html": f"<progress{filled}></progress> {escape(text)}"}
+        if self._cell_output:
+            self._cell_output.update(bar, raw=True)
+        else:
+            self._cell_output = ipython.display.display(bar, raw=True, display_id=True)
 
     def _start_bar(self) -> "rich.progress.Progress":
         from rich import console, progress

@@ -137,7 +137,9 @@ def _labels(
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, values = column.cat.codes.to_numpy(), column.cat.categories
     else:
-        codes, values = pd.factorize(column.astype("str") if column.dtype == object else column)
+        if column.dtype == object:
+            column = column.astype("str").mask(column.isna())  # pandas 2 would write "None"
+        codes, values = pd.factorize(column)
 
     def refuse_any(code: int, problem: object) -> None:
         # A category that no row uses any more has been filtered out, and does no harm.

@@ -9,6 +9,7 @@ from arena.analysis.examples import Fault, Repeat
 from arena.analysis.games import DRAW, O_WINS, X_WINS
 from arena.analysis.ratings import Fit
 from arena.analysis.tally import FAULTS, Tally
+from arena.errors import counted
 
 _NAMED = 3  # players, pairings or groups in one note; the rest are counted
 
@@ -36,10 +37,6 @@ def notes(tally: Tally, fit: Fit, repeats: list[Repeat], faults: list[Fault]) ->
         _double_forfeits(tally),
     )
     return [note for note in found if note]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _leaders(tally: Tally, fit: Fit, ranking: np.ndarray) -> str:

@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import select
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +13,7 @@ import psutil
 
 from arena.engine.watch import Watch
 from arena.errors import Fault, describe_exit
+from arena.system import is_readable
 
 T = TypeVar("T")
 
@@ -73,10 +73,9 @@ def _exchange(process: subprocess.Popen[bytes], question: str) -> str:
     assert process.stdin and process.stdout
     output, answer = process.stdout.fileno(), b""
     surplus = Fault("illegal", "wrote more than one line: send other output to standard error")
-    (unread := select.poll()).register(output)
-    if unread.poll(0) and os.read(output, MAX_LINE_BYTES):
+    if is_readable(output) and os.read(output, MAX_LINE_BYTES):
         raise surplus
-    with suppress(BrokenPipeError):
+    with suppress(OSError):  # it has ended, which the read will show
         process.stdin.write(f"{question}\n".encode())
     while b"\n" not in answer and len(answer) <= MAX_LINE_BYTES:
         if not (more := os.read(output, MAX_LINE_BYTES)):

@@ -1,7 +1,6 @@
 """The `program` step: a program that reads `BOARD POSITION`, and writes a line of cell numbers."""
 
 import re
-import shlex
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -16,6 +15,7 @@ from arena.game.board import Game
 from arena.players.parameters import Setting, Tunable, text
 from arena.players.player import Seat, Term
 from arena.plugins.answers import legal_cells
+from arena.system import split_command
 
 
 class Program(Bot):
@@ -28,8 +28,8 @@ class Program(Bot):
 
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         game, watch = seat.game, seat.watch
-        self.check(term, [game])
-        process = Process(tuple(_command_line(term.arguments)), str(folder_of(term)), seat.owner)
+        command = _executable(term), *_command_line(term.arguments)[1:]
+        process = Process(command, str(folder_of(term)), seat.owner)
 
         def ask(cells: str) -> list[int]:
             return process.ask(f"{game} {cells}", partial(_read_cells, game, cells), watch)
@@ -37,12 +37,7 @@ class Program(Bot):
         return [StepPlan(PythonStep(ask), watched=True)]
 
     def check(self, term: Term, games: Sequence[Game]) -> None:
-        name, cwd = _command_line(term.arguments)[0], folder_of(term)
-        if not cwd.is_dir():
-            raise ArenaError(f"the program's folder {cwd} does not exist")
-        if not shutil.which(cwd.resolve() / name if "/" in name else name):
-            problem = "it is not found, or not executable. No shell is used"
-            raise ArenaError(f"cannot run {name}: {problem}")
+        _executable(term)
 
     def files(self, term: Term) -> Iterator[str]:
         for index, word in enumerate(_command_line(term.arguments)):
@@ -60,6 +55,16 @@ program = Program(
 )
 
 
+def _executable(term: Term) -> str:
+    """Its whole path, because Windows would not look for it from the program's folder."""
+    name, cwd = _command_line(term.arguments)[0], folder_of(term)
+    if not cwd.is_dir():
+        raise ArenaError(f"the program's folder {cwd} does not exist")
+    if found := shutil.which(name if Path(name).name == name else str(cwd.resolve() / name)):
+        return str(Path(found).absolute())
+    raise ArenaError(f"cannot run {name}: it is not found, or not executable. No shell is used")
+
+
 def _read_cells(game: Game, cells: str, line: str) -> list[int]:
     words = line.replace(",", " ").split()
     if not all(re.fullmatch("-?[0-9]{1,9}", word) for word in words):
@@ -72,7 +77,7 @@ def _command_line(arguments: Mapping[str, Any]) -> list[str]:
     command = arguments["command"]
     values = {name: value for name, value in arguments.items() if name not in ("command", "cwd")}
     try:
-        words = shlex.split(command)
+        words = split_command(command)
     except ValueError as error:
         raise ArenaError(f"in the command {shorten(command)}: {str(error).lower()}") from None
     for name, value in values.items():

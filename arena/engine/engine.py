@@ -78,7 +78,8 @@ class Engine:
             np.empty(count * self.game.size * loop.LABEL_BYTES, np.uint8),
             np.empty(count + 1, np.int64),
         )
-        settings = np.array(keys, np.int64), openings, games.start, int(seconds * 1e9)
+        ticks = int(seconds * self._state["ticks_per_second"])
+        settings = np.array(keys, np.int64), openings, games.start, ticks
         done = loop.play_games(self._state, *settings, *columns)
         if self._state["status"] == layout.NO_OPENING:
             raise ArenaError(

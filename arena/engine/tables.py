@@ -69,7 +69,7 @@ def line_tables(scores: Array, k: int, searcher: int) -> tuple[Array, Array]:
 
 def untouched(count: int, dtype: Any) -> Array:
     """An array of zeros that costs only the pages that come to be used."""
-    memory = mmap.mmap(-1, count * np.dtype(dtype).itemsize, mmap.MAP_PRIVATE)
+    memory = mmap.mmap(-1, count * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
     return np.frombuffer(memory, dtype)
 
 

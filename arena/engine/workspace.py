@@ -1,12 +1,12 @@
 """Lay out a board and its players in the kernel's memory, and read why the kernel gave up."""
 
 import ctypes
-import time
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import numpy as np
 
+from arena import system
 from arena.engine import tables
 from arena.engine.parts import SOLVER, part
 from arena.engine.plan import BoardScorer, Chain, Memory, PythonStep, StepPlan
@@ -17,7 +17,6 @@ from arena.game.position import Position
 from arena.game.symmetry import all_symmetries, rigid_symmetries
 from arena.kernel import layout
 
-_CLOCK = ctypes.cast(ctypes.CDLL(None).clock_gettime, ctypes.c_void_p).value
 # The fields of a plan that the kernel reads just as they are.
 _NUMBERS = [name for name, kind in StepPlan.__annotations__.items() if kind in (int, bool)]
 
@@ -99,7 +98,8 @@ class Workspace:
         s["rigid_count"] = len(rigid_symmetries(game))
         s["cell_keys"] = self._own(board.cell_keys)
         s["keys"][0] = 1  # so that the empty board is not taken for a table's unused entry
-        s["clock"], s["clock_id"] = _CLOCK, time.CLOCK_MONOTONIC
+        clock, s["clock_argument"], s["ticks_per_second"] = system.clock(s["time"].ctypes.data)
+        s["clock"] = ctypes.cast(clock, ctypes.c_void_p).value
         s["list_type"], s["int_type"] = id(list), id(int)
 
     def _lay_out_chains(self, chains: Sequence[Chain]) -> None:

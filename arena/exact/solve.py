@@ -1,14 +1,17 @@
 """The exact value of a position, and of each move."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, cast
 
+from arena.display import Block, Displayed
 from arena.engine.plan import UNLIMITED
 from arena.engine.solver import sign
 from arena.errors import ArenaError, Stopped, positive
 from arena.exact.oracle import Oracle, published
+from arena.exact.wording import describe_solution
 from arena.game.board import Game
 from arena.game.position import Position, start_position
 from arena.notices import Progress
@@ -26,7 +29,7 @@ class MoveValue:
 
 
 @dataclass
-class Solution:
+class Solution(Displayed):
     """If it is not `complete`, time ran out, and `best` and `fastest` may lack some moves."""
 
     position: Position
@@ -37,6 +40,9 @@ class Solution:
     moves: dict[int, MoveValue] = field(default_factory=dict)
     complete: bool = False
     source: str | None = None  # the publication that the value is taken from, if it is
+
+    def blocks(self) -> Iterator[Block]:
+        return describe_solution(self)
 
 
 def solve(

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.display import Block, Displayed
 from arena.errors import FAILS_TO_LOAD, ArenaError, one_of, whole_number
 from arena.exact.goals import GOALS, Blunder, Goal
 from arena.exact.oracle import perfect_winner, published
 from arena.exact.walking import FOR_PROOFS, Finding, Question, examine_all, memory_bytes
+from arena.exact.wording import describe_verification
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, start_position
 from arena.players.player import Player
@@ -20,7 +22,7 @@ MAX_SEED = 2**62
 
 
 @dataclass
-class Verification:
+class Verification(Displayed):
     player: str
     start: Position
     goal: str
@@ -32,6 +34,9 @@ class Verification:
     blunder: Blunder | None = None
     fault: str | None = None
     notes: list[str] = field(default_factory=list)
+
+    def blocks(self) -> Iterator[Block]:
+        return describe_verification(self)
 
 
 def verify(
@@ -50,7 +55,7 @@ def verify(
 ) -> Verification:
     """Walk every opposing move against every move that `player` might make.
 
-    `memory_limit` is in GB, and is half of the machine's memory by default.
+    `memory_limit` is in GB, and is by default half of the machine's or container's memory.
     """
     start = start_position(board, position)
     goal, sides = one_of("goal", goal, GOALS), sides_of(seat)

@@ -5,8 +5,6 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
-import psutil
-
 from arena.engine.engine import Engine
 from arena.engine.parts import FOR_WALKS
 from arena.engine.plan import Criterion
@@ -25,7 +23,7 @@ from arena.players.player import Player, Trait
 from arena.plugins.chance import CHANCE
 from arena.specs.resolve import player as named
 from arena.workers.pool import Workers
-from arena.workers.worker import Killed, Worker
+from arena.workers.worker import Killed, Worker, default_memory
 
 # Up to here the walk is always quick, and its refutation is a shortest one. Beyond, a deep loss
 # could lie behind more positions than fit in memory, so some games are played first.
@@ -63,7 +61,7 @@ class Finding:
 
 def memory_bytes(gigabytes: float | None) -> int:
     if gigabytes is None:
-        return psutil.virtual_memory().total // 2
+        return default_memory()
     return int(min(positive("memory_limit", gigabytes) * 2**30, sys.maxsize))
 
 

@@ -34,8 +34,8 @@ def _last_reading(s: State) -> int:
 
 @inline
 def _read_clock(s: State) -> int:
-    """In nanoseconds. It takes longer than a random move does, so those are not timed."""
-    call(s.clock, s.clock_id, s.time.ctypes.data)
+    """In ticks. It takes longer than a random move does, so those are not timed."""
+    call(s.clock, s.clock_argument, s.time.ctypes.data)
     return _last_reading(s)
 
 
@@ -70,7 +70,7 @@ def _play(s: State, swapped: int, nodes: Any, seconds: Any, row: int) -> int:
             started = _last_reading(s) if is_timed else _read_clock(s)
             s.nodes, is_timed = 0, True
             choose(s, role)
-            seconds[side, row] += (_read_clock(s) - started) * 1e-9
+            seconds[side, row] += (_read_clock(s) - started) / s.ticks_per_second
             nodes[side, row] += s.nodes
             if s.status != OK:
                 return int(1 - side)
@@ -106,7 +106,7 @@ def play_games(
     """Fill the columns with a pairing's games from `first` on. Say how many were finished.
 
     In game 2n the first player is X, and in game 2n + 1 it is O; both have opening n. `keys` are
-    those of the two matchups and of the openings. No pair starts after `time_slice` nanoseconds.
+    those of the two matchups and of the openings. No pair starts after `time_slice` clock ticks.
     """
     offsets[0], started = 0, _read_clock(s)
     for row in range(len(winners)):

@@ -77,7 +77,8 @@ STATE = record(
     " game key nodes budget searcher salt score killer"
     # Addresses of arrays that Python owns, and their sizes.
     " watch steps step_count transpositions transposition_count solved solved_count tree tree_size"
-    " line_array symmetries rigid_count symmetry_count cell_keys clock clock_id"
+    " line_array symmetries rigid_count symmetry_count cell_keys"
+    " clock clock_argument ticks_per_second"  # as `system.clock` gives them
     " list_type int_type",  # their ids
     ("role_ends", "i8", 5),  # a role's chain is steps[ends[role] : ends[role + 1]]
     ("time", "i8", 2),

@@ -1,11 +1,12 @@
 """What a plug-in does with chance, and a way to meet every outcome of a move's finite draws."""
 
 import mmap
-import os
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import get_ident
+
+from arena.system import after_fork
 
 MAX_OUTCOMES = 1_000  # in one position
 TRIES = 4  # for each position, once the outcomes cannot all be followed
@@ -103,4 +104,4 @@ class Chance:
 
 
 CHANCE = Chance()
-os.register_at_fork(after_in_child=CHANCE.let_go)
+after_fork(CHANCE.let_go)

@@ -12,8 +12,8 @@ from markupsafe import Markup
 
 from arena import __version__
 from arena.analysis.examples import Sample
-from arena.analysis.notes import counted
 from arena.analysis.summary import BoardSummary, Summary
+from arena.errors import counted
 from arena.game.board import Game
 from arena.notices import printable
 from arena.reports import figures, plots

@@ -1,9 +1,9 @@
 """A player saved as TOML, which goes wherever a spec goes."""
 
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import tomli_w
 
 from arena.bots import relocated
 from arena.errors import ArenaError
-from arena.files import check_format, parse_toml, read_python, read_text, write_file
+from arena.files import check_format, parse_toml, read_python, read_text, relative_path, write_file
 from arena.notices import notice
 from arena.players.player import Player, Term, by_name
 from arena.plugins.code import Source
@@ -24,8 +24,7 @@ _GUARD = re.compile(r"^if .*__main__", re.MULTILINE)
 def write(path: Path, player: Player, facts: Mapping[str, Any]) -> None:
     """Save a player, with paths relative to the file so that it plays from any folder."""
 
-    def relative(to: Path) -> str:
-        return os.path.relpath(to.resolve(), path.parent.resolve())
+    relative = partial(relative_path, start=path.parent)
 
     def spell(term: Term) -> Term | None:
         code, named = term.definition.code, by_name(relocated(term, relative))

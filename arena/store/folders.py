@@ -14,7 +14,7 @@ from typing import Any
 
 from arena.bots import SOURCE_SUFFIXES, Bot, folder_of
 from arena.errors import ArenaError
-from arena.files import is_file, is_folder, short_hash
+from arena.files import is_file, is_folder, relative_path, short_hash
 from arena.players.player import Player
 
 MAX_FILES = 2_000  # that are looked at in one folder
@@ -40,7 +40,7 @@ def with_folders(run: Path, manifest: dict[str, Any], folders: Folders) -> dict[
     """The manifest with these folders noted, unless it holds the games of other ones."""
     placed: Folders = {}
     for name, notes in folders.items():
-        placed[name] = [n | {"from_run": os.path.relpath(n["path"], run.resolve())} for n in notes]
+        placed[name] = [n | {"from_run": relative_path(Path(n["path"]), run)} for n in notes]
         stored = manifest.get("folders", {}).get(name) or _from_spec(manifest, name, notes)
         for old, new in zip(stored, placed[name], strict=False):
             if not _is_same(old, new):
@@ -99,7 +99,7 @@ def _files(folder: Path, suffixes: set[str]) -> Iterator[Path]:
 
 def _hash(folder: Path, paths: Iterable[Path]) -> str:
     hashes = []
-    for path in sorted(filter(is_file, paths)):
+    for path in filter(is_file, paths):
         with suppress(OSError), path.open("rb") as file:
             hashes.append((path.relative_to(folder).as_posix(), short_hash(file.read(MAX_BYTES))))
-    return short_hash(str(hashes))
+    return short_hash(str(sorted(hashes)))

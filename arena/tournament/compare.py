@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena.analysis.examples import is_repetitive
-from arena.analysis.notes import counted
 from arena.analysis.sprt import Sprt, sprt
+from arena.display import Block, Displayed, Table
 from arena.engine.played import pair_points
-from arena.errors import ArenaError, whole_number
+from arena.errors import ArenaError, counted, whole_number
 from arena.files import as_path
 from arena.game.board import Game
 from arena.notices import Progress
@@ -36,7 +36,7 @@ class Pair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Comparison(Sprt):
+class Comparison(Sprt, Displayed):
     a: str
     b: str
     elo0: float
@@ -54,6 +54,10 @@ class Comparison(Sprt):
             f"{self.lower:+.2f} (no) and {self.upper:+.2f} (yes).",
             *self.notes,
         ]
+
+    def blocks(self) -> list[Block]:
+        points = [f"Points of {self.a}", "0", "0.5", "1", "1.5", "2"]
+        return [*self.summary, Table(points, [["Pairs", *(f"{n:,}" for n in self.counts)]])]
 
     def _claim(self) -> str:
         """Each verdict rules one hypothesis out, which need not be a lead of 0."""

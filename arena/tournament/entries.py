@@ -111,7 +111,8 @@ def _path(spec: str | Path | Written) -> Path:
 
 
 def _entries(name: str | None, spec: Any, resolver: Resolver) -> Iterator[Entry]:
-    text = str(spec).strip() if isinstance(spec, str | Path | Written) else ""
+    spec = spec.as_posix() if isinstance(spec, Path) else spec  # one name on every system
+    text = str(spec).strip() if isinstance(spec, str | Written) else ""
     if text and text.lower() not in built_ins() and is_folder(_path(spec)):
         entries = list(_folder(_path(spec), resolver))
     else:

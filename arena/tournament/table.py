@@ -60,7 +60,7 @@ def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame
         "reason": _labels(reason, REASONS),
         "detail": _labels(detail, list(details)),
         "plies": plies,
-        "moves": pd.array(pa.chunked_array(texts, pa.large_string()), dtype="str"),
+        "moves": pa.chunked_array(texts, pa.large_string()).to_pandas(),
         "opening": np.minimum(plies, schedule.openings),
         "pair": pair,
         "x_nodes": joined("nodes", "i8", 0),

@@ -4,18 +4,20 @@ A search is a fixed function of its seed and of the trials so far. To resume, it
 again, and each trial that is already stored is given back instead of being played.
 """
 
+import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 import optuna
 from optuna.distributions import BaseDistribution, FloatDistribution, IntDistribution
 from optuna.study import StudyDirection
 from optuna.trial import FrozenTrial, TrialState
-from sqlalchemy import URL
+from sqlalchemy import NullPool
 from sqlalchemy.exc import SQLAlchemyError
 
 from arena.errors import RunFailed
@@ -131,10 +133,11 @@ def _open_study(folder: Path | None, direction: StudyDirection) -> optuna.Study:
         unfinished.unlink(missing_ok=True)
         storage = _storage(unfinished)
         optuna.create_study(storage=storage, study_name=STUDY_NAME, direction=direction)
-        storage.engine.dispose()
         unfinished.replace(path)
     return optuna.load_study(study_name=STUDY_NAME, storage=_storage(path))
 
 
 def _storage(path: Path) -> optuna.storages.RDBStorage:
-    return optuna.storages.RDBStorage(URL.create("sqlite", database=str(path)).render_as_string())
+    """No URL holds the path, which may have a `?` in it. And no idle connection locks the file."""
+    engine = {"creator": partial(sqlite3.connect, path), "poolclass": NullPool}
+    return optuna.storages.RDBStorage("sqlite://", engine)

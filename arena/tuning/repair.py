@@ -75,7 +75,7 @@ class Counterexamples:
 
 
 def repair_trial(
-    worker: Worker, space: Space, weights: Weights, known: Known, seed: str, memory: int
+    worker: Worker, space: Space, weights: Weights, known: Known, seed: str, memory: int | None
 ) -> Trial:
     with suppress(Killed):
         weights = worker.call(

@@ -25,8 +25,8 @@ REFUTATIONS_KEPT = 4
 STAY_SAFE = Criterion(moves=Moves.NOT_LOSING, finishes_ply=True)
 
 
-def safety_trial(worker: Worker, space: Space, weights: Weights, memory: int) -> Trial:
-    worst = Trial(weights, SAFE)
+def safety_trial(worker: Worker, space: Space, weights: Weights, memory: int | None) -> Trial:
+    worst, memory = Trial(weights, SAFE), worker.memory if memory is None else memory
     try:
         for game in space.boards:
             worst = worker.call(game, [space.player], _walk, space, game, worst, memory)

@@ -1,6 +1,5 @@
 """Write a tuning run's folder: best.toml, trials.parquet and report.html."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from arena.plugins.live import LiveCode
 from arena.reports.pages import tuning_report
 from arena.specs import saved
 from arena.store.manifest import write_manifest
+from arena.system import join_command
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Goal, Tuning
 from arena.workers.loading import load_player
@@ -26,7 +26,7 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> 
     best = folder / "best.toml"
     path = f"./{best}" if str(best).startswith("-") else str(best)  # or it would be an option
     commands = (goal.check_command(path, board, seat) for board in identity["boards"])
-    checks = (shlex.join(["arena", *words]) for words in commands)
+    checks = (join_command(["arena", *words]) for words in commands)
     _save_player(best, facts | {"check": " && ".join(checks)}, result, goal)
     write_file(folder / "trials.parquet", _trials_table(result).to_parquet(index=False))
     refutation: Any = None

@@ -1,16 +1,21 @@
-"""The process in which users' code runs. It does one call after another for its supervisor."""
+"""The process in which users' code runs. It does one call after another for its supervisor.
+
+It starts with the memory of its `Watch` as standard input, and a pipe as standard output and error.
+"""
 
 import io
 import mmap
 import os
-import resource
 import sys
 import traceback
 from contextlib import suppress
 from importlib import import_module
-from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NoReturn
 
+from arena import system
 from arena.bots.process import hash_seeds
+from arena.engine.parts import load_parts, loaded
 from arena.engine.watch import Watch
 from arena.game.board import Game
 from arena.players.engines import Engines
@@ -31,6 +36,26 @@ class _NoKeyboard(io.StringIO):
         """`exit()` calls this."""
 
 
+def python_command(module: str, connection: int) -> list[str]:
+    """Starts a new Python that calls the module's `main`, with the parts of the kernel in use."""
+    code = (
+        f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "
+        f"from {module} import main; main({connection}, {list(loaded)})"
+    )
+    return [sys.executable, "-P", "-c", code]  # -P, or a user's random.py would shadow Python's
+
+
+def python_environment() -> dict[str, str]:
+    return os.environ | {"OPENBLAS_NUM_THREADS": "1"} | hash_seeds()  # a fork must have one thread
+
+
+def main(calls: int, parts: list[str]) -> NoReturn:
+    """The start of a child that is not a fork of the host."""
+    prepare()
+    load_parts(parts)
+    serve(calls)
+
+
 def prepare() -> None:
     """Do once in the host what every child would do again: a bot may crash in each game."""
     for module in _CALLERS:
@@ -39,14 +64,22 @@ def prepare() -> None:
         engine.play([0, 0, 0], 0, range(2), 1)  # Numba's first call is its slowest
     SEEDING.install()
     watch_generators()
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    system.crash_quietly()
 
 
-def serve(calls_file: int, output_file: int, watch_file: int) -> None:
-    os.set_inheritable(calls_file, False)
-    calls, watch = Connection(calls_file), Watch(mmap.mmap(watch_file, 0))
-    for standard in (1, 2):
-        os.dup2(output_file, standard)
+def serve(calls: int) -> NoReturn:
+    try:
+        watch = Watch(mmap.mmap(os.dup(0), 0))  # on Windows, file 0 would mean no file
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        _answer_calls(system.inherited(calls), watch)
+    except Exception as error:
+        if not isinstance(error, EOFError | ConnectionError):  # those mean that arena has gone
+            traceback.print_exc()
+    finally:
+        os._exit(1)
+
+
+def _answer_calls(calls: Any, watch: Watch) -> None:
     _follow_parent(*calls.recv())
     while True:
         function, arguments = calls.recv()

@@ -21,7 +21,8 @@ from arena.notices import notice
 from arena.players.decorators import load
 from arena.players.engines import Players
 from arena.players.player import Player, Term
-from arena.workers.worker import Killed, Worker
+from arena.system import IS_WINDOWS
+from arena.workers.worker import Killed, Worker, default_memory
 
 CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 60
@@ -126,7 +127,8 @@ def _connect(distributed: Any, address: Any) -> Any:
 
 
 def _version() -> str:
-    return f"arena {arena.__version__} on Python {sys.version_info.major}.{sys.version_info.minor}"
+    python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+    return f"arena {arena.__version__} on {python}" + " for Windows" * IS_WINDOWS  # paths differ
 
 
 def _check_version(worker: str, theirs: object, ours: str) -> None:
@@ -144,7 +146,11 @@ class _Remote(Worker):
     """A file that loaded on the client and fails here lacks something, and forfeits nothing."""
 
     def __init__(self, move_timeout: float) -> None:
+        from distributed import get_worker
+
         super().__init__(move_timeout)
+        dask = get_worker()
+        self.memory = default_memory(dask.memory_manager.memory_limit) // dask.state.nthreads
         self._loaded: set[str] = set()
 
     def call(self, game: Game | None, players: Players, *call: Any) -> Any:
@@ -173,7 +179,8 @@ def _do(job: str, move_timeout: float, version: str, call: bytes) -> Any:
     _check_version("on the cluster", _version(), version)  # it may have joined late
     function, task, bots = pickle.loads(call)
     with _lock:
-        worker = next((w for w, (its, _) in _idle.items() if its == job), _Remote(move_timeout))
+        worker = next((w for w, (its, _) in _idle.items() if its == job), None)
+        worker = worker or _Remote(move_timeout)
         if worker in _idle:
             _idle.pop(worker)[1].cancel()
         _busy[worker] = job

@@ -2,7 +2,8 @@
 
 A fork takes milliseconds where a new interpreter takes a second, so every job can have clean
 children, and a crash costs little. The host never runs users' code, so it is always free to see
-that its parent has gone, even after `kill -9`.
+that its parent has gone, even after `kill -9`. On macOS each fork goes on to exec a new Python.
+Windows has no host, because a `system.Job` ends with its parent.
 """
 
 import gc
@@ -10,13 +11,11 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from multiprocessing.connection import wait
-from pathlib import Path
 
-from arena.bots.process import hash_seeds
+from arena import system
 from arena.engine.parts import FOR_GAMES, load_parts, loaded
 from arena.errors import RunFailed
 from arena.workers import child
@@ -43,7 +42,7 @@ class _Host:
         with self._lock:
             if not self._process:
                 self._start()
-            return self._ask(["fork", *loaded], files)
+            return self._ask(["fork" if system.CAN_FORK else "exec", *loaded], files)
 
     def end(self, pid: int) -> int:
         """Kill a child and all that it started, and give its exit status."""
@@ -55,17 +54,10 @@ class _Host:
     def _start(self) -> None:
         load_parts(FOR_GAMES)  # so that the host finds them in the cache
         self._socket, theirs = socket.socketpair()
-        start = (
-            "import sys; sys.path.append(sys.argv[1]); "
-            "from arena.workers.host import serve; serve(int(sys.argv[2]))"
-        )
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-c", start, Path(__file__).parents[2], str(theirs.fileno())],
-                # A user's random.py must not shadow the library's, and a fork must have one thread.
-                env=os.environ
-                | {"PYTHONSAFEPATH": "1", "OPENBLAS_NUM_THREADS": "1"}
-                | hash_seeds(),
+                child.python_command(__name__, theirs.fileno()),
+                env=child.python_environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -88,12 +80,13 @@ class _Host:
 
 
 HOST = _Host()
-os.register_at_fork(after_in_child=HOST.__init__)  # type: ignore[misc]
+system.after_fork(HOST.__init__)  # type: ignore[misc]
 
 
-def serve(file: int) -> None:
+def main(file: int, parts: list[str]) -> None:
     parent, children = os.getppid(), set()
     child.prepare()
+    load_parts(parts)
     with socket.socket(fileno=file) as requests, suppress(OSError):
         while os.getppid() == parent:
             if not wait([requests], 0.25):
@@ -102,25 +95,30 @@ def serve(file: int) -> None:
             if not request:
                 break
             verb, *words = request.decode().split()
-            if verb == "fork":
-                load_parts(words)  # those that the parent has, or each child would load them again
-                gc.freeze()
-                children.add(answer := _fork(requests, files))
-            else:
+            if verb == "end":
                 answer = _reap(pid) if (pid := int(words[0])) in children else 0
                 children.discard(pid)
+            else:
+                load_parts(words)  # those that the parent has, or each child would load them again
+                gc.freeze()
+                children.add(answer := _fork(requests, files, verb == "exec"))
             requests.sendall(str(answer).encode())
     for pid in children:
         _reap(pid)
     os._exit(0)
 
 
-def _fork(requests: socket.socket, files: list[int]) -> int:
+def _fork(requests: socket.socket, files: list[int], execs: bool) -> int:
+    calls, output, memory = files
     if (pid := os.fork()) == 0:
         try:
             os.setpgid(0, 0)
             requests.close()
-            child.serve(*files)
+            for standard, file in enumerate([memory, output, output]):
+                os.dup2(file, standard)
+            if execs:  # a file that came through a socket is inherited
+                os.execv((command := child.python_command(child.__name__, calls))[0], command)
+            child.serve(calls)
         finally:
             os._exit(1)
     with suppress(OSError):

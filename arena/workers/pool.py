@@ -25,7 +25,7 @@ from arena.plugins.code import loading
 from arena.workers.cluster import Cluster
 from arena.workers.output import Output
 from arena.workers.threads import Threads
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, STOP_SECONDS, Worker
+from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, STOP_SECONDS, Worker, default_memory
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -62,6 +62,7 @@ class Workers:
     def started(self, players: Sequence[Player], parts: Iterable[str] = ()) -> Iterator[Self]:
         """Get ready for these players, and for these other parts of the kernel. Start the clock."""
         self._players, self._book = players, prepare_book(self._book, self._address is not None)
+        memory = default_memory() // self.jobs
         with ExitStack() as stack:
             self._backend: Threads | Cluster
             self._backend = self._threads = stack.enter_context(closing(Threads(self._local)))
@@ -69,7 +70,8 @@ class Workers:
                 cluster = Cluster(self._address, self.move_timeout, players)
                 self._backend = stack.enter_context(closing(cluster))
             for worker in self._local:
-                stack.enter_context(closing(worker)).book = self._book
+                worker.book, worker.memory = self._book, memory
+                stack.enter_context(closing(worker))
             stack.callback(self.stop)  # first, because closing a worker waits for its call
             load_parts([*parts_for(players), *parts])
             self._started = time.monotonic()

@@ -1,39 +1,36 @@
 """Do a call on this thread, or, if it runs users' code, in a child that this thread supervises."""
 
-import math
-import mmap
-import os
 import sys
-import tempfile
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext, suppress
-from multiprocessing import Pipe
-from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import psutil
-
 from arena.engine.parts import load_parts
-from arena.engine.watch import POLL_SECONDS, Activity, Watch
+from arena.engine.watch import Activity, Watch
 from arena.errors import Fault, RunFailed, Stopped, describe_exit
 from arena.game.board import Game
 from arena.players.book import Book
 from arena.players.engines import Contestant, Engines, parts_for
-from arena.workers.host import HOST, HostDied
+from arena.system import total_memory
 from arena.workers.output import Output
+from arena.workers.supervised import Child, new_child
 
 T = TypeVar("T")
 
 DEFAULT_MOVE_TIMEOUT = 10.0
 MAX_MEMORY_BYTES = 2 * 2**30
 MAX_OUTPUT_PER_MOVE = 8 * 2**20
-FAMILY_SECONDS = 0.5  # between searches for what a child has started, which read every process
 STOP_SECONDS = 0.3
 MAX_CHILDREN = 8  # for each worker
+
+
+def default_memory(total: int | None = None) -> int:
+    """The bytes that a job's walks may take: half of the `total`, or else of this machine's."""
+    return min(total or sys.maxsize, total_memory()) // 2
 
 
 class Killed(Exception):
@@ -52,8 +49,9 @@ class Worker:
     def __init__(self, move_timeout: float, output: Output | None = None) -> None:
         self.move_timeout, self.watch = move_timeout, Watch()
         self.book: Path | None = None
+        self.memory = 0  # its share of the default, in bytes
         self.book_use = Counter[str]()
-        self._children: dict[Game | None, _Child] = {}
+        self._children: dict[Game | None, Child] = {}
         self._in_use = threading.RLock()  # so that no other thread closes a child's files mid-call
         self._output = output or Output()
 
@@ -100,7 +98,7 @@ class Worker:
         if game not in self._children:
             if len(self._children) == MAX_CHILDREN:
                 self._children.popitem()[1].end()  # the newest, as boards take turns in a circle
-            self._children[game] = _new_child()
+            self._children[game] = new_child()
         child = self._children[game]
         try:
             result, error = self._supervise(child, function, arguments)
@@ -112,21 +110,21 @@ class Worker:
             raise error
         return cast(T, result)
 
-    def _supervise(self, child: "_Child", *call: Any) -> Any:
+    def _supervise(self, child: Child, *call: Any) -> Any:
         """Wait for the child's reply, and raise Killed or Stopped if there will be none."""
         child.watch.start_task()
         calls, since, grace, printed, stop_by = -1, 0.0, 0, 0, None
         with suppress(EOFError, OSError):
             child.calls.send(call)
             while True:
-                ready = wait([child.calls, child.output.fileno()], POLL_SECONDS)
+                has_replied = child.wait()
                 # Judge from a copy: by the time that it is killed, the opponent may be thinking.
                 now, seen = time.monotonic(), child.watch.activity()
                 if seen.calls != calls or not seen.is_running:
                     calls, since, grace, printed = seen.calls, now, 0, 0
                 grace = max(grace, seen.grace)
                 printed += self._relay(child)
-                if child.calls in ready:
+                if has_replied:
                     return child.calls.recv()
                 self.watch.follow(child.watch)
                 # A move that has been long already gets no more time to end.
@@ -138,75 +136,19 @@ class Worker:
                 if printed > MAX_OUTPUT_PER_MOVE:
                     detail = f"printed over {MAX_OUTPUT_PER_MOVE >> 20} MB in one move"
                     raise Killed(Fault("error", detail, stalled=True), seen)
-                if child.is_over_memory(now):
+                if child.uses_over(MAX_MEMORY_BYTES, now):
                     detail = f"used over {MAX_MEMORY_BYTES / 2**30:g} GB of memory"
                     # The players of an earlier call may have filled it.
                     raise Killed(Fault("crash", detail, stalled=True), seen, not child.is_fresh)
         self._relay(child)
         raise Killed(Fault("crash", describe_exit(child.end())), child.watch.activity())
 
-    def _relay(self, child: "_Child") -> int:
+    def _relay(self, child: Child) -> int:
         """Pass on what the child printed, and give the number of bytes."""
-        self._output.show(printed := child.output.read(2**16) or b"")
+        self._output.show(printed := child.printed())
         return len(printed)
 
 
 def _with_engines(watch: Watch, path: Path | None, function: Any, arguments: Any) -> Any:
     with closing(Book(path)) if path else nullcontext() as book:
         return function(Engines(watch, book), *arguments), book.use if book else Counter()
-
-
-class _Child:
-    def __init__(self) -> None:
-        self.calls, their_calls = Pipe()
-        output, their_output = os.pipe()
-        os.set_blocking(output, False)
-        self.output = os.fdopen(output, "rb", 0)
-        with their_calls, os.fdopen(their_output, "wb"), _shared_file() as memory:
-            memory.truncate(Watch.BYTES)
-            self.watch = Watch(mmap.mmap(memory.fileno(), 0))
-            self._pid = HOST.fork([their_calls.fileno(), their_output, memory.fileno()])
-        self.is_fresh = True
-        self._status: int | None = None
-        self._family = [psutil.Process(self._pid)]
-        self._measured_at = self._counted_at = time.monotonic()
-        self.calls.send((str(Path.cwd()), dict(os.environ), sys.path))
-
-    def is_over_memory(self, now: float) -> bool:
-        with suppress(psutil.Error):
-            if now - self._counted_at > FAMILY_SECONDS:
-                process = psutil.Process(self._pid)
-                self._family, self._counted_at = [process, *process.children(recursive=True)], now
-            if now - self._measured_at > 2 * POLL_SECONDS:
-                self._measured_at = now
-                allowed = MAX_MEMORY_BYTES + self.watch.activity().own_memory
-                # The first sum is quick, but counts shared pages once for each process.
-                is_suspect = sum(member.memory_info().rss for member in self._family) > allowed
-                return is_suspect and sum(map(_share_of_memory, self._family)) > allowed
-            return False
-        self._counted_at = -math.inf  # one of them has gone
-        return False
-
-    def end(self) -> int:
-        if self._status is None:
-            self._status = HOST.end(self._pid)
-            self.calls.close()
-            self.output.close()
-        return self._status
-
-
-def _new_child() -> _Child:
-    with suppress(HostDied):
-        return _Child()
-    return _Child()  # from a new host
-
-
-def _share_of_memory(process: psutil.Process) -> int:
-    memory = process.memory_full_info()
-    return int(getattr(memory, "pss", memory.uss))  # only Linux divides the shared pages up
-
-
-def _shared_file() -> Any:
-    if hasattr(os, "memfd_create"):  # needs no room on a disk
-        return os.fdopen(os.memfd_create("watch"), "r+b")
-    return tempfile.TemporaryFile()

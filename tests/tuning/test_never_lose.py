@@ -212,6 +212,16 @@ def test_optuna_dashboard_opens_the_study():
     assert len(study["trials"]) == result.trials
 
 
+@pytest.mark.parametrize("out", ["why?", "100%25 #1"])
+def test_a_folder_whose_name_means_something_in_a_url(out):
+    trials = arena.tune("minimax(depth=3)", out=out).trials
+    assert [path.name for path in Path().iterdir()] == [out]
+    Path(out).rename("run")
+    assert (
+        len(optuna.load_study(study_name=None, storage="sqlite:///run/study.db").trials) == trials
+    )
+
+
 def test_asking_for_fewer_trials_keeps_the_proved_player():
     proved = arena.tune("minimax(depth=3)", out="run")
     again = arena.tune("minimax(depth=3)", trials=1, out="run")

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from arena.workers import worker
+from arena.workers import supervised, worker
 from tests.workers.faults import FAULTS, SPEED_UP
 
 
@@ -15,7 +15,7 @@ def hurry(monkeypatch):
     local, supervise = threading.local(), worker.Worker._supervise
 
     def supervise_by_cpu(self, child, *call):
-        local.pid = child._pid
+        local.pid = child.pid
         return supervise(self, child, *call)
 
     def monotonic():
@@ -27,7 +27,8 @@ def hurry(monkeypatch):
 
     def start():
         monkeypatch.setattr(worker.Worker, "_supervise", supervise_by_cpu)
-        monkeypatch.setattr(worker, "time", SimpleNamespace(monotonic=monotonic))
+        for module in (worker, supervised):
+            monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=monotonic))
 
     return start
 

@@ -29,3 +29,13 @@ FAULTS = {
     "memory": ("hoard()", "crash", "used over 0.25 GB"),
     "flood": ("flood()", "error", "printed over 8 MB"),
 }
+STUCK = """
+import pathlib
+
+@strategy
+def stuck(pos):
+    if pathlib.Path("hang").exists():
+        pathlib.Path("thinking").touch()
+        sum(range(10**15))
+    return pos.moves
+"""

@@ -6,11 +6,13 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from distributed import Client
 
 import arena
+from arena.workers.cluster import _Remote
 from tests.tournament.same import assert_same_games
 from tests.workers.waiting import wait_for
 
@@ -183,3 +185,11 @@ def test_an_unreachable_scheduler(cli, monkeypatch):
 def test_what_is_no_cluster(cluster):
     with pytest.raises(arena.ArenaError, match="address"):
         arena.run(["random", "medium"], cluster=cluster)
+
+
+def test_a_worker_takes_half_of_its_own_memory(monkeypatch):
+    dask = SimpleNamespace(
+        memory_manager=SimpleNamespace(memory_limit=2**28), state=SimpleNamespace(nthreads=4)
+    )
+    monkeypatch.setattr("distributed.get_worker", lambda: dask)
+    assert _Remote(move_timeout=1).memory == 2**25

@@ -10,25 +10,8 @@ import pytest
 
 import arena
 from tests.tournament.same import assert_same_games
-from tests.workers.waiting import PATIENCE, wait_for
-
-STUCK = """
-import pathlib
-
-@strategy
-def stuck(pos):
-    if pathlib.Path("hang").exists():
-        pathlib.Path("thinking").touch()
-        sum(range(10**15))
-    return pos.moves
-"""
-
-
-def is_gone(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+from tests.workers.faults import STUCK
+from tests.workers.waiting import PATIENCE, is_gone, wait_for
 
 
 @pytest.fixture

@@ -28,7 +28,7 @@ def verify(
     if as_json:
         print_json(result, "verdict positions seat moves blunder fault notes")
     else:
-        terminal.print_verification(result)
+        terminal.show(result.blocks())
     return exit_status(result.verdict)
 
 
@@ -48,7 +48,7 @@ def solve(
         moves = {cell: vars(move) for cell, move in solution.moves.items()}
         print_json(solution, "value plies best fastest complete source", moves=moves)
     else:
-        terminal.print_solution(solution)
+        terminal.show(solution.blocks())
     return 0 if solution.complete or solution.source else UNKNOWN
 
 

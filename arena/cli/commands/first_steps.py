@@ -53,11 +53,11 @@ def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
     terminal.print_summary(summary)
 
     terminal.say("", "2. Can O lose on 3x3, at depth 3 with the textbook weights 1 and 10?", "")
-    terminal.print_verification(arena.verify(TEXTBOOK, "3x3", seat="O", jobs=jobs))
+    terminal.show(arena.verify(TEXTBOOK, "3x3", seat="O", jobs=jobs).blocks())
 
     terminal.say("", "3. optuna tunes those weights, until no line of play beats O.", "")
     tuned = arena.tune(TEXTBOOK, "3x3", seed=seed, jobs=jobs, out=folder / "tuning")
-    terminal.print_tuning(tuned)
+    terminal.show(tuned.blocks())
 
     terminal.print_location(folder)
     return exit_status(tuned.verdict)

@@ -52,7 +52,7 @@ def tune(
     if as_json:
         print_json(result, "out goal verdict player trials weights gains summary advice")
     else:
-        terminal.print_tuning(result)
+        terminal.show(result.blocks())
     return exit_status(result.verdict)
 
 

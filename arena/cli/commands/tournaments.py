@@ -71,7 +71,7 @@ def compare(
     if as_json:
         print_json(result, "verdict pairs llr elo margin lower upper counts faults notes")
     else:
-        terminal.say(*result.summary)
+        terminal.show(result.blocks())
     return exit_status(result.verdict)
 
 

@@ -1,8 +1,9 @@
 """Play at a prompt, where there is no terminal to fill."""
 
 from arena.cli.play.match import Match
-from arena.cli.terminal.verdicts import print_move_values, say
+from arena.cli.terminal.text import say, show
 from arena.errors import ArenaError
+from arena.exact.wording import move_values
 from arena.game import drawing
 
 _HELP = "Type a cell's name or number, or hint, undo, history, rematch or quit."
@@ -29,7 +30,7 @@ def _take_turn(match: Match) -> bool:
                 case "" | "help" | "?":
                     say(_HELP)
                 case "hint" | "h":
-                    print_move_values(match.game, match.hint())
+                    show([move_values(match.game, match.hint())])
                 case "history":
                     say("  ".join(match.history) or "No move has been made.")
                 case "undo" | "u":

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from arena.cli.terminal.verdicts import print_blunder, print_game, say
+from arena.cli.terminal.text import say, show
 from arena.exact.goals import Blunder
+from arena.exact.wording import describe_blunder, describe_game
 from arena.game.board import Game
 
 
 def print_replay(row: dict[str, Any], moves: list[int], blunder: Blunder | None) -> None:
     game, winner = Game(row["board"]), row["winner"]
     say(f"Game {row['game']} on {game}: {row['x']} (X) against {row['o']} (O).", "")
-    print_game(game.position(), moves, blunder.ply if blunder else None, whole=True)
+    show(describe_game(game.position(), moves, blunder, whole=True))
     print()
     if row["opening"]:
         say(f"Up to move {row['opening']}, it is a random opening that neither player chose.")
@@ -22,6 +23,6 @@ def print_replay(row: dict[str, Any], moves: list[int], blunder: Blunder | None)
     if blunder and blunder.ply <= row["opening"]:
         say(f"The random opening had decided it, with move {blunder.ply} (??).")
     elif blunder:
-        print_blunder(game, blunder)
+        show(describe_blunder(game, blunder))
     elif row["reason"] == "line":
         say("No move is marked: the game was lost from the start, or is too hard to solve.")

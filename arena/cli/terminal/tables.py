@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from arena.analysis.notes import counted
 from arena.analysis.summary import BoardSummary, Summary
+from arena.errors import counted
 from arena.notices import printable
 from arena.reports.figures import clipped, one_line, percent, plus_minus, signed
 

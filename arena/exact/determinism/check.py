@@ -8,11 +8,13 @@ from arena.errors import Stopped
 from arena.exact.determinism.recheck import Doubt, Round, recheck
 from arena.exact.determinism.record import Record
 from arena.players.player import Player, Trait
+from arena.system import CAN_FORK
 from arena.workers.worker import Killed, Worker
 
 # Each round is a new process. A program, or a plug-in that reads the clock, may make a choice at
 # its start that arena cannot see. So it gets more rounds, as long as they fit in the seconds.
-ROUNDS, MOST_ROUNDS, SECONDS = 5, 24, 10.0
+ROUNDS, MOST_ROUNDS = 5, 24
+SECONDS = 10.0 if CAN_FORK else 120.0  # without a fork, each start takes a second or more
 
 ADVICE = (
     "A proof needs answers that depend on the position alone, or on a few draws such as "

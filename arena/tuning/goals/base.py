@@ -1,6 +1,7 @@
 """What every goal has: its settings, its search, its verdict and its labels."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any, ClassVar
 
 import optuna
 
-from arena.analysis.notes import counted
+from arena.display import Block, Code, Displayed, Table
+from arena.errors import counted
 from arena.exact.verify import Verification
+from arena.exact.wording import describe_refutation
 from arena.notices import Progress
 from arena.players.player import Player
 from arena.reports.plots import Objective
@@ -21,7 +24,7 @@ from arena.workers.pool import Workers
 
 
 @dataclass
-class Tuning:
+class Tuning(Displayed):
     goal: str
     verdict: str
     player: str  # a spec with every weight written out
@@ -35,6 +38,27 @@ class Tuning:
     verification: Verification | None = field(default=None, repr=False)
     # For score: the gain over the defaults against the pool, then against each opponent.
     gains: list[dict[str, Any]] = field(default_factory=list, repr=False)
+
+    def blocks(self) -> Iterator[Block]:
+        yield from (f"{self.verdict}: {self.summary[0]}", *self.summary[1:])
+        yield Code(self.player)
+        if self.verification:
+            yield from describe_refutation(self.verification)
+        if self.gains:
+            headers = "against", "default", "tuned", "gain (95%)"
+            yield Table(headers, [_gain_row(gain) for gain in self.gains])
+        if self.advice:
+            yield from ("", *self.advice)
+        if self.out:
+            yield from ("", f"Saved as {self.out / 'best.toml'}, which goes wherever a spec does.")
+
+
+def _gain_row(gain: dict[str, Any]) -> list[str]:
+    return [
+        gain["opponent"] + " (held out)" * gain["held_out"],
+        *(f"{gain[score]:.3f}" for score in ("default", "tuned")),
+        "{gain:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain),
+    ]
 
 
 @dataclass

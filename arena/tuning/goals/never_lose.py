@@ -1,14 +1,13 @@
 """Find weights that never lose: sample, repair, start again, and end with a proof."""
 
 import math
-import shlex
 from collections.abc import Callable
 from functools import partial
 from itertools import count, cycle
 from typing import Any
 
-from arena.analysis.notes import counted
 from arena.engine.plan import PATIENT_BUDGET
+from arena.errors import counted
 from arena.exact.goals import NEVER_LOSE
 from arena.exact.oracle import perfect_winner
 from arena.exact.verify import Verification, prove
@@ -17,6 +16,7 @@ from arena.game.board import Game
 from arena.game.position import SEATS, replay
 from arena.players.player import Player
 from arena.reports.plots import Objective
+from arena.system import join_command
 from arena.tuning.advice import conflict, other_players
 from arena.tuning.goals.base import Goal, Tuning
 from arena.tuning.history import Task
@@ -44,7 +44,9 @@ class NeverLose(Goal):
     )
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
-        self._memory = memory_bytes(memory_limit) // self.workers.jobs
+        self._memory = memory_bytes(memory_limit)
+        # By default a trial has its worker's share, which may be of another machine.
+        self._share = None if memory_limit is None else self._memory // self.workers.jobs
         self._known = Counterexamples()
         # Where the board is small, a few hundred trials see all that the weights can do.
         self.default_trials = 300 if max(game.size for game in self.space.boards) <= 9 else 3000
@@ -66,7 +68,7 @@ class NeverLose(Goal):
                 continue
             boards = [word for game in self.space.boards for word in ("-b", game.name)]
             command = ["arena", "tune", *boards, "-p", str(self.space.player), "--goal", "score"]
-            result.advice.append(f"Tune for strength instead: {shlex.join(command)}")
+            result.advice.append(f"Tune for strength instead: {join_command(command)}")
             return result
         return super().run()
 
@@ -109,7 +111,7 @@ class NeverLose(Goal):
         return best.notes if best and best.value != SAFE else {}
 
     def _task(self, weights: Weights) -> Task:
-        return partial(safety_trial, space=self.space, weights=weights, memory=self._memory)
+        return partial(safety_trial, space=self.space, weights=weights, memory=self._share)
 
     def _while_improving(
         self, batch: Callable[[], list[Trial]], trials: list[Trial], patience: int
@@ -123,7 +125,7 @@ class NeverLose(Goal):
     def _repair(self, trials: list[Trial]) -> list[Trial]:
         newest_first = trials[::-1]  # of equals, the one that has drifted furthest
         parents = sorted(newest_first, key=self.history.loss)[:PARENTS]
-        task = partial(repair_trial, space=self.space, known=self._examples(), memory=self._memory)
+        task = partial(repair_trial, space=self.space, known=self._examples(), memory=self._share)
         seeds = (f"{self.seed} {len(self.history.trials) + index}" for index in range(BATCH))
         starts = zip(cycle(parents), seeds)
         return self.run_batch([partial(task, weights=p.weights, seed=seed) for p, seed in starts])
@@ -132,8 +134,7 @@ class NeverLose(Goal):
         return self._known.of(sorted(self.history.trials, key=self.history.loss))
 
     def _proof(self, workers: Workers, player: Player, game: Game) -> Verification:
-        memory = self._memory * workers.jobs
-        return prove(workers, player, game.position(), self.space.sides, NEVER_LOSE, memory)
+        return prove(workers, player, game.position(), self.space.sides, NEVER_LOSE, self._memory)
 
     def _prove(self, workers: Workers) -> Tuning:
         """The full proof, which does not lean on the solver as a trial does."""

@@ -1,0 +1,115 @@
+"""Exact answers and verdicts, as sentences and boards."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from arena.display import Block, Boards, Diagram, Table
+from arena.errors import FAILS_TO_LOAD, counted
+from arena.exact.goals import GOALS, Blunder
+from arena.game.board import Game
+from arena.game.position import Position, finished_cells, replay
+
+if TYPE_CHECKING:
+    from arena.exact.solve import MoveValue, Solution
+    from arena.exact.verify import Verification
+
+_MOST_BOARDS = 12
+_MOST_CELLS_DRAWN = 400
+_FORFEITS = {
+    "illegal": "gives an illegal answer",
+    "error": "stops with an error",
+    "timeout": "timed out",
+    "crash": "crashes",
+}
+
+
+def cell_list(game: Game, cells: Iterable[int]) -> str:
+    return ", ".join(f"{game.cell_name(cell)} ({cell})" for cell in cells)
+
+
+def describe_game(
+    start: Position, moves: Sequence[int], blunder: Blunder | None, whole: bool
+) -> Iterator[Block]:
+    """The board after each move. Unless `whole`, a long game shows its blunder and its end."""
+    game, positions, worst = start.game, replay(start, moves), blunder.ply if blunder else None
+    most = max(2, min(_MOST_BOARDS, _MOST_CELLS_DRAWN // game.size))
+    plies = list(range(1, len(moves) + 1))
+    if not whole and len(plies) > most:
+        yield from ("", "Moves: " + " ".join(map(game.cell_name, moves)))
+        plies = sorted({*plies[1 - most :], worst or plies[-most]})
+    diagrams = [Diagram(start, "Start")] if start.ply or not moves else []
+    for ply in plies:
+        cell, position = moves[ply - 1], positions[ply]
+        title = f"{ply}. {position.cells[cell]} {game.cell_name(cell)}" + " ??" * (ply == worst)
+        diagrams.append(Diagram(position, title, {cell, *finished_cells(position)}))
+    yield Boards(diagrams)
+
+
+def describe_verification(result: "Verification") -> Iterator[Block]:
+    start, holds, fails = result.start, GOALS[result.goal].holds, GOALS[result.goal].fails
+    where = f"on {start.game}" + (f" from {start.cells}" if start.ply else "")
+    walked = counted(result.positions, "position")
+    if result.verdict == "proved":
+        yield f"proved: {result.player} {holds} as {' or '.join(result.seats)} {where} ({walked})."
+    elif result.verdict == "unknown":
+        yield f"unknown: nothing refutes {result.player} {where} in the {walked} that were walked."
+    else:
+        fails = _how_it_forfeits(result.fault) if result.fault else fails
+        yield f"refuted: {result.player} {fails} as {result.seat} {where}."
+    yield from describe_refutation(result)
+    yield from result.notes
+
+
+def _how_it_forfeits(fault: str) -> str:
+    reason, _, detail = fault.partition(": ")
+    return FAILS_TO_LOAD if detail.startswith(FAILS_TO_LOAD) else _FORFEITS[reason]
+
+
+def describe_refutation(result: "Verification") -> Iterator[Block]:
+    if result.moves is not None:
+        yield from describe_game(result.start, result.moves, result.blunder, whole=False)
+        if result.fault:
+            yield f"Here {result.seat} forfeits ({result.fault})."
+        if result.blunder:
+            yield from describe_blunder(result.start.game, result.blunder)
+
+
+def describe_blunder(game: Game, blunder: Blunder) -> Iterator[str]:
+    if blunder.played is not None:  # a forfeit is not for lack of a safe move
+        yield f"The blunder (??) is move {blunder.ply}, {cell_list(game, [blunder.played])}."
+        if blunder.safe:
+            yield f"Safe instead: {cell_list(game, blunder.safe)}."
+
+
+def value_in_words(move: "MoveValue | Solution") -> str:
+    length = f" in {move.plies} {'ply' if move.plies == 1 else 'plies'}"
+    return move.value + (length if move.plies else "")
+
+
+def describe_solution(solution: "Solution") -> Iterator[Block]:
+    position = solution.position
+    yield Boards([Diagram(position)])
+    if position.winner:
+        ending = "a draw" if position.winner == "draw" else f"{position.winner} has won"
+        yield f"The game is over: {ending}."
+        return
+    yield f"{position.to_move} to move: {value_in_words(solution)}."
+    if solution.source:
+        yield f"This is a published result ({solution.source}). It is beyond arena's own solver."
+        return
+    yield move_values(position.game, solution.moves)
+    if not solution.complete:
+        yield "The time ran out before every move was solved: --time-limit allows more."
+
+
+def move_values(game: Game, moves: Mapping[int, "MoveValue"]) -> Table:
+    by_value: dict[MoveValue, list[int]] = {}
+    for cell, move in sorted(moves.items(), key=lambda item: _rank(item[1])):
+        by_value.setdefault(move, []).append(cell)
+    rows = [(value_in_words(move), cell_list(game, cells)) for move, cells in by_value.items()]
+    return Table(["value", "moves"], rows)
+
+
+def _rank(move: "MoveValue") -> tuple[int, int]:
+    order = ["win", "draw", "loss", "unknown"].index(move.value)
+    return order, (move.plies or 0) * (-1 if move.value == "loss" else 1)

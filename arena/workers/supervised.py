@@ -1,0 +1,97 @@
+"""The supervisor's end of a child: start it, read what it prints, weigh it, and end it."""
+
+import math
+import mmap
+import os
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from functools import partial
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from arena import system
+from arena.engine.watch import POLL_SECONDS, Watch
+from arena.workers import child
+from arena.workers.host import HOST, HostDied
+
+FAMILY_SECONDS = 0.5  # between searches for what a child has started, which read every process
+
+
+class Child:
+    def __init__(self) -> None:
+        self.calls, their_calls = Pipe()
+        output, their_output = system.output_pipe()
+        self._output = os.fdopen(output, "rb", 0)
+        with their_calls, os.fdopen(their_output, "wb"), _shared_file() as memory:
+            memory.truncate(Watch.BYTES)
+            self.watch = Watch(mmap.mmap(memory.fileno(), 0))
+            self._start(their_calls.fileno(), their_output, memory.fileno())
+        self.is_fresh = True
+        self._status: int | None = None
+        self._family: list[psutil.Process] = []
+        self._measured_at = self._counted_at = time.monotonic()
+        with suppress(OSError, psutil.Error):  # its first call will find that it has died
+            self._family.append(psutil.Process(self.pid))
+            self.calls.send((str(Path.cwd()), dict(os.environ), sys.path))
+
+    def _start(self, calls: int, output: int, memory: int) -> None:
+        if sys.platform == "win32":
+            command, env = child.python_command(child.__name__, calls), child.python_environment()
+            job = system.Job(command, env, calls, stdin=memory, stdout=output, stderr=output)
+            self.pid, self._end = job.pid, job.end
+        else:
+            self.pid = HOST.fork([calls, output, memory])
+            self._end = partial(HOST.end, self.pid)
+
+    def wait(self) -> bool:
+        """Wait a moment, and say whether its reply has come."""
+        return system.wait_for(self.calls, self._output.fileno(), POLL_SECONDS)
+
+    def printed(self) -> bytes:
+        is_waiting = system.is_readable(self._output.fileno())
+        return self._output.read(system.PIPE_BYTES) if is_waiting else b""
+
+    def uses_over(self, limit: int, now: float) -> bool:
+        """Do it and all that it started hold more bytes than these, besides arena's own?"""
+        with suppress(psutil.Error):
+            if now - self._counted_at > FAMILY_SECONDS:
+                process = psutil.Process(self.pid)
+                self._family, self._counted_at = [process, *process.children(recursive=True)], now
+            if now - self._measured_at > 2 * POLL_SECONDS:
+                self._measured_at = now
+                allowed = limit + self.watch.activity().own_memory
+                # The first sum is quick, but counts shared pages once for each process.
+                is_suspect = sum(member.memory_info().rss for member in self._family) > allowed
+                return is_suspect and sum(map(_share_of_memory, self._family)) > allowed
+            return False
+        self._counted_at = -math.inf  # one of them has gone
+        return False
+
+    def end(self) -> int:
+        if self._status is None:
+            self._status = self._end()
+            self.calls.close()
+            self._output.close()
+        return self._status
+
+
+def new_child() -> Child:
+    with suppress(HostDied):
+        return Child()
+    return Child()  # from a new host
+
+
+def _share_of_memory(process: psutil.Process) -> int:
+    """Only Linux divides the shared pages up, and only its forks share many."""
+    return int(process.memory_full_info().pss if psutil.LINUX else process.memory_info().rss)
+
+
+def _shared_file() -> Any:
+    if hasattr(os, "memfd_create"):  # needs no room on a disk
+        return os.fdopen(os.memfd_create("watch"), "r+b")
+    return tempfile.TemporaryFile()

@@ -1,0 +1,53 @@
+"""Each command, through the installed program."""
+
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from arena import system
+
+
+def arena_says(*words, status=0, typed=""):
+    program = shutil.which("arena", path=sysconfig.get_path("scripts"))
+    done = subprocess.run([program, *words], input=typed.encode(), capture_output=True, timeout=600)
+    assert done.returncode == status, done.stderr
+    return done.stdout.decode(errors="replace")
+
+
+def test_the_demo():
+    said = arena_says("demo")
+    assert said.index("refuted: minimax(depth=3)") < said.index("proved: ")
+    assert "Ratings" in Path("results/demo/report.html").read_text("utf-8")
+
+
+def test_the_other_commands(cli):
+    def says(*words, status=0, typed=None):
+        result = cli(*words, input=typed)
+        assert result.exit_code == status, result.output
+        return result.stdout
+
+    says("init")
+    assert "my_bot" in says("list")
+    says("run", str(Path("configs", "starter.toml")), "--games=4", "--out=my run é", "--book=b")
+    assert "my_bot" in says("report", "my run é")
+    assert "1. X" in says("replay", "my run é", 0)
+    assert "X to move: draw" in says("solve")
+    assert "58.49" in says("odds", "random", "random")
+    assert "stronger" in says("compare", "medium", "random")
+    assert "O wins" in says("play", "perfect", "--plain", typed="a1\nb1\na2\n")
+
+
+@pytest.mark.parametrize(
+    ("is_windows", "line", "words"),
+    [
+        (True, r'C:\bots\a.exe "my file" \\host\b', [r"C:\bots\a.exe", "my file", r"\\host\b"]),
+        (False, r"./a 'my file' b\c", ["./a", "my file", "bc"]),
+    ],
+)
+def test_a_command_line_is_split_as_its_system_would(is_windows, line, words, monkeypatch):
+    monkeypatch.setattr(system, "IS_WINDOWS", is_windows)
+    assert system.split_command(line) == words
+    assert system.split_command(system.join_command(words)) == words
