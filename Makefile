@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo install test lint test-bounds test-install bench bench-all
+.PHONY: demo install test lint test-bounds test-install test-oldest test-windows bench bench-all
 
 demo: install
 	$(BIN)/arena demo
@@ -25,6 +25,16 @@ test-bounds: .venv/installed-dev
 
 test-install: .venv/installed-dev
 	bash .ci/install-elsewhere $(BIN)/python
+
+# Each `>=` in pyproject.toml is taken as `==`.
+test-oldest:
+	$(PYTHON) -m venv .venv/oldest
+	sed -nE 's/.*"([a-z0-9-]+)(\[.*\])?>=([0-9.]+)".*/\1==\3/p' pyproject.toml >.venv/oldest/bounds.txt
+	.venv/oldest/bin/pip install --quiet --constraint .venv/oldest/bounds.txt --editable ".[test]"
+	.venv/oldest/bin/pytest --quiet --numprocesses 2
+
+test-windows: .venv/installed-dev
+	bash .ci/under-wine $(BIN)/python
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.speed
