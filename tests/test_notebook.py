@@ -40,8 +40,8 @@ def test_the_example_draws_each_result():
     "code",
     [
         "arena.run(['random', 'minimax'], '4x4x4')",
-        "arena.solve(arena.Game('6x6k5').position(), time_limit=600)",
-        "arena.tune('minimax(depth=4)', '6x6k5')",
+        "arena.solve(arena.Game('9x9k5').position(), time_limit=600)",
+        "arena.tune('minimax(depth=4)', '4x4x4', goal='score')",
         STUCK,
     ],
 )

@@ -4,6 +4,8 @@ import json
 import sys
 from pathlib import Path
 
+import optuna
+
 TESTS = Path(__file__).parent
 
 
@@ -14,6 +16,8 @@ def test_the_signature(python):
     pinned = json.loads((TESTS / "fixtures" / "signature.json").read_text())
     if sys.version_info[:2] != (3, 11):
         del found["notebook_fingerprints"], pinned["notebook_fingerprints"]
+    if not optuna.__version__.startswith("5."):  # its TPE draws other weights
+        del found["trials"]["tpe"], pinned["trials"]["tpe"]
     assert found.keys() == pinned.keys()
     for part in pinned:
         assert found[part] == pinned[part], part

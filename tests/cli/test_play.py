@@ -38,7 +38,7 @@ def on_screen(spec, board, session):
                         await screen.workers.wait_for_complete()
                         await pilot.pause()
 
-                await session(match, do, lambda name: str(screen.query_one(name).content))
+                await session(match, do, lambda name: str(screen.query_one(name).render()))
 
     asyncio.run(run())
 

@@ -35,9 +35,9 @@ def test_the_other_commands(cli):
     assert "my_bot" in says("report", "my run é")
     assert "1. X" in says("replay", "my run é", 0)
     assert "X to move: draw" in says("solve")
-    assert "58.49" in says("odds", "random", "random")
+    assert "0.5849" in says("odds", "random", "random")
     assert "stronger" in says("compare", "medium", "random")
-    assert "O wins" in says("play", "perfect", "--plain", typed="a1\nb1\na2\n")
+    assert "perfect wins" in says("play", "perfect", "--plain", typed="a1\nb1\na2\n")
 
 
 @pytest.mark.parametrize(

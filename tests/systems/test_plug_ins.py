@@ -15,6 +15,7 @@ TIMEOUT = 5
 # On Windows, ctypes turns a bad address into an OSError.
 KINDS = FAULTS | {
     "segfault": ("import faulthandler; faulthandler._sigsegv()", "crash", ""),
+    "memory": ("hoard()", "crash", "used over 0.5 GB"),
     "illegal": ("return 99", "illegal", "the cells of 3x3 are 0 to 8"),
 }
 STRATEGY = """

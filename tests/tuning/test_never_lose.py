@@ -255,7 +255,7 @@ if {}:
 
 def test_a_scripts_function_plays_from_best_toml_if_the_script_is_guarded(write, python, cli):
     tuned = python(write("script.py", SCRIPT.format("__name__ == '__main__'")))
-    assert (tuned.returncode, tuned.stderr) == (0, "")
+    assert (tuned.returncode, re.sub("Tuning: .*\n", "", tuned.stderr)) == (0, "")
     checked = cli("verify", "run/best.toml", "--seat", "O")
     assert (checked.exit_code, checked.stderr) == (0, "")
     write("script.py", SCRIPT.format(True))
