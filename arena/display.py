@@ -65,4 +65,4 @@ def _html(block: Block) -> Iterator[str]:
 
 
 def _element(tag: str, text: str) -> str:
-    return f'<{tag} style="text-align:left">{escape(printable(text))}</{tag}>'
+    return f'<{tag} style="text-align:left;padding-right:1em">{escape(printable(text))}</{tag}>'
