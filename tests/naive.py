@@ -89,6 +89,43 @@ class Board:
         threats = self.winning_cells(cells, me)
         return 0 if len(threats) > 1 else len(forks & threats if threats else forks)
 
+    def dead_cells(self, cells):
+        live = {cell for mark in "XO" for line, _ in self.open_lines(cells, mark) for cell in line}
+        return [cell for cell in range(len(cells)) if cell not in live]
+
+    def cannot_lose(self, cells, seat, lines_to_lose):
+        """The cut-offs: one line, the pair rule and the triple rule."""
+        is_to_move = to_move(cells) != seat
+        moves = (cells.count(".") + is_to_move) // 2
+        lines = [set(line) & set(empty(cells)) for line, _ in self.open_lines(cells, other(seat))]
+        lines = [line for line in lines if len(line) <= moves]
+        if lines_to_lose == 1 or any(len(line) == 1 for line in lines):
+            return not lines
+        forks = [
+            ({i, j}, p | q)
+            for (i, p), (j, q) in itertools.combinations(enumerate(lines), 2)
+            if p & q and p - q and q - p and len(p | q) - 1 <= moves
+        ]
+        if lines_to_lose == 2:
+            return not forks
+        return not (
+            (is_to_move and any(len(fork) == 3 for _, fork in forks))
+            or any(r - fork and len(r | fork) - 2 <= moves for _, fork in forks for r in lines)
+            or any(not i & j and len(a | b) - 4 <= moves for i, a in forks for j, b in forks)
+        )
+
+    def quiet_position(self, seed, left):
+        """One with `left` empty cells, if it can be reached, from play that avoids threats."""
+        rng, cells = random.Random(seed), self.start
+        while cells.count(".") > left:
+            following = (put(cells, cell) for cell in rng.sample(empty(cells), cells.count(".")))
+            mark = to_move(cells)
+            quiet = next((c for c in following if not self.winning_cells(c, mark)), None)
+            if quiet is None:
+                break
+            cells = quiet
+        return cells
+
     def utility(self, cells, me, mine, theirs, danger):
         def total(mark, weights):
             return sum(weights[marks - 1] for _, marks in self.open_lines(cells, mark) if marks)
@@ -191,6 +228,8 @@ class Board:
                 for cell in choose(cells) if own else empty(cells):
                     after = put(cells, cell)
                     if goal == "never-lose" and self.winner(after) == other(seat):
+                        return plies
+                    if goal == "win" and self.winner(after) in (other(seat), "draw"):
                         return plies
                     measure = {"keep-value": sign, "fastest": int}.get(goal)
                     if own and measure and measure(-self.value(after)) < measure(self.value(cells)):

@@ -22,7 +22,7 @@ SIGNATURES = {
         "a, b, board='3x3'",
         f"elo0=0, elo1=10, alpha=0.05, beta=0.05, openings=2, max_pairs=20000, seed=0, {WORKERS}",
     ),
-    "verify": ("player, board=None", f"seat='both', goal='never-lose', seed=0, jobs=None, {WALK}"),
+    "verify": ("player, board=None", f"seat=None, goal='never-lose', seed=0, jobs=None, {WALK}"),
     "odds": ("x, o, board=None", WALK),
     "solve": ("position=None, board=None", "time_limit=60.0"),
     "sprt": ("pairs, elo0=0, elo1=10, alpha=0.05, beta=0.05", ""),
@@ -101,7 +101,7 @@ def test_the_columns_and_attributes():
         (arena.verify("first").blunder, "ply played safe"),
         (arena.odds("first", "first"), "x o draw"),
         (arena.compare("rules", "first"), "verdict pairs llr elo"),
-        (arena.tune(), "out goal verdict player trials weights gains study"),
+        (arena.tune(), "out goal verdict player trials weights wins gains study"),
     ]
     for thing, names in promised:
         assert [name for name in names.split() if not hasattr(thing, name)] == []

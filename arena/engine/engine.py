@@ -9,6 +9,7 @@ import numpy as np
 from arena.engine.parts import part
 from arena.engine.plan import Chain, Criterion
 from arena.engine.played import Played
+from arena.engine.shortcuts import EVERY_SHORTCUT, Shortcut, cut_offs_for, merges_for
 from arena.engine.walk import Walk
 from arena.engine.watch import Watch
 from arena.engine.workspace import Workspace, history
@@ -97,16 +98,21 @@ class Engine:
         start: Position,
         side: int | None,
         criterion: Criterion,
-        symmetric: bool = False,
-        cut_off: bool = False,
+        shortcuts: Shortcut = EVERY_SHORTCUT,
+        beam: int = 0,
     ) -> Walk:
         """A walk of player 0 on `side`, against every move. With no side, player 1 is O.
 
-        A `symmetric` walk merges rotations and reflections. With `cut_off`, it goes no further
-        where the opponent can finish no line.
+        It takes those of the `shortcuts` that are sound. With a `beam`, the opponent tries only
+        that many of its moves, so the walk can refute but not prove.
         """
-        self._chain.set_up(self._state, history(start))
-        return Walk(self._workspace, start, side, criterion, symmetric, cut_off)
+        chains = self._workspace.chains
+        if side is None:
+            sound = merges_for([chains[0], chains[-1]])
+        else:
+            sound = merges_for([chains[side]])
+            sound |= cut_offs_for(chains[side], criterion, self.game.size)
+        return Walk(self._workspace, start, side, criterion, shortcuts & sound, beam)
 
     def digest(self, cells: Sequence[int]) -> int:
         """What a walk keeps of an answer with these cells, in order."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Flag, IntEnum, auto
 from typing import Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
@@ -14,6 +14,17 @@ MAX_SCORE, PLUG_IN_SCALE = layout.MAX_SCORE, layout.PLUG_IN_SCALE
 QUICK_BUDGET, PATIENT_BUDGET = layout.QUICK_BUDGET, layout.PATIENT_BUDGET
 UNLIMITED = layout.UNLIMITED
 Moves = layout.Moves
+
+
+class Trait(Flag):
+    """What a proof may assume of a step. It assumes nothing that the step does not declare."""
+
+    NONE = 0
+    SYMMETRIC = auto()  # it treats every rotation and reflection of a position alike
+    REPEATABLE = auto()  # its choice depends only on the position and the moves that it is handed
+    CANNOT_FAULT = auto()  # it never forfeits a game
+    OPEN_LINES = auto()  # it sees only the open lines and the empty cells, and not where they lie
+    LOOKS_AHEAD = auto()  # it keeps any win, and avoids any loss that it can, within its `depth`
 
 
 class Memory(Protocol):
@@ -44,6 +55,7 @@ class BoardScorer:
 @dataclass(frozen=True)
 class StepPlan:
     function: str | PythonStep  # a string such as "steps.win" names a function of the kernel
+    traits: Trait = Trait.NONE
     until: int = MAX_CELLS  # the first ply at which the step no longer applies
     watched: bool = False  # whether it runs a user's code
     cells: Collection[int] = ()

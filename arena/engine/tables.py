@@ -21,7 +21,7 @@ Array = NDArray[Any]
 MAX_PADDED_DEGREE = 8
 DEAD_LINE = 0xEE
 
-ZOBRIST = np.random.default_rng(0).integers(-(2**63), 2**63, (2, MAX_CELLS))
+ZOBRIST = np.random.default_rng(0).integers(-(2**63), 2**63, (3, MAX_CELLS))
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class BoardTables:
     degree: Array
     through: Array
     cell_keys: Array  # by side and cell: what a mark adds to each image's hash, then to its code
+    open_line_keys: Array  # the same, for LIVE_X, LIVE_O and DEAD
 
 
 @lru_cache(maxsize=16)
@@ -47,10 +48,27 @@ def board_tables(game: Game) -> BoardTables:
     padded = degree.max() if degree.max() <= MAX_PADDED_DEGREE else 0
     degree = np.maximum(degree, max(padded, MIN_DEGREE))
     empty_lines = np.repeat(np.array([0, DEAD_LINE], np.uint8), [len(lines), game.size])
-    powers = np.array([pow(3, cell, 2**64) for cell in range(game.size)], np.uint64).view(np.int64)
-    images = all_symmetries(game).T
-    cell_keys = [np.hstack([ZOBRIST[side, images], (side + 1) * powers[images]]) for side in (0, 1)]
-    return BoardTables(lines, empty_lines, degree, through, np.ascontiguousarray(cell_keys))
+    return BoardTables(lines, empty_lines, degree, through, _keys(game, 2), _keys(game, 3))
+
+
+def _keys(game: Game, kinds: int) -> Array:
+    """Each kind of cell, but the empty one, is a digit. Past 64 bits a place's value is random."""
+    base, images = kinds + 1, all_symmetries(game).T
+    places = np.random.default_rng(1).integers(2**64, size=game.size, dtype=np.uint64)
+    exact = [base**cell for cell in range(game.size) if base ** (cell + 1) <= 2**64]
+    places[: len(exact)] = exact
+    codes = places.view(np.int64)[images]
+    keys = [np.hstack([ZOBRIST[kind, images], (kind + 1) * codes]) for kind in range(kinds)]
+    return np.ascontiguousarray(keys)
+
+
+def promise(k: int, side: int) -> Array:
+    """By its byte, how much a line draws `side` to its cells: to win, to block, or to build."""
+    weights, marks = np.zeros((16, 16), np.int64), np.arange(k)  # [other's marks, own marks]
+    weights[marks, 0] += 2**marks
+    weights[0, marks] += 2 * 2**marks
+    weights[0, k - 1], weights[k - 1, 0] = 2**40, 2**30
+    return (weights.T if side else weights).ravel()
 
 
 def line_tables(scores: Array, k: int, searcher: int) -> tuple[Array, Array]:

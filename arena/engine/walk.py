@@ -1,17 +1,21 @@
 """Drive the kernel's walk one ply at a time, and find it room as it grows."""
 
+from contextlib import closing
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from arena.engine.expanders import Expanders
 from arena.engine.parts import part
 from arena.engine.plan import Criterion
+from arena.engine.shortcuts import Shortcut, lines_to_lose
+from arena.engine.tables import promise
 from arena.engine.workspace import Workspace
 from arena.game.position import Position
-from arena.kernel.layout import BOTH_SIDES, FAULTED, NEEDS_ROOM, NO_CELL, NODE, OK, WALK
+from arena.kernel.layout import BOTH_SIDES, FAILED, FAULTED, NO_CELL, NODE, WALK
 
 MAX_NODES = 2**31 - 1
-GROWTH = 1.25
+FIRST_ROOM, GROWTH = 4096, 1.25
 
 
 class Answer(NamedTuple):
@@ -31,60 +35,45 @@ class Walk:
         start: Position,
         side: int | None,
         criterion: Criterion,
-        symmetric: bool,
-        cut_off: bool,
+        shortcuts: Shortcut,
+        beam: int,
     ) -> None:
-        self.start, self.side, self._workspace = start, side, workspace
-        if criterion.needs_solver:
-            workspace.prepare_solver()
-        walk = self._walk = np.zeros(1, WALK)[0]
-        for name, value in vars(criterion).items():
-            walk[name] = value
-        walk["side"], walk["cut_off"] = BOTH_SIDES if side is None else side, cut_off
-        walk["images"] = workspace.state["rigid_count"] if symmetric else 1
-        walk["root_ply"], walk["layer_end"], walk["count"] = start.ply, 1, 1
-        self._nodes = np.zeros(4096, NODE)
+        self.start, self.side, self.shortcuts = start, side, shortcuts
+        self.positions = 1
+        self._workspace, self._criterion, self._beam = workspace, criterion, beam
+        self._nodes, self._slots = np.zeros(FIRST_ROOM, NODE), np.zeros(FIRST_ROOM, np.int32)
         self._nodes[0]["chance"], self._nodes[0]["failure"] = 1, NO_CELL
+        self._expanded, self._chances = 0, np.zeros(FAILED + 1)
 
     def run(self, memory: int) -> None:
         """Walk to the end, or to the first ply with a failure.
 
         Raises a player's Fault, Stopped, or MemoryError if it would need over `memory` bytes.
         """
-        walk, state, expand_layer = self._walk, self._workspace.state, part("walk").expand_layer
-        slots = np.empty(4096, np.int32)
-        while walk["cursor"] < walk["count"] and not walk["failed"]:
-            if walk["cursor"] == walk["layer_end"]:
-                walk["layer_end"], walk["depth"] = walk["count"], walk["depth"] + 1
-            expand_layer(state, walk, self._nodes, slots)
-            while state["status"] == NEEDS_ROOM:
-                slots = self._make_room(slots, memory)
-                state["status"] = OK
-                expand_layer(state, walk, self._nodes, slots)
-            self._workspace.check()
-
-    @property
-    def positions(self) -> int:
-        return int(self._walk["count"])
+        with closing(Expanders(self._workspace, self.start, self._settings())) as expanders:
+            depth = 0
+            while self._expanded < self.positions and not self.chance_of_failure:
+                self._expand_ply(expanders, depth, memory)
+                depth += 1
 
     @property
     def chance_of_failure(self) -> float:
-        return float(self._walk["failed"])
+        return float(self._chances[FAILED])
 
     def chances_of_endings(self) -> list[float]:
         """That X finishes a line, that O does, of a draw, that X forfeits, and that O does."""
-        return [*self._walk["endings"].tolist(), *self._walk["forfeited"].tolist()]
+        return cast(list[float], self._chances[:FAILED].tolist())
 
     def failures(self, most: int) -> list[list[int]]:
         """Games that end in a move that fails the criterion, the likeliest first."""
-        nodes = self._nodes[: self.positions]
+        nodes = self._nodes[: self._expanded]
         failed = np.flatnonzero(nodes["failure"] != NO_CELL)
         failed = failed[np.argsort(-nodes["chance"][failed], kind="stable")[:most]]
         return [[*self.moves_to(index), int(nodes["failure"][index])] for index in failed.tolist()]
 
     def asked(self) -> tuple[Any, Any]:
         """The nodes at which a player was asked, and the chance that a game passes through each."""
-        asked = np.flatnonzero(self._nodes["answer"][: self.positions])
+        asked = np.flatnonzero(self._nodes["answer"][: self._expanded])
         return asked, self._nodes["chance"][asked]
 
     def answer_at(self, node: int) -> Answer:
@@ -106,14 +95,51 @@ class Walk:
             node = int(parents[node])
         return path[::-1]
 
-    def _make_room(self, slots: Any, memory: int) -> Any:
-        needed = self.positions + self.start.game.size
-        node_count = len(self._nodes) if needed <= len(self._nodes) else int(GROWTH * needed)
-        crowded = 2 * (needed - self._walk["layer_end"]) > len(slots)
-        slot_count = len(slots) * (2 if crowded else 1)
-        size = node_count * NODE.itemsize + slot_count * slots.itemsize
+    def _settings(self) -> Any:
+        walks, state, shortcuts = np.zeros(1, WALK), self._workspace.state, self.shortcuts
+        walk = walks[0]
+        for name, value in vars(self._criterion).items():
+            walk[name] = value
+        walk["side"] = BOTH_SIDES if self.side is None else self.side
+        walk["root_ply"], walk["open_lines"] = self.start.ply, Shortcut.OPEN_LINES in shortcuts
+        # A player that cannot tell a corner from a centre has more symmetries.
+        images = state["symmetry_count" if walk["open_lines"] else "rigid_count"]
+        walk["images"] = images if Shortcut.SYMMETRY in shortcuts else 1
+        walk["stops_at_win"] = Shortcut.FORCED_MOVES in shortcuts
+        walk["lines_to_lose"] = lines_to_lose(shortcuts)
+        if self._beam:
+            walk["beam"], walk["promise"] = self._beam, promise(self.start.game.k, 1 - walk["side"])
+        return walks
+
+    def _expand_ply(self, expanders: Expanders, depth: int, memory: int) -> None:
+        end = self.positions
+        self._slots[:] = 0
+        while self._expanded < end:
+            for block in expanders.expand(self._nodes, depth, self._expanded, end):
+                self._make_room(len(block.children), end, memory)
+                self._merge(self.positions, block.children)
+                self._expanded = self._workspace.watch.progress = block.end
+                self._chances += block.chances
+                if block.halted:
+                    block.halted.check()
+                if self.chance_of_failure and not self._criterion.finishes_ply:
+                    return
+
+    def _merge(self, count: int, children: Any) -> None:
+        self.positions = part("walk").merge(self._nodes, count, self._slots, children)
+
+    def _make_room(self, children: int, first_child: int, memory: int) -> None:
+        needed = self.positions + children
+        node_count, slot_count = len(self._nodes), len(self._slots)
+        if needed > node_count:
+            node_count = int(GROWTH * needed)
+        while 2 * (needed - first_child) > slot_count:
+            slot_count *= 2
+        size = node_count * NODE.itemsize + slot_count * self._slots.itemsize
         if size > memory or node_count > MAX_NODES:
             raise MemoryError
         self._workspace.watch.record["memory"] = size
         self._nodes.resize(node_count, refcheck=False)  # in place, so never two copies
-        return np.empty(slot_count, np.int32) if crowded else slots
+        if slot_count > len(self._slots):
+            self._slots = np.zeros(slot_count, np.int32)
+            self._merge(first_child, self._nodes[first_child : self.positions])

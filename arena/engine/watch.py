@@ -63,6 +63,14 @@ class Watch:
         self.record["progress"] = done
 
     @property
+    def spare_cores(self) -> int:
+        return int(self.record["spare_cores"])
+
+    @spare_cores.setter
+    def spare_cores(self, cores: int) -> None:
+        self.record["spare_cores"] = cores
+
+    @property
     def game_key(self) -> Any:
         """A live view of one number, the random key of the game. It is quick to read."""
         return self.record["key"].reshape(1).data
@@ -82,8 +90,9 @@ class Watch:
         self.record["game"] = game
 
     def follow(self, child: "Watch") -> None:
-        """Show a child's progress here, and pass a stop on to it."""
+        """Show a child's progress here, and pass on to it a stop and the spare cores."""
         self.progress, child.record["stop"] = child.progress, self.is_stopped
+        child.spare_cores = self.spare_cores
 
     @contextmanager
     def extra_time(self, seconds: int) -> Iterator[None]:

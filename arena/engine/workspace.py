@@ -34,7 +34,7 @@ class Workspace:
     """The kernel's state, and everything that it holds the address of. `chains` are by role."""
 
     def __init__(self, game: Game, chains: Sequence[Chain], watch: Watch) -> None:
-        self.game, self.watch = game, watch
+        self.game, self.chains, self.watch = game, chains, watch
         self.faults: dict[int, Fault] = {}  # by game
         self._error: BaseException | None = None
         self._owned: list[Any] = []
@@ -92,11 +92,12 @@ class Workspace:
         s["line_cells"][: len(board.lines), : game.k] = board.lines
         s["empty_lines"][: len(board.empty_lines)] = board.empty_lines
         s["line_array"] = self._own(board.lines)
-        s["zobrist"] = tables.ZOBRIST
+        s["zobrist"] = tables.ZOBRIST[:2]
         s["symmetries"] = self._own(all_symmetries(game))
         s["symmetry_count"] = len(all_symmetries(game))
         s["rigid_count"] = len(rigid_symmetries(game))
         s["cell_keys"] = self._own(board.cell_keys)
+        s["open_line_keys"] = self._own(board.open_line_keys)
         s["keys"][0] = 1  # so that the empty board is not taken for a table's unused entry
         clock, s["clock_argument"], s["ticks_per_second"] = system.clock(s["time"].ctypes.data)
         s["clock"] = ctypes.cast(clock, ctypes.c_void_p).value
@@ -137,7 +138,7 @@ class Workspace:
             memory.remember(cells, handed, self.options)
             return []
 
-        before, after = (StepPlan(PythonStep(step), plan.until) for step in (recall, remember))
+        before, after = (StepPlan(PythonStep(f), until=plan.until) for f in (recall, remember))
         return [before, plan, after]
 
     def _lay_out_step(self, step: Any, side: int, plan: StepPlan) -> None:

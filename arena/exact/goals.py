@@ -26,11 +26,19 @@ class Goal:
     holds: str  # said of a player that is proved
     fails: str  # and of one that is refuted
     criterion: Criterion
+    default_seat: str = "both"
 
     def is_failed_by(self, winner: str | None, side: int) -> bool:
         """Does a game with this result refute the player of `side`?"""
         ending = {SEATS[side]: Ending.WIN, SEATS[1 - side]: Ending.LOSS, "draw": Ending.DRAW}
         return winner is not None and ending[winner] < self.criterion.worst_ending
+
+    def safe_moves(self, oracle: Oracle, position: Position) -> list[int]:
+        """The moves after which the goal can still be met."""
+        exact, target = self.criterion.moves == Moves.PERFECT, int(self.criterion.worst_ending)
+        if self.criterion.needs_solver:
+            target = oracle.value(position, exact=exact) or 0
+        return oracle.moves_reaching(position, target) if exact or target >= 0 else position.moves
 
     def find_blunder(
         self, start: Position, moves: list[int], side: int, fault: bool = False
@@ -43,16 +51,14 @@ class Goal:
             ply = last if judges_moves else oracle.losing_ply(start, moves, side, worst)
             if not (ply := ply or (last if fault else None)):
                 return None
-            before = replay(start, moves[: ply - 1])[-1]
-            exact = self.criterion.moves == Moves.PERFECT
-            target = (oracle.value(before, exact=exact) or 0) if judges_moves else worst
-            safe = oracle.moves_reaching(before, target) if exact or target >= 0 else before.moves
+            safe = self.safe_moves(oracle, replay(start, moves[: ply - 1])[-1])
             return Blunder(ply, moves[ply - 1] if ply <= len(moves) else None, safe)
 
         return Oracle(start.game, PATIENT_BUDGET if judges_moves else None).consult(find)
 
 
 NEVER_LOSE = Goal("never-lose", "never loses", "can be beaten", Criterion(Ending.DRAW))
+WIN = Goal("win", "always wins", "can fail to win", Criterion(Ending.WIN), default_seat="X")
 KEEP_VALUE = Goal(
     "keep-value",
     "never worsens a position's value",
@@ -65,4 +71,4 @@ FASTEST = Goal(
     "can make a move that is not perfect",
     Criterion(moves=Moves.PERFECT),
 )
-GOALS = {goal.name: goal for goal in (NEVER_LOSE, KEEP_VALUE, FASTEST)}
+GOALS = {goal.name: goal for goal in (NEVER_LOSE, WIN, KEEP_VALUE, FASTEST)}

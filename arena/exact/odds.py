@@ -14,7 +14,7 @@ from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay, start_position
 from arena.notices import Progress
 from arena.players.engines import Engines
-from arena.players.player import Player, Trait
+from arena.players.player import Player
 from arena.plugins.chance import CHANCE
 from arena.specs.resolve import Spec
 from arena.workers.loading import load_player
@@ -55,26 +55,32 @@ def odds(
     start, memory = start_position(board, position), memory_bytes(memory_limit)
     workers = Workers(1, time_limit, move_timeout, book=book)
     players = [load_player(spec, [start.game], move_timeout) for spec in (x, o)]
-    for player in filter(is_random, players):
-        raise ArenaError(f"{player} is random, so it has no exact odds: use arena run")
+    for player in players:
+        refuse_random(player)
     if start.winner:
         x_wins, o_wins, draw = (float(start.winner == result) for result in (*SEATS, "draw"))
         return Odds(x_wins, o_wins, draw, positions=1)
     with workers.started(players, FOR_WALKS), Progress("Walking", "positions") as bar:
         tasks = [(players, start, memory)]
-        results = list(workers.map(_checked_odds, tasks, lambda: bar.show(workers.progress)))
+        results = list(workers.map(match_odds, tasks, lambda: bar.show(workers.progress)))
     workers.report_book()
     return results[0] if results else _unknown(OUT_OF_TIME)
+
+
+def refuse_random(player: Player) -> None:
+    if is_random(player):
+        raise ArenaError(f"{player} is random, so it has no exact odds: use arena run")
 
 
 def _unknown(why: str) -> Odds:
     return Odds(notes=[f"No exact odds: {why}. arena run can estimate them."])
 
 
-def _checked_odds(worker: Worker, match: Match) -> Odds:
+def match_odds(worker: Worker, match: Match, recheck: bool = True) -> Odds:
+    """With `recheck`, users' code is asked again in new processes."""
     try:
         result, record = _walk_until_done(worker, match)
-        if record:
+        if record and recheck:
             check_determinism(worker, record)
     except Doubt as doubt:
         raise ArenaError(f"no exact odds: {doubt}. {ADVICE}") from None
@@ -112,12 +118,11 @@ def _walk(
         return []
 
     before = [StepPlan(PythonStep(avoid))] if deadly else []
-    symmetric = all(player.has(Trait.SYMMETRIC) for player in players)
     has_users_code = any(player.has_users_code for player in players)
     CHANCE.seeds = {} if has_users_code else None
     try:
         with engines.open(start.game, players, before) as engine:
-            walk = engine.walk(start, None, Criterion(), symmetric)
+            walk = engine.walk(start, None, Criterion())
             walk.run(memory)
     except MemoryError:
         return _unknown(OUT_OF_MEMORY), None

@@ -53,13 +53,15 @@ def losing_ply(game: Game, moves: Sequence[int], budget: int | None = None) -> i
     return Oracle(game, budget).consult(lambda o: o.losing_ply(start, moves, len(moves) % 2, 0))
 
 
-def perfect_winner(position: Position, budget: int | None = None) -> str | None:
-    """Who wins with perfect play: X, O or draw."""
+def perfect_winner(
+    position: Position, budget: int | None = None, time_limit: float | None = None
+) -> str | None:
+    """Who wins with perfect play: X, O or draw. Past the time limit, it raises Stopped."""
     if known := published(position):
         return known.winner
     if position.winner:
         return position.winner
-    value = Oracle(position.game, budget).consult(lambda oracle: oracle.value(position))
+    value = Oracle(position.game, budget).consult(lambda oracle: oracle.value(position), time_limit)
     if value is None:
         return None
     return SEATS[(position.ply + (value < 0)) % 2] if value else "draw"

@@ -43,7 +43,7 @@ def verify(
     player: Spec,
     board: Game | str | None = None,
     *,
-    seat: str = "both",
+    seat: str | None = None,
     goal: str = "never-lose",
     position: Position | str | None = None,
     seed: int = 0,
@@ -55,15 +55,17 @@ def verify(
 ) -> Verification:
     """Walk every opposing move against every move that `player` might make.
 
+    `seat` is by default both, or X for the goal `win`.
     `memory_limit` is in GB, and is by default half of the machine's or container's memory.
     """
     start = start_position(board, position)
-    goal, sides = one_of("goal", goal, GOALS), sides_of(seat)
+    aim = GOALS[one_of("goal", goal, GOALS)]
+    sides = sides_of(aim.default_seat if seat is None else seat)
     seed, memory = whole_number("seed", seed, 0, MAX_SEED), memory_bytes(memory_limit)
     workers = Workers(jobs, time_limit, move_timeout, book=book)
     examined = load_player(player, [start.game], move_timeout)
     with workers.started([examined], FOR_PROOFS):
-        result = prove(workers, examined, start, sides, GOALS[goal], memory, seed)
+        result = prove(workers, examined, start, sides, aim, memory, seed)
     workers.report_book()
     return result
 
@@ -95,8 +97,7 @@ def prove(
         source = f" ({known.source})" if (known := published(start)) else ""
         result.verdict, result.seat = "refuted", SEATS[lost[0]]
         fate = f"{'is held to a draw' if winner == 'draw' else 'loses'} here by force{source}"
-        advice = "To ask whether the player makes things worse, use --goal keep-value."
-        result.notes.append(f"{result.seat} {fate}, whoever plays it. {advice}")
+        result.notes.append(f"{result.seat} {fate}, whoever plays it. {_other_goals(winner)}")
     if refutations := [finding for finding in findings if finding.moves is not None]:
         shortest = min(refutations, key=lambda finding: (len(finding.moves or ()), -finding.side))
         _explain(result, shortest, bool(lost))
@@ -106,6 +107,15 @@ def prove(
     elif player.has_users_code:
         result.notes += _assumptions(findings)
     return result
+
+
+def _other_goals(winner: str | None) -> str:
+    if winner == "draw":
+        return "To ask whether the player holds that draw, use --goal never-lose."
+    return (
+        f"To ask whether the player always wins as {winner}, use --goal win --seat {winner}. "
+        "To ask whether it makes things worse, use --goal keep-value."
+    )
 
 
 def _assumptions(findings: list[Finding]) -> Iterator[str]:

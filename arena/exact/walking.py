@@ -5,10 +5,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
-from arena.engine.engine import Engine
 from arena.engine.parts import FOR_WALKS
-from arena.engine.plan import Criterion
-from arena.engine.walk import Walk
 from arena.errors import FAILS_TO_LOAD, Fault, Stopped, TooHard, positive
 from arena.exact.determinism.check import ADVICE, check_determinism, is_random
 from arena.exact.determinism.outcomes import open_for_walk
@@ -19,7 +16,7 @@ from arena.exact.oracle import published
 from arena.game.position import SEATS, Position
 from arena.notices import Progress
 from arena.players.engines import Engines
-from arena.players.player import Player, Trait
+from arena.players.player import Player
 from arena.plugins.chance import CHANCE
 from arena.specs.resolve import player as named
 from arena.workers.pool import Workers
@@ -150,19 +147,10 @@ def _opponents(question: Question) -> list[tuple[str, int]]:
     return [*solver, *((f"minimax(depth={depth})", 2) for depth in depths), ("medium", 2)]
 
 
-def walk_for(
-    engine: Engine, player: Player, start: Position, side: int, criterion: Criterion
-) -> Walk:
-    """A walk of one side, with the shortcuts that the player's traits and the criterion allow."""
-    # Where the opponent has no line left, a player can still fault, or throw away a win.
-    cut_off = criterion.fails_only_by_losing and player.has(Trait.CANNOT_FAULT)
-    return engine.walk(start, side, criterion, player.has(Trait.SYMMETRIC), cut_off)
-
-
 def _walk(engines: Engines, question: Question, finding: Finding) -> None:
     player, start = question.player, question.start
     with open_for_walk(engines, start.game, player, question.seed + 1) as engine:
-        walk = walk_for(engine, player, start, question.side, question.goal.criterion)
+        walk = engine.walk(start, question.side, question.goal.criterion)
         try:
             walk.run(question.memory)
         except TooHard:

@@ -1,4 +1,4 @@
-"""The three ways to compile a function, and the pointer operations that Numba lacks."""
+"""The three ways to compile a function, and the machine's operations that Numba lacks."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -80,6 +80,10 @@ def _load_atomic(context: Any, address: Any) -> Any:
     return numba.int64(numba.int64), generate
 
 
+def _count_bits(context: Any, word: Any) -> Any:
+    return numba.int64(numba.int64), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
 def _array_at(context: Any, address: Any, shape: Any, dtype: Any) -> Any:
     """A view of memory that Python owns: `numba.carray` for code without reference counts."""
     flat = isinstance(shape, numba.types.Integer)
@@ -102,4 +106,5 @@ def _array_at(context: Any, address: Any, shape: Any, dtype: Any) -> Any:
 
 call = intrinsic(_call)
 load_atomic = intrinsic(_load_atomic)
+count_bits = intrinsic(_count_bits)
 array_at = intrinsic(_array_at)

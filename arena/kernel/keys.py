@@ -1,13 +1,14 @@
 """Name a position by two words that all its symmetric images share.
 
 The `hash` is a sum of random numbers, and picks the image. The `code` spells that image in base
-three, so it is exact on up to 40 cells; beyond that the two make a 128-bit fingerprint.
+three, so it is exact on up to 40 cells; beyond that the two make a 128-bit fingerprint. The
+open-line key has a fourth kind of cell, and so is exact on up to 32.
 """
 
 import numpy as np
 
 from arena.kernel.jit import array_at, inline
-from arena.kernel.layout import State
+from arena.kernel.layout import DEAD, EMPTY, LIVE_O, LIVE_X, X_MARK, State
 
 
 @inline
@@ -22,6 +23,29 @@ def add_mark(s: State, ply: int, cell: int) -> None:
 def add_history(s: State) -> None:
     for ply in range(s.ply):
         add_mark(s, ply, s.history[ply])
+
+
+@inline
+def add_open_lines(s: State) -> None:
+    """Set keys that do not tell what is in a cell that lies on no open line.
+
+    Positions of one ply with the same keys have the same open lines, with the same cells empty.
+    """
+    for cell in range(s.size):
+        s.is_live[cell] = False
+    for line in range(s.line_count):
+        if s.lines[line] & 15 == 0 or s.lines[line] >> 4 == 0:
+            for i in range(s.k):
+                s.is_live[s.line_cells[line, i]] = True
+    width, keys = 2 * s.symmetry_count, s.keys[s.ply]
+    kinds = array_at(s.open_line_keys, (3, s.size, width), np.int64)
+    for i in range(width):
+        keys[i] = 0
+    for cell in range(s.size):
+        if s.marks[cell] != EMPTY or not s.is_live[cell]:
+            kind = DEAD if not s.is_live[cell] else LIVE_X if s.marks[cell] == X_MARK else LIVE_O
+            for i in range(width):
+                keys[i] += kinds[kind, cell, i]
 
 
 @inline

@@ -42,10 +42,14 @@ WINS, BLOCKS = 1 << 7, 1
 ANY_WIN, ANY_BLOCK = 127 * WINS, 127 * BLOCKS
 
 # Why a kernel returned.
-OK, FAULT, STOPPED, TOO_HARD, NO_OPENING, NEEDS_ROOM, REFUTED = range(7)
+OK, FAULT, STOPPED, TOO_HARD, NO_OPENING = range(5)
 
 # Whose choices a walk follows, if not those of one side against every move of the other.
 BOTH_SIDES = 2
+
+
+# What the open-line key sees in a cell. It is dead once both sides are on every line through it.
+LIVE_X, LIVE_O, DEAD = range(3)
 
 
 class Moves(IntEnum):
@@ -77,7 +81,7 @@ STATE = record(
     " game key nodes budget searcher salt score killer"
     # Addresses of arrays that Python owns, and their sizes.
     " watch steps step_count transpositions transposition_count solved solved_count tree tree_size"
-    " line_array symmetries rigid_count symmetry_count cell_keys"
+    " line_array symmetries rigid_count symmetry_count cell_keys open_line_keys"
     " clock clock_argument ticks_per_second"  # as `system.clock` gives them
     " list_type int_type",  # their ids
     ("role_ends", "i8", 5),  # a role's chain is steps[ends[role] : ends[role + 1]]
@@ -92,6 +96,7 @@ STATE = record(
     ("values", "i8", MAX_CELLS),
     ("signs", "i8", MAX_CELLS),  # the board as a board utility sees it
     ("pressure", "i8", MAX_CELLS),
+    ("is_live", "u1", MAX_CELLS),
     ("mirrors", "u2", MAX_SYMMETRIES),
     ("path", "i8", MAX_CELLS + 1),
     ("zobrist", "i8", (2, MAX_CELLS)),
@@ -112,8 +117,10 @@ WATCH = record(
     " grace"  # extra seconds for this call: it loads a file or starts a program
     " role game ply"  # whom to blame, and where
     " key"  # that game's random key
-    " progress memory",  # how far the work is, and the bytes that arena itself holds for it
+    " spare_cores"  # which a walk may use, because other workers are idle
+    " memory",  # the bytes that arena itself holds for the work
     ("history", "u2", MAX_CELLS),
+    ("progress", "i8"),  # far from `stop`, so that writing it does not slow the threads that read
 )
 
 TRANSPOSITION = record("key entry")
@@ -137,13 +144,19 @@ NODE = record(
     ("failure", "i2"),  # a move from here that fails the criterion
 )
 WALK = record(
-    "side worst_ending moves finishes_ply images cut_off"
-    " root_ply depth"  # the layer being expanded is `depth` plies past the root
-    " cursor layer_end count",  # nodes[cursor:layer_end] wait; [layer_end:count] are the next layer
-    ("failed", "f8"),
-    ("forfeited", "f8", 2),
-    ("endings", "f8", 3),
+    "side worst_ending moves finishes_ply root_ply"
+    " images open_lines"  # how many symmetries merge positions, and whether the open-line key does
+    " stops_at_win lines_to_lose"  # the cut-offs; zero for none
+    " beam",  # if not zero, the opponent tries only this many moves
+    ("promise", "i8", 256),  # by a line's byte, what it adds to a move's place in the beam
     ("trail", "i8", MAX_CELLS + 1),  # the nodes that lead to the position on the board
+)
+# A walk adds up the chances of a win for X, a win for O and a draw, and then these.
+FORFEITED, FAILED = 3, 5  # by X and by O; the criterion
+BLOCK = record(
+    "depth cursor end"  # nodes[cursor:end] wait, and are `depth` plies past the root
+    " count",  # of their children so far
+    ("chances", "f8", FAILED + 1),
 )
 
 State = Annotated[Any, STATE]

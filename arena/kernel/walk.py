@@ -3,70 +3,56 @@
 A proof, exact odds and the tuner's objective are all this walk. Going breadth first, it asks
 about each position once, finds a shortest failure first, and carries forward the probability of
 reaching each position when every choice is uniform.
+
+A ply's nodes are expanded in blocks, each on any thread, and their children are then merged in
+order. So the result does not depend on the number of threads.
 """
 
 from typing import Annotated, Any
 
 import numpy as np
 
+from arena.game.board import MAX_CELLS
 from arena.kernel import layout
-from arena.kernel.board import completes, make, unmake
-from arena.kernel.chain import choose, halted, offer_every_move
+from arena.kernel.board import make, pop_best, sum_over_lines, unmake
+from arena.kernel.chain import States, choose, halted, offer_every_move
 from arena.kernel.chance import mix
+from arena.kernel.cut_offs import cannot_lose, moves_to_win
 from arena.kernel.jit import array_at, compiled, inline
-from arena.kernel.keys import add_history, add_mark, canonical
-from arena.kernel.layout import NO_CELL, NODE, OK, WALK, WATCH, Moves, State
-from arena.kernel.solvers.alpha_beta import move_reaches, value
+from arena.kernel.keys import add_history, add_mark, add_open_lines, canonical
+from arena.kernel.layout import BLOCK, NO_CELL, NODE, OK, WALK, WATCH, Moves, State
+from arena.kernel.solvers.alpha_beta import at_least, value
 
 Walk = Annotated[Any, WALK]
+Block = Annotated[Any, BLOCK]
+Walks = Annotated[Any, WALK, 1]
+Blocks = Annotated[Any, BLOCK, 1]
 Nodes = Annotated[Any, NODE, 1]
 Slots = Annotated[Any, np.dtype("i4"), 1]
 
+WHOLE_PLIES = 2  # a beam narrows only later moves
+
 
 @inline
-def _go_to(s: State, walk: Walk, nodes: Nodes, index: int) -> None:
+def _go_to(s: State, walk: Walk, nodes: Nodes, block: Block) -> None:
     """Neighbouring nodes share most of their moves, so take back only those that differ."""
-    depth = walk.depth
+    index, depth = block.cursor, block.depth
     while depth > s.ply - walk.root_ply or walk.trail[depth] != index:
         walk.trail[depth] = index
         index, depth = nodes[index].parent, depth - 1
     while s.ply > walk.root_ply + depth:
         unmake(s)
-    for level in range(depth + 1, walk.depth + 1):
+    for level in range(depth + 1, block.depth + 1):
         make(s, nodes[walk.trail[level]].cell)
 
 
 @inline
-def _slot(nodes: Nodes, slots: Slots, key: int, code: int) -> int:
-    """Where a position is in the next layer's index, or else where it belongs."""
-    slot = key & (len(slots) - 1)
-    while slots[slot] and (nodes[slots[slot]].hash != key or nodes[slots[slot]].code != code):
-        slot = (slot + 1) & (len(slots) - 1)
-    return slot
-
-
-@inline
-def _add_child(s: State, walk: Walk, nodes: Nodes, slots: Slots, cell: int, chance: float) -> None:
-    add_mark(s, s.ply, cell)
-    key, code = canonical(s, s.ply + 1, walk.images)
-    slot = _slot(nodes, slots, key, code)
-    if slots[slot]:
-        nodes[slots[slot]].chance += chance
-        return
-    child = nodes[walk.count]
-    child.hash, child.code, child.chance = key, code, chance
-    child.parent, child.cell, child.failure, child.answer = walk.cursor, cell, NO_CELL, 0
-    slots[slot] = walk.count
-    walk.count += 1
-
-
-@inline
-def _can_finish_a_line(s: State, side: int) -> bool:
-    moves = (s.left + (s.ply & 1 == side)) // 2
-    for byte in s.lines[: s.line_count]:
-        if byte >> 4 * (1 - side) & 15 == 0 and s.k - (byte >> 4 * side & 15) <= moves:
-            return True
-    return False
+def _offer_beam(s: State, walk: Walk) -> None:
+    for i in range(s.left):
+        s.stack[i] = sum_over_lines(s, s.free[i], walk.promise) * MAX_CELLS + s.free[i]
+    s.option_count = min(s.left, walk.beam)
+    for i in range(s.option_count):
+        s.options[i] = pop_best(s, i, s.left) % MAX_CELLS
 
 
 @inline
@@ -90,55 +76,108 @@ def digest(s: State) -> int:
 
 
 @inline
-def _expand(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
-    node, side = nodes[walk.cursor], s.ply & 1
+def _cannot_fail(s: State, walk: Walk) -> bool:
+    """The first of these leaves the opponent of a player that threatens only the block."""
+    if walk.stops_at_win and s.ply & 1 == walk.side and moves_to_win(s, walk.side) == 1:
+        return True
+    return walk.lines_to_lose != 0 and cannot_lose(s, walk.side, walk.lines_to_lose)
+
+
+@inline
+def _describe(s: State, walk: Walk, node: Any) -> None:
+    """Make a node of the position after the last move."""
+    node.cell, node.failure, node.answer = s.history[s.ply - 1], NO_CELL, 0
+    if walk.open_lines:
+        add_open_lines(s)
+    else:
+        add_mark(s, s.ply - 1, node.cell)
+    node.hash, node.code = canonical(s, s.ply, walk.images)
+
+
+@inline
+def _follow_options(s: State, walk: Walk, node: Any, block: Block, children: Nodes) -> None:
+    side, share = s.ply & 1, node.chance / s.option_count
+    judged = side == walk.side and walk.moves != Moves.ANY
+    s.budget = layout.PATIENT_BUDGET
+    target = _target(s, walk) if judged else 0
+    if not walk.open_lines:
+        add_history(s)
+    for cell in s.options[: s.option_count]:
+        wins, fails = make(s, cell), False
+        if wins or s.left == 0:  # no move is better than one that ends the game
+            fails = (wins if side == walk.side else -wins) < walk.worst_ending
+            block.chances[side if wins else layout.NO_WINNER] += share
+        elif not _cannot_fail(s, walk):
+            fails = judged and at_least(s, 1 - target)
+            if not fails:
+                child = children[block.count]
+                _describe(s, walk, child)
+                child.parent, child.chance = block.cursor, share
+                block.count += 1
+        unmake(s)
+        if fails:
+            node.failure = cell
+            block.chances[layout.FAILED] += share
+
+
+@inline
+def _expand(s: State, walk: Walk, node: Any, block: Block, children: Nodes) -> None:
+    side = s.ply & 1
     is_match = walk.side == layout.BOTH_SIDES  # player 0 is then X, and player 1 is O
-    asked = is_match or side == walk.side
-    if asked:
+    if is_match or side == walk.side:
         choose(s, 2 * side + side if is_match else side)
         if s.status == layout.FAULT and is_match:
-            walk.forfeited[side] += node.chance
+            block.chances[layout.FORFEITED + side] += node.chance
             node.answer = layout.FAULTED
             s.status = OK
             return
         if s.status != OK:
             return
         node.answer = digest(s)
+    elif walk.beam and block.depth >= WHOLE_PLIES:
+        _offer_beam(s, walk)
     else:
         offer_every_move(s)
-    judged = asked and walk.moves != Moves.ANY
-    s.budget = layout.PATIENT_BUDGET
-    target = _target(s, walk) if judged else 0
-    add_history(s)
-    share = node.chance / s.option_count
-    for cell in s.options[: s.option_count]:
-        wins = completes(s, cell, side)
-        ends, ending = wins or s.left == 1, (1 if asked else -1) if wins else 0
-        if (ends and ending < walk.worst_ending) or (judged and not move_reaches(s, cell, target)):
-            node.failure = cell
-            walk.failed += share
-        elif ends:
-            walk.endings[side if wins else layout.NO_WINNER] += share
-        else:
-            _add_child(s, walk, nodes, slots, cell, share)
-    if s.status == OK and node.failure != NO_CELL and not walk.finishes_ply:
-        s.status = layout.REFUTED
+    _follow_options(s, walk, node, block, children)
 
 
 @compiled
-def expand_layer(s: State, walk: Walk, nodes: Nodes, slots: Slots) -> None:
-    """Expand the waiting nodes, until they are done or `status` says why not."""
+def expand(states: States, walks: Walks, nodes: Nodes, blocks: Blocks, children: Nodes) -> None:
+    """Expand a block's nodes, until they are done or `status` says why not.
+
+    The records come in arrays of one, which Python passes far more quickly.
+    """
+    s, walk, block = states[0], walks[0], blocks[0]
     watch = array_at(s.watch, 1, WATCH)[0]
-    slots[:] = 0
-    for index in range(walk.layer_end, walk.count):
-        slots[_slot(nodes, slots, nodes[index].hash, nodes[index].code)] = index
-    while walk.cursor < walk.layer_end and not halted(s):
-        most = walk.count + s.size
-        if most > len(nodes) or 2 * (most - walk.layer_end) > len(slots):
-            s.status = layout.NEEDS_ROOM
+    while block.cursor < block.end and not halted(s):
+        _go_to(s, walk, nodes, block)
+        _expand(s, walk, nodes[block.cursor], block, children)
+        block.cursor += s.status == OK
+        if block.chances[layout.FAILED] and not walk.finishes_ply:
             return
-        _go_to(s, walk, nodes, walk.cursor)
-        if not walk.cut_off or _can_finish_a_line(s, 1 - walk.side):
-            _expand(s, walk, nodes, slots)
-        walk.cursor += s.status == OK
-        watch.progress = walk.cursor
+        watch.progress = block.cursor
+
+
+@inline
+def _slot(nodes: Nodes, slots: Slots, child: Any) -> int:
+    """Where a position is in the table, or else where it belongs."""
+    key, code, slot = child.hash, child.code, child.hash & (len(slots) - 1)
+    while slots[slot] and (nodes[slots[slot]].hash != key or nodes[slots[slot]].code != code):
+        slot = (slot + 1) & (len(slots) - 1)
+    return int(slot)
+
+
+@compiled
+def merge(nodes: Nodes, count: int, slots: Slots, children: Nodes) -> int:
+    """Put the children that are new after the first `count` nodes, and give the new count.
+
+    `slots` is a hash table of the nodes of the children's ply.
+    """
+    for child in children:
+        slot = _slot(nodes, slots, child)
+        if slots[slot]:
+            nodes[slots[slot]].chance += child.chance
+        else:
+            nodes[count], slots[slot] = child, count
+            count += 1
+    return count

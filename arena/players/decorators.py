@@ -9,10 +9,10 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from arena.engine.plan import BoardScorer, StepPlan
+from arena.engine.plan import BoardScorer, StepPlan, Trait
 from arena.errors import FAILS_TO_LOAD, ArenaError, Fault, RunFailed
 from arena.players.parameters import ForkPenalty, Parameter, Setting, Tunable, Weights
-from arena.players.player import ORDINARY, Definition, Seat, Term
+from arena.players.player import Definition, Seat, Term
 from arena.plugins import answers
 from arena.plugins.code import loading
 from arena.plugins.fingerprint import fingerprint_of
@@ -85,15 +85,18 @@ class LineUtility(Function):
     kind, is_utility = "line_utility", True
 
     def __post_init__(self) -> None:
-        if self.built_in:  # a search sees only its table of scores
-            self.traits = ORDINARY
+        if self.built_in:
+            self.traits = Trait.REPEATABLE
 
     def guide(self, search: StepPlan, term: Term, seat: Seat) -> StepPlan:
-        """The search, with this utility to value its leaves."""
+        """The search, with this utility to value its leaves. It sees only a table of the scores."""
         k = seat.game.k
         values, parameters = term.values(k), self.parameters.items()
         danger = sum(values[name] for name, kind in parameters if isinstance(kind, ForkPenalty))
-        return replace(search, scores=tabulate(term, k, _version(term)), danger=danger)
+        scores = tabulate(term, k, _version(term))
+        blocked = {scores[own, other] for own in range(1, k) for other in range(1, k + 1 - own)}
+        traits = search.traits if len(blocked) == 1 else search.traits & ~Trait.OPEN_LINES
+        return replace(search, traits=traits, scores=scores, danger=danger)
 
 
 class BoardUtility(Function):
@@ -106,7 +109,7 @@ class BoardUtility(Function):
         bound.apply_defaults()
         score = answers.scorer(load(term, seat.owner), values)
         scorer = BoardScorer(function, _version(term), list(bound.arguments.values())[2:], score)
-        return replace(search, board_scorer=scorer, watched=True)
+        return replace(search, traits=Trait.NONE, board_scorer=scorer, watched=True)
 
 
 @lru_cache(maxsize=256)

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Flag, auto
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from arena.engine.plan import StepPlan
+from arena.engine.plan import StepPlan, Trait
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, suggestion
 from arena.game.board import Game
@@ -18,17 +17,9 @@ if TYPE_CHECKING:
     from arena.players.asking import Analysis
 
 
-class Trait(Flag):
-    """What a proof may assume of a step. It assumes nothing that the step does not declare."""
-
-    NONE = 0
-    SYMMETRIC = auto()  # it treats every rotation and reflection of a position alike
-    REPEATABLE = auto()  # its choice depends only on the position and the moves that it is handed
-    CANNOT_FAULT = auto()  # it never forfeits a game
-
-
 # The traits of most built-ins. A new trait is not added here: each step must earn it.
 ORDINARY = Trait.SYMMETRIC | Trait.REPEATABLE | Trait.CANNOT_FAULT
+BY_LINES = ORDINARY | Trait.OPEN_LINES
 
 
 class Seat(NamedTuple):
@@ -69,7 +60,10 @@ class Definition:
 
     def plan(self, term: "Term", seat: Seat) -> list[StepPlan]:
         """What an engine runs for this step."""
-        return [StepPlan(self.function)] if self.function else []
+        return [self.kernel_plan()] if self.function else []
+
+    def kernel_plan(self, **settings: Any) -> StepPlan:
+        return StepPlan(self.function, self.traits, **settings)
 
     def check(self, term: "Term", games: Sequence[Game]) -> None:
         """Raise an ArenaError if the term cannot be played on these boards."""
@@ -211,11 +205,6 @@ class Player:
     @property
     def has_users_code(self) -> bool:
         return any(term.definition.is_users_code for term in self.walk())
-
-    def has(self, trait: Trait) -> bool:
-        """Does every step and utility in it declare the trait?"""
-        definitions = (term.definition for term in self.walk())
-        return all(trait in each.traits for each in definitions if not each.body)
 
     def plan(self, seat: Seat) -> list[StepPlan]:
         return [plan for step in self.steps for plan in step.definition.plan(step, seat)]

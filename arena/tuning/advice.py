@@ -1,4 +1,4 @@
-"""What to try when no safe weights were found."""
+"""What to try when no safe weights were found, or there can be none."""
 
 from contextlib import suppress
 from itertools import combinations
@@ -7,7 +7,8 @@ from arena.errors import Fault
 from arena.game.position import replay
 from arena.players.engines import Engines
 from arena.players.steps.minimax import built_in_utility, last_minimax, utility_of
-from arena.tuning.repair import Counterexample
+from arena.system import join_command
+from arena.tuning.counterexamples import Counterexample, chooser
 from arena.tuning.space import Space, Weights
 from arena.workers.worker import Killed, Worker
 
@@ -54,6 +55,21 @@ def other_players(space: Space) -> list[str]:
     return [*advice, "Or allow more --trials: the same command goes on from these."]
 
 
+def other_goals(space: Space, winner: str | None) -> list[str]:
+    """For a goal that cannot be met, given who wins by force if that is known."""
+    boards = [word for game in space.boards for word in ("-b", game.name)]
+    aims = {"Tune for strength instead": ["score"]}
+    if winner == "draw":
+        aims = {"Tune it to win as often as it safely can": ["most-wins"]} | aims
+    elif winner:
+        aims = {
+            f"Tune {winner} to win every game": ["win", *["--seat", winner] * (winner == "O")],
+            "Tune the loser to punish every mistake": ["keep-value"],
+        } | aims
+    command = ["arena", "tune", *boards, "-p", str(space.player), "--goal"]
+    return [f"{aim}: {join_command([*command, *goal])}" for aim, goal in aims.items()]
+
+
 def _describe(example: Counterexample) -> str:
     position = replay(example.start, example.moves)[-1]
     safe = ", ".join(map(example.start.game.cell_name, sorted(example.safe)))
@@ -67,7 +83,8 @@ def _who_passes(
     for game in space.boards:
         for number, weights in enumerate(tried):
             with suppress(Fault), engines.open(game, [space.player_at(weights)]) as engine:
+                choose = chooser(engine)
                 for example, passers in zip(examples, passed, strict=True):
-                    if example.start.game == game and not example.is_failed_by(engine):
+                    if example.start.game == game and not example.is_failed_by(choose):
                         passers.add(number)
     return passed

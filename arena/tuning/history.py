@@ -7,7 +7,7 @@ again, and each trial that is already stored is given back instead of being play
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -78,6 +78,11 @@ class History:
             raise SearchOver
         return self.trials[first:]
 
+    def take_stored(self) -> None:
+        """A search that ends before it has caught up must not lose the best stored trial."""
+        with suppress(SearchOver):
+            self._take(dict(enumerate(self._stored)))
+
     def _take(self, ready: dict[int, Trial]) -> None:
         while trial := ready.pop(len(self.trials), None):
             if len(self.trials) >= len(self._stored) and not trial.cut_short:
@@ -86,7 +91,7 @@ class History:
             self.trials.append(trial)
             if trial.is_whole and (self.best is None or self.loss(trial) < self.loss(self.best)):
                 self.best = trial
-            if trial.value == self._proved_value:
+            if trial.value == self._proved_value or trial.cut_short:
                 raise SearchOver
             if len(self.trials) == STALLS and all(t.notes.get("stalled") for t in self.trials):
                 notice(

@@ -1,120 +1,93 @@
-"""Make small changes to good weights, until none of the known counterexamples beats them.
+"""Make small changes to good weights, until they pass every cheap test.
 
-Checking weights against counterexamples takes a few searches, where a trial takes thousands or
-millions. So a worker tries many changes for each trial that it reports.
+The cheapest test is a known counterexample, which takes a few searches. Next come walks in which
+the opponent tries only its best few moves. A trial's whole walk takes thousands or millions of
+searches, so a worker tries many changes for each trial that it reports.
 """
 
 import random
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from itertools import product
 
-from arena.engine.engine import Engine
-from arena.errors import Fault
+from arena.errors import Fault, TooHard
 from arena.exact.determinism.outcomes import open_for_walk
-from arena.exact.oracle import Oracle
-from arena.game.board import Game
-from arena.game.position import Position, replay
 from arena.players.engines import Engines
-from arena.tuning.safety import safety_trial
-from arena.tuning.space import Space, Weights
-from arena.tuning.trial import Trial
+from arena.tuning.counterexamples import Counterexample, Counterexamples, Line, chooser
+from arena.tuning.safety import Safety
+from arena.tuning.space import Weights
+from arena.tuning.trial import Judge, Trial
 from arena.workers.worker import Killed, Worker
 
-_Line = tuple[str, tuple[int, ...]]  # a board, and the moves so far
-MAX_COUNTEREXAMPLES = 400
 CHANGES_PER_CELL = 6  # tried for each trial at most: the larger the board, the more a trial costs
+BEAMS = 2, 4, 8
+SMALL_CELLS = 16  # up to here, a whole walk is as quick as those
 
 
 @dataclass(frozen=True)
-class Counterexample:
-    """A game up to the position in which the player chose a losing move."""
+class Repair:
+    safety: Safety
+    known: list[Counterexample]
+    judge: Judge
 
-    start: Position
-    moves: tuple[int, ...]
-    safe: frozenset[int]
+    def trial(self, worker: Worker, weights: Weights, seed: str) -> Trial:
+        space, met, memory = self.safety.space, list[Line](), self.safety.memory_of(worker)
+        with suppress(Killed):
+            task = self._climb, weights, seed, memory
+            weights, met = worker.call(space.only_board, [space.player], *task)
+        trial = self.judge(worker, weights)
+        rows = [{"board": board, "moves": moves} for board, moves in met]
+        return replace(trial, notes=trial.notes | {"counterexamples": rows}) if met else trial
 
-    def is_failed_by(self, engine: Engine) -> bool:
-        """Might the player make a losing move in this position?"""
-        return not self.safe.issuperset(engine.choose(self.start, self.moves))
+    def _climb(
+        self, engines: Engines, weights: Weights, seed: str, memory: int
+    ) -> tuple[Weights, list[Line]]:
+        """Accept any change that fails no more counterexamples. Also give the new ones."""
+        space, engines, rng = self.safety.space, engines.without_book(), random.Random(seed)
+        known, met, fewest = list(self.known), list[Line](), len(self.known) + 1
+        for _ in range(CHANGES_PER_CELL * max(game.size for game in space.boards)):
+            changed = space.mutated(weights, rng)
+            beaten_by = []
+            with suppress(Fault):
+                for example in self._beating(engines, changed, known):
+                    beaten_by.append(example)
+                    if len(beaten_by) > fewest:
+                        break
+                else:
+                    if not beaten_by:
+                        met += (lines := self._narrow_walks(engines, changed, memory))
+                        beaten_by = Counterexamples(self.safety.goal).at(lines)
+                    weights, fewest = changed, len(beaten_by)
+            if fewest == 0:
+                break
+            # What beat these weights is likely to beat the next, so ask it first.
+            known = list(dict.fromkeys(beaten_by + known))
+        return weights, met
 
-    def is_reached_by(self, engine: Engine) -> bool:
-        start, moves = self.start, self.moves
-        own_plies = range(len(moves) - 2, -1, -2)
-        return all(moves[ply] in engine.choose(start, moves[:ply]) for ply in own_plies)
+    def _beating(
+        self, engines: Engines, weights: Weights, known: list[Counterexample]
+    ) -> Iterator[Counterexample]:
+        space = self.safety.space
+        player = space.player_at(weights)
+        with ExitStack() as stack:
+            opened = (open_for_walk(engines, game, player, 0) for game in space.boards)
+            by_board = {e.game: chooser(e) for e in map(stack.enter_context, opened)}
+            for example in known:
+                engines.watch.raise_if_stopped()
+                choose = by_board[example.start.game]
+                if example.is_reached_by(choose) and example.is_failed_by(choose):
+                    yield example
 
-
-Known = list[Counterexample]
-
-
-class Counterexamples:
-    """Finds them in trials, and solves each only once."""
-
-    def __init__(self) -> None:
-        self._solved: dict[_Line, Counterexample] = {}
-
-    def of(self, best_first: list[Trial]) -> list[Counterexample]:
-        """Those of the best trials, which are the rarest and so teach the most."""
-        lines = dict.fromkeys(
-            (trial.notes["board"], tuple(moves[:-1]))
-            for trial in best_first
-            for moves in trial.notes.get("refutations", ())
-        )
-        kept = list(lines)[:MAX_COUNTEREXAMPLES]
-        for board in {board for board, _ in kept}:
-            new = [line for line in kept if line[0] == board and line not in self._solved]
-            Oracle(Game(board)).consult(partial(self._solve, new))
-        return [self._solved[line] for line in kept]
-
-    def _solve(self, lines: list[_Line], oracle: Oracle) -> None:
-        start = oracle.game.position()
-        for board, moves in lines:
-            safe = oracle.moves_reaching(replay(start, moves)[-1], 0)
-            self._solved[board, moves] = Counterexample(start, moves, frozenset(safe))
-
-
-def repair_trial(
-    worker: Worker, space: Space, weights: Weights, known: Known, seed: str, memory: int | None
-) -> Trial:
-    with suppress(Killed):
-        weights = worker.call(
-            space.only_board, [space.player], _repair, space, weights, known, seed
-        )
-    return safety_trial(worker, space, weights, memory)
-
-
-def _repair(engines: Engines, space: Space, weights: Weights, known: Known, seed: str) -> Weights:
-    """Climb towards fewer failed counterexamples, and accept any change that fails no more."""
-    rng, known = random.Random(seed), list(known)
-    fewest = len(known) + 1
-    for _ in range(CHANGES_PER_CELL * max(game.size for game in space.boards)):
-        changed = space.mutated(weights, rng)
-        beaten_by = []
-        with suppress(Fault):
-            for example in _beating(engines.without_book(), space, changed, known):
-                beaten_by.append(example)
-                if len(beaten_by) > fewest:
-                    break
-            else:
-                weights, fewest = changed, len(beaten_by)
-        if fewest == 0:
-            break
-        # What beat these weights is likely to beat the next, so ask it first.
-        known = list(dict.fromkeys(beaten_by + known))
-    return weights
-
-
-def _beating(
-    engines: Engines, space: Space, weights: Weights, known: Known
-) -> Iterator[Counterexample]:
-    player = space.player_at(weights)
-    with ExitStack() as stack:
-        by_board = {
-            g: stack.enter_context(open_for_walk(engines, g, player, 0)) for g in space.boards
-        }
-        for example in known:
-            engines.watch.raise_if_stopped()
-            engine = by_board[example.start.game]
-            if example.is_failed_by(engine) and example.is_reached_by(engine):
-                yield example
+    def _narrow_walks(self, engines: Engines, weights: Weights, memory: int) -> list[Line]:
+        """The way to the first failure that one of them finds, if any."""
+        space, criterion = self.safety.space, replace(self.safety.criterion, finishes_ply=False)
+        large = [game for game in space.boards if game.size > SMALL_CELLS]
+        for beam, game, side in product(BEAMS, large, space.sides):
+            with open_for_walk(engines, game, space.player_at(weights), 0) as engine:
+                walk = engine.walk(game.position(), side, criterion, beam=beam)
+                with suppress(MemoryError, TooHard):  # the trial will say so
+                    walk.run(memory)
+            for moves in walk.failures(1):
+                return [(game.name, tuple(moves[:-1]))]
+        return []

@@ -32,7 +32,7 @@ Result = TypeVar("Result")
 
 MAX_JOBS = 1024
 TASKS_PER_WORKER = 2  # handed out at once, so that workers cannot run far ahead of a slow disk
-OVERTIME_SHARE, OVERTIME_SECONDS = 0.25, 5.0
+OVERTIME_SECONDS = 5.0
 
 
 class Workers:
@@ -53,7 +53,7 @@ class Workers:
         self.jobs = joblib.cpu_count() if every_core else whole_number("jobs", jobs, 1, MAX_JOBS)
         self.time_limit = None if time_limit is None else positive("time_limit", time_limit)
         self.move_timeout = positive("move_timeout", move_timeout)
-        self._address, self._book, self._interrupted = cluster, book, False
+        self._address, self.book, self._interrupted = cluster, book, False
         output = Output()
         self._local = [Worker(self.move_timeout, output) for _ in range(self.jobs)]
         self._give_up_at = math.inf  # once stopped: when to wait no longer for tasks to end
@@ -61,7 +61,7 @@ class Workers:
     @contextmanager
     def started(self, players: Sequence[Player], parts: Iterable[str] = ()) -> Iterator[Self]:
         """Get ready for these players, and for these other parts of the kernel. Start the clock."""
-        self._players, self._book = players, prepare_book(self._book, self._address is not None)
+        self._players, self.book = players, prepare_book(self.book, self._address is not None)
         memory = default_memory() // self.jobs
         with ExitStack() as stack:
             self._backend: Threads | Cluster
@@ -70,24 +70,23 @@ class Workers:
                 cluster = Cluster(self._address, self.move_timeout, players)
                 self._backend = stack.enter_context(closing(cluster))
             for worker in self._local:
-                worker.book, worker.memory = self._book, memory
+                worker.book, worker.memory = self.book, memory
                 stack.enter_context(closing(worker))
             stack.callback(self.stop)  # first, because closing a worker waits for its call
             load_parts([*parts_for(players), *parts])
             self._started = time.monotonic()
             yield self
 
-    def overtime(self, use_book: bool) -> AbstractContextManager["Workers"]:
-        """New workers like these, with at least a little time in which to finish the job."""
-        limit, book = self.time_limit, self._book if use_book else None
+    def overtime(self, use_book: bool, share: float = 0) -> AbstractContextManager["Workers"]:
+        """New workers like these, with the time left, or a few seconds, or a share of the limit."""
+        limit, book = self.time_limit, self.book if use_book else None
         if limit is not None:
-            left = limit - (time.monotonic() - self._started)
-            limit = max(left, OVERTIME_SHARE * limit, OVERTIME_SECONDS)
+            limit = max(self.seconds_left or 0, share * limit, OVERTIME_SECONDS)
         workers = Workers(self.jobs, limit, self.move_timeout, self._address, book)
         return workers.started(self._players)
 
     def report_book(self) -> None:
-        report_use(self._book, sum((worker.book_use for worker in self._local), Counter()))
+        report_use(self.book, sum((worker.book_use for worker in self._local), Counter()))
 
     @property
     def width(self) -> int:
@@ -99,8 +98,12 @@ class Workers:
         return sum(worker.watch.progress for worker in self._local)
 
     @property
+    def seconds_left(self) -> float | None:
+        return self.time_limit and self.time_limit - (time.monotonic() - self._started)
+
+    @property
     def stopped(self) -> bool:
-        if self.time_limit is not None and time.monotonic() - self._started > self.time_limit:
+        if (self.seconds_left or 0) < 0:
             self.stop()
         return self._give_up_at < math.inf
 
@@ -133,6 +136,8 @@ class Workers:
                         running += 1
                     if not running:
                         break
+                    for worker in self._local:
+                        worker.watch.spare_cores = max(self.jobs // running - 1, 0)
                     with suppress(queue.Empty, Stopped):
                         future = finished.get(timeout=POLL_SECONDS)
                         running -= 1

@@ -28,6 +28,8 @@ def test_the_demo_does_the_main_job(cli):
     assert all(step in result.stdout for step in steps)
     assert max(map(len, result.stdout.split("\n"))) <= 80
     assert arena.verify("results/demo/tuning/best.toml", seat="O").verdict == "proved"
+    assert "always wins as X on 3x3x3" in result.stdout
+    assert arena.verify("results/demo/tuning-3d/best.toml", "3x3x3", goal="win").verdict == "proved"
     games = eval(result.stdout.split(" = ")[-1], {"pandas": pd})
     assert set(games.board) == {"3x3", "4x4", "3x3x3", "4x4x4"}
     assert cli("demo").stdout == result.stdout
@@ -97,7 +99,7 @@ def test_replay_marks_the_losing_move(cli):
         ("verify win+best.toml", 'put a path in "quotes"'),
         ("run -p random", "two players"),
         ("run missing.toml", "cannot read missing.toml"),
-        ("tune --against random", "--goal score"),
+        ("tune --against random", "--goal most-wins or score"),
         ("report nowhere", "no run.json"),
     ],
 )

@@ -31,7 +31,8 @@ def test_the_walk_counts_every_position():
     """Without symmetry it meets the unfinished ones: 4,520 of 3x3's 5,478."""
     unmerged = "early(first, plies=0)"
     assert arena.odds(unmerged, "random").positions == 4520
-    assert arena.odds("random", "random").positions == 627  # of the 765 up to symmetry
+    no_open_line_key = "early(centre, plies=0)"
+    assert arena.odds(no_open_line_key, "random").positions == 627  # of the 765 up to symmetry
 
 
 def test_a_plug_in_has_the_odds_of_the_built_in_that_it_copies():

@@ -1,12 +1,14 @@
 import json
+import random
 from collections import deque
 
 import pytest
 
 import arena
 from arena.engine.plan import Criterion, Ending
+from arena.engine.shortcuts import NO_SHORTCUT
 from arena.exact.goals import GOALS
-from arena.exact.walking import Question, _examine, walk_for
+from arena.exact.walking import Question, _examine
 from arena.game.position import replay
 from arena.players.engines import Engines
 from tests import naive
@@ -38,10 +40,13 @@ def check_refutation(result, spec):
         assert position.to_move != result.seat or cell in player.choices(position)
     if result.goal == "never-lose":
         assert positions[-1].winner == naive.other(result.seat)
+    if result.goal == "win":
+        assert positions[-1].winner in (naive.other(result.seat), "draw")
     if blunder := result.blunder:
         solution = arena.solve(positions[blunder.ply - 1])
         safe = {
             "never-lose": [cell for cell, move in solution.moves.items() if move.value != "loss"],
+            "win": [cell for cell, move in solution.moves.items() if move.value == "win"],
             "keep-value": solution.best,
             "fastest": solution.fastest,
         }[result.goal]
@@ -54,7 +59,7 @@ def without_shortcuts(spec, board):
     """A walk of O that ended in a proof or a refutation."""
     game = arena.Game(board)
     with Engines().open(game, [arena.player(spec)]) as engine:
-        walk = engine.walk(game.position(), 1, GOALS["never-lose"].criterion)
+        walk = engine.walk(game.position(), 1, GOALS["never-lose"].criterion, NO_SHORTCUT)
         walk.run(2**33)
     return walk
 
@@ -71,6 +76,43 @@ def test_the_reference_verdicts(board, spec, verdict):
     else:
         assert (result.seat, result.moves, result.blunder) == (None, None, None)
         assert result.positions < plain.positions
+
+
+@pytest.mark.parametrize(
+    ("board", "goal", "depth", "mine", "theirs", "verdict"),
+    [
+        ("5x5k4", "never-lose", 4, [22, 62, 15396], [32, 141, 343], "proved"),
+        ("5x5k4", "never-lose", 4, [7, 49, 244], [3, 73, 206], "proved"),
+        ("5x5k4", "never-lose", 4, [2, 11, 823], [5, 15, 58], "refuted"),
+        ("4x6", "never-lose", 2, [1, 68, 496], [94, 194, 500], "proved"),
+        ("3x3x3", "win", 1, [13, 21], [34, 216], "proved"),
+        ("3x3x3", "win", 1, [1, 10], [1, 10], "refuted"),
+        ("3x3x3", "keep-value", 2, [4, 438], [19, 142], "proved"),
+    ],
+)
+def test_the_reference_verdicts_on_larger_boards(board, goal, depth, mine, theirs, verdict):
+    spec = f"minimax({depth}, lines({mine=}, {theirs=}))"
+    result = arena.verify(spec, board, seat=None if goal == "win" else "O", goal=goal)
+    assert (result.verdict, result.seats) == (verdict, ["X" if goal == "win" else "O"])
+    if verdict == "refuted":
+        check_refutation(result, spec)
+
+
+def test_no_positive_weights_hold_5x5k4_at_depth_2_once_x_has_the_centre():
+    rng, start = random.Random(0), "." * 12 + "X" + "." * 12
+    for _ in range(20):
+        mine, theirs = ([round(1000 ** rng.random()) for _ in range(3)] for _ in range(2))
+        spec = f"minimax(2, lines({mine=}, {theirs=}))"
+        assert arena.verify(spec, "5x5k4", seat="O", position=start).verdict == "refuted"
+
+
+def test_a_win_that_cannot_be_forced_says_so(cli):
+    result = cli("verify", "perfect", "--goal", "win")
+    assert result.exit_code == 1 and "can fail to win as X" in result.stdout
+    assert "held to a draw here by force" in " ".join(result.stdout.split())
+    assert cli("verify", "perfect", "--goal", "win", "-b", "3x4").stdout.startswith(
+        "proved: perfect always wins as X on 3x4"
+    )
 
 
 def test_the_shortest_losses_and_both_seats():
@@ -107,6 +149,7 @@ def test_a_lost_start_says_so():
         result = arena.verify(spec, board)
         assert (result.verdict, result.seat, result.blunder) == ("refuted", "O", None)
         assert "by force" in result.notes[0] and "--goal keep-value" in result.notes[0]
+        assert "--goal win --seat X" in result.notes[0]
         check_refutation(result, spec)
     assert arena.verify("perfect", "3x4", goal="keep-value").verdict == "proved"
     assert arena.verify("perfect", "3x3x3", seat="X").verdict == "proved"
@@ -182,6 +225,6 @@ def test_a_criterion_that_forbids_a_draw_gets_no_cut_off(board, wins):
     game, player = arena.Game(board), arena.player("perfect")
     start = game.position(None if wins else "XOXXOOOX.")
     with Engines().open(game, [player]) as engine:
-        walk = walk_for(engine, player, start, 0, Criterion(Ending.WIN))
+        walk = engine.walk(start, 0, Criterion(Ending.WIN))
         walk.run(2**30)
     assert walk.failures(1) == ([] if wins else [[8]])

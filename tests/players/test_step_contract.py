@@ -1,19 +1,22 @@
 """What every built-in keeps to, and a check of each trait that it declares."""
 
 import pickle
+import random
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import arena
+from arena.engine.plan import Trait
 from arena.engine.watch import Watch
-from arena.game.symmetry import rigid_symmetries
+from arena.game.symmetry import all_symmetries, rigid_symmetries
 from arena.players.engines import Engines
-from arena.players.player import Seat, Trait
+from arena.players.player import Seat
 from arena.players.steps import Step
 from arena.specs.discovery import STEPS, built_ins
 from tests import naive
+from tests.exact.test_shortcuts import crowds  # noqa: F401
 from tests.tournament.same import assert_same_games
 
 PROGRAM = Path(__file__).parents[2] / "examples" / "medium.pl"
@@ -44,6 +47,15 @@ def engine(player, board):
     return Engines().open(arena.Game(board), [player])
 
 
+def plans(player):
+    seats = (Seat(arena.Game("3x3"), side, Watch(), None) for side in (0, 1))
+    return [plan for seat in seats for plan in player.plan(seat)]
+
+
+def has(player, trait):
+    return all(trait in plan.traits for plan in plans(player))
+
+
 def check_symmetric(player):
     for board in BOARDS:
         for chain in (player, "corner" + player):
@@ -69,15 +81,47 @@ def check_repeatable(player):
 
 def check_cannot_fault(player):
     """Only Python can fault, so the step must run none."""
-    for side in (0, 1):
-        for plan in player.plan(Seat(arena.Game("3x3"), side, Watch(), None)):
-            assert isinstance(plan.function, str) and not plan.board_scorer
+    for plan in plans(player):
+        assert isinstance(plan.function, str) and not plan.board_scorer
+
+
+def check_open_lines(player):
+    """Shuffle what lies on no open line, and move the lines in any way that keeps them lines."""
+    rng, shuffled = random.Random(0), 0
+    for board in ("3x3", "4x4", "2x3x3k3"):
+        twin, choose = naive.board(board), engine(player, board).choose
+        for seed in range(150):
+            cells = twin.quiet_position(seed, 3 + seed % 10)
+            origins, dead = list(range(len(cells))), twin.dead_cells(cells)
+            for cell, origin in zip(dead, rng.sample(dead, len(dead)), strict=True):
+                origins[cell] = origin
+            moved = "".join(cells[cell] for cell in origins)
+            if twin.dead_cells(moved) == dead:
+                shuffled += moved != cells
+                origins = [origins[cell] for cell in rng.choice(all_symmetries(twin.game))]
+                image = twin.game.position("".join(cells[cell] for cell in origins))
+                assert sorted(origins[c] for c in choose(image)) == choose(
+                    twin.game.position(cells)
+                )
+    assert shuffled > 10
+
+
+def check_looks_ahead(player):
+    for board in ("3x3", "3x4"):
+        twin, choose = naive.board(board), engine(player, board).choose
+        for position in positions(board):
+            for plan in plans(player):
+                depth = plan.depth or 1
+                endings = twin.minimax(position.cells, depth, twin.weights("outcome"), hurry=False)
+                assert set(choose(position)) <= set(naive.best_of(endings))
 
 
 CHECKS = {
     Trait.SYMMETRIC: check_symmetric,
     Trait.REPEATABLE: check_repeatable,
     Trait.CANNOT_FAULT: check_cannot_fault,
+    Trait.OPEN_LINES: check_open_lines,
+    Trait.LOOKS_AHEAD: check_looks_ahead,
 }
 
 
@@ -110,7 +154,7 @@ class TestEveryBuiltIn:
         player = arena.player(spec)
         assert set(CHECKS) == set(Trait)
         for trait, check in CHECKS.items():
-            if player.has(trait):
+            if has(player, trait):
                 check(player)
 
 
@@ -121,19 +165,23 @@ class TestEveryBuiltIn:
         (SPECS["mcts"], Trait.SYMMETRIC),
         (SPECS["mcts"], Trait.REPEATABLE),
         (SPECS["program"], Trait.CANNOT_FAULT),
+        ("centre", Trait.OPEN_LINES),
+        ("first", Trait.OPEN_LINES),
+        ("minimax(2, crowds(liking=9))", Trait.OPEN_LINES),
+        ("block", Trait.LOOKS_AHEAD),
     ],
 )
 def test_a_false_declaration_would_be_caught(spec, trait):
-    assert not arena.player(spec).has(trait)
+    assert not has(arena.player(spec), trait)
     with pytest.raises(AssertionError):
         CHECKS[trait](arena.player(spec))
 
 
 def test_one_step_takes_a_trait_from_the_whole_player():
     for spec in ("win + first", "early(first, plies=1)", "seats(x=win, o=medium + first)"):
-        assert not arena.player(spec).has(Trait.SYMMETRIC)
-    utility = arena.line_utility(lambda mine, theirs: mine)
-    assert not any(map(STEPS["minimax"](2, utility).has, Trait))
+        assert not has(arena.player(spec), Trait.SYMMETRIC)
+    player = STEPS["minimax"](2, arena.board_utility(lambda cells, lines: 0))
+    assert not any(has(player, trait) for trait in Trait)
 
 
 def test_a_step_that_declares_nothing_gets_no_shortcut_and_no_proof():

@@ -4,17 +4,26 @@ import math
 import os
 import re
 import signal
+import sqlite3
 import tomllib
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import optuna
 import pandas as pd
 import pytest
 
 import arena
+from arena.engine.plan import Moves
+from arena.errors import Stopped
+from arena.exact.goals import NEVER_LOSE
+from arena.exact.verify import prove
 from arena.game.position import replay
+from arena.players.engines import Engines
 from arena.tuning.history import History
-from arena.tuning.safety import safety_trial
+from arena.tuning.safety import SAFE, Safety
 from arena.tuning.space import Space
 from arena.workers.worker import Worker
 from tests import naive
@@ -59,7 +68,7 @@ def test_a_trials_value_is_the_exact_chance_of_the_first_failure():
         )
         layer = {cells: p for cells, p in following.items() if not twin.winner(cells)}
     space = Space.of(player, [twin.game], [1], {})
-    trial = safety_trial(Worker(10), space, space.defaults, 2**30)
+    trial = Safety(space, NEVER_LOSE, 2**30).trial(Worker(10), space.defaults)
     assert trial.value == pytest.approx(math.log(failed) - 20 * (plies // 2))
 
 
@@ -74,7 +83,9 @@ def test_a_seat_that_is_lost_by_force(cli):
     answer = json.loads(result.stdout)
     assert (result.exit_code, answer["verdict"], answer["trials"]) == (1, "refuted", 0)
     assert "no player can succeed" in answer["summary"][0]
-    assert answer["advice"][0].endswith("arena tune -b 3x3x3 -p 'minimax(depth=2)' --goal score")
+    command = "arena tune -b 3x3x3 -p 'minimax(depth=2)' --goal "
+    goals = [advice.partition(command)[2] for advice in answer["advice"]]
+    assert goals == ["win", "keep-value", "score"]
     assert arena.tune("minimax(depth=2)", "4x4x4", seat="X").verdict == "unknown"
 
 
@@ -126,10 +137,69 @@ def test_a_grid_that_does_not_fit(grid):
 
 
 def test_a_proof_that_runs_out_of_time_is_unknown(time_runs_out_in):
-    time_runs_out_in("arena.tuning.goals.never_lose.prove")
-    result = arena.tune("minimax(depth=2)", time_limit=3600)
+    time_runs_out_in("arena.tuning.goals.proofs.prove")
+    result = arena.tune("minimax(depth=2)", time_limit=3600, book="my.book")
     assert (result.verdict, result.trials) == ("unknown", 1)
     assert "goes on to the proof" in result.advice[0]
+
+
+@pytest.fixture
+def proofs(monkeypatch):
+    """The players that were walked again after their trial."""
+    again = []
+    monkeypatch.setattr(
+        "arena.tuning.goals.proofs.prove", lambda *given: again.append(given[1]) or prove(*given)
+    )
+    return again
+
+
+def test_the_winner_is_walked_once(proofs):
+    result = arena.tune("minimax(depth=1)", boards=["4x4", "4x5"], out="run")
+    assert (result.verdict, proofs) == ("proved", [])
+    checks = [arena.verify(result.player, board, seat="O") for board in ("4x4", "4x5")]
+    assert [check.verdict for check in checks] == ["proved"] * 2
+    assert result.verification.positions == sum(check.positions for check in checks)
+
+
+def test_a_stored_trial_is_not_taken_for_a_proof():
+    arena.tune(HOPELESS, trials=1, out="run")
+    with closing(sqlite3.connect("run/study.db")) as study, study:
+        study.execute("UPDATE trial_values SET value = ?", [SAFE])
+        study.execute("DELETE FROM trial_user_attributes")
+    assert arena.tune(HOPELESS, out="run").verdict == "refuted"
+
+
+def test_a_trial_proves_nothing_by_the_solver_alone():
+    """Its criterion forbids a loss, as well as the move that the solver says leads to one."""
+    space = Space.of(arena.player(HOPELESS), [arena.Game("3x3")], [1], {})
+    blind = replace(Safety(space, NEVER_LOSE, None).criterion, moves=Moves.ANY)
+    with Engines().open(space.boards[0], [space.player]) as engine:
+        walk = engine.walk(space.boards[0].position(), 1, blind)
+        walk.run(2**30)
+    assert walk.failures(1)
+
+
+def test_the_trial_of_a_random_player_is_no_proof():
+    assert arena.tune("minimax(depth=2) + mcts(simulations=5)").verdict == "unknown"
+
+
+def test_narrow_walks_find_counterexamples_whatever_the_jobs():
+    one, two = (arena.tune("minimax(depth=2)", "4x5", jobs=jobs, seed=1) for jobs in (1, 2))
+    assert history(one.study) == history(two.study) and one.verdict == "proved"
+    met = [
+        row["moves"] for t in one.study.trials for row in t.user_attrs.get("counterexamples", ())
+    ]
+    assert met
+    for moves in met:
+        solution = arena.solve(replay(arena.Game("4x5").position(), moves)[-1])
+        assert solution.value != "loss" and "loss" in {m.value for m in solution.moves.values()}
+
+
+def test_a_resume_with_no_time_left_keeps_the_best(monkeypatch):
+    whole = arena.tune(HOPELESS, trials=90, out="run")
+    monkeypatch.setattr("arena.tuning.goals.proofs.perfect_winner", Mock(side_effect=Stopped))
+    again = arena.tune(HOPELESS, trials=200, out="run")
+    assert (again.trials, again.player) == (90, whole.player)
 
 
 KILLED_AT_THE_TWELFTH = f"""

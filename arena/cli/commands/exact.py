@@ -10,9 +10,11 @@ from arena.cli.output import UNKNOWN, exit_status, print_json
 def verify(
     player: o.Spec,
     board: o.Board = "3x3",
-    seat: Annotated[str, o.option("X|O|both", "The seats to examine.")] = "both",
+    seat: Annotated[
+        str | None, o.option("X|O|both", "The seats to examine. [both; X for win]")
+    ] = None,
     goal: Annotated[
-        str, o.option("GOAL", "never-lose, keep-value or fastest.", "--goal")
+        str, o.option("GOAL", "never-lose, win, keep-value or fastest.", "--goal")
     ] = "never-lose",
     position: o.Position = None,
     seed: o.Seed = None,

@@ -21,7 +21,7 @@ PLAYERS = {
     "lines-3": "minimax(depth=3)",
     "lines-4": "minimax(depth=4)",
 }
-TEXTBOOK = "minimax(depth=3)"
+TEXTBOOK, SHALLOW = "minimax(depth=3)", "minimax(depth=1)"
 
 
 def init(folder: Annotated[Path, o.argument("DIR", "Where to put them.")] = Path()) -> None:
@@ -40,7 +40,7 @@ def init(folder: Annotated[Path, o.argument("DIR", "Where to put them.")] = Path
 
 
 def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
-    """Play a tournament, tune O, and prove that it draws."""
+    """Play a tournament, then tune and prove O on 3x3 and X on 3x3x3."""
     from arena.tournament.run import store
     from arena.tournament.schedule import make_schedule
     from arena.workers.pool import Workers
@@ -59,5 +59,9 @@ def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
     tuned = arena.tune(TEXTBOOK, "3x3", seed=seed, jobs=jobs, out=folder / "tuning")
     terminal.show(tuned.blocks())
 
+    terminal.say("", "4. In 3D a draw is not enough: X is tuned until it wins every game.", "")
+    cube = arena.tune(SHALLOW, "3x3x3", goal="win", seed=seed, jobs=jobs, out=folder / "tuning-3d")
+    terminal.show(cube.blocks())
+
     terminal.print_location(folder)
-    return exit_status(tuned.verdict)
+    return max(exit_status(tuned.verdict), exit_status(cube.verdict))

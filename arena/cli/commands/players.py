@@ -18,11 +18,12 @@ def tune(
         str | None, o.option("SPEC", "Its unset weights are tuned.", "--player", "-p")
     ] = None,
     goal: Annotated[
-        str | None, o.option("GOAL", "never-lose (the default) or score.", "--goal")
+        str | None,
+        o.option("GOAL", "never-lose, win, keep-value, most-wins or score. [never-lose]", "--goal"),
     ] = None,
-    seat: Annotated[str | None, o.option("X|O|both", "[O for never-lose, both for score]")] = None,
+    seat: Annotated[str | None, o.option("X|O|both", "[O; X for win, both for score]")] = None,
     against: Annotated[
-        list[str] | None, o.option("SPEC", "For score: an opponent. Repeat for more.")
+        list[str] | None, o.option("SPEC", "For score and most-wins: an opponent. Repeat for more.")
     ] = None,
     games: Annotated[int | None, o.option("N", "For score: games a trial. [1400]")] = None,
     openings: o.Openings = None,
@@ -40,7 +41,7 @@ def tune(
     book: o.Book = None,
     as_json: o.Json = False,
 ) -> int:
-    """Tune a player's weights, until it never loses or scores more."""
+    """Tune a player's weights, until it never loses, always wins or scores more."""
     options = dict(locals())
     from arena.cli.config import settings
 
@@ -50,7 +51,7 @@ def tune(
     chosen.setdefault("out", True)
     result = arena.tune(**chosen)
     if as_json:
-        print_json(result, "out goal verdict player trials weights gains summary advice")
+        print_json(result, "out goal verdict player trials weights wins gains summary advice")
     else:
         terminal.show(result.blocks())
     return exit_status(result.verdict)

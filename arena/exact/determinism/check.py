@@ -4,10 +4,11 @@ import time
 from contextlib import suppress
 
 from arena.bots import Bot
+from arena.engine.plan import Trait
 from arena.errors import Stopped
 from arena.exact.determinism.recheck import Doubt, Round, recheck
 from arena.exact.determinism.record import Record
-from arena.players.player import Player, Trait
+from arena.players.player import Player
 from arena.system import CAN_FORK
 from arena.workers.worker import Killed, Worker
 

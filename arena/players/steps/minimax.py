@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from arena.engine.plan import StepPlan
+from arena.engine.plan import StepPlan, Trait
 from arena.errors import ArenaError, shorten, whole_number
 from arena.files import short_hash
 from arena.game.board import Game
@@ -14,7 +14,7 @@ from arena.players.book import SEARCH_RULES
 from arena.players.decorators import tabulate
 from arena.players.exports import bundled
 from arena.players.parameters import Setting
-from arena.players.player import ORDINARY, Player, Seat, Term
+from arena.players.player import BY_LINES, Player, Seat, Term
 from arena.players.steps import Step, takes_utility
 
 SWITCHES = "prune", "table", "hurry"
@@ -27,7 +27,7 @@ class Minimax(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         game, depth, utility = seat.game, _depth_on(seat.game, term), utility_of(term)
         switches = {name: term.arguments.get(name, True) for name in SWITCHES}
-        search = StepPlan(self.function, depth=depth, **switches)
+        search = self.kernel_plan(depth=depth, **switches)
         search = utility.definition.guide(search, utility, seat)
         if search.scores is None:
             # A board utility gets no book, as arena cannot see all that it depends on. The default
@@ -62,7 +62,7 @@ def _switch(name: str, value: Any) -> bool:
 minimax = Minimax(
     "minimax",
     "Every move tied for the best value.",
-    ORDINARY,
+    BY_LINES | Trait.LOOKS_AHEAD,
     "search.minimax",
     {"depth": Setting(_depth), "utility": Setting(takes_utility)}
     | dict.fromkeys(SWITCHES, Setting(_switch)),

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from arena.engine.plan import PATIENT_BUDGET, StepPlan
+from arena.engine.plan import PATIENT_BUDGET, StepPlan, Trait
 from arena.errors import whole_number
 from arena.players.book import SEARCH_RULES
 from arena.players.parameters import Setting
-from arena.players.player import ORDINARY, Seat, Term, Trait
+from arena.players.player import BY_LINES, Seat, Term
 from arena.players.steps import Step
 
 DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 1000, 10**7
@@ -15,13 +15,13 @@ DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 1000, 10**7
 class Perfect(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         memory = seat.memory(f"{self.name} {SEARCH_RULES}")
-        return [StepPlan(self.function, budget=PATIENT_BUDGET, memory=memory)]
+        return [self.kernel_plan(budget=PATIENT_BUDGET, memory=memory)]
 
 
 perfect = Perfect(
     "perfect",
     "Every move that wins soonest, else draws, else loses latest.",
-    ORDINARY,
+    BY_LINES,
     "solvers.alpha_beta.perfect",
 )
 
@@ -29,7 +29,7 @@ perfect = Perfect(
 class Mcts(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         simulations = term.arguments.get("simulations", DEFAULT_SIMULATIONS)
-        return [StepPlan(self.function, simulations=simulations)]
+        return [self.kernel_plan(simulations=simulations)]
 
 
 mcts = Mcts(

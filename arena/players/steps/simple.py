@@ -3,28 +3,28 @@
 from functools import lru_cache
 from itertools import product
 
-from arena.engine.plan import StepPlan
+from arena.engine.plan import StepPlan, Trait
 from arena.game.board import Game
-from arena.players.player import ORDINARY, Seat, Term, Trait
+from arena.players.player import BY_LINES, ORDINARY, Seat, Term
 from arena.players.steps import Step
 
 
 class AtCentre(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        return [StepPlan(self.function, cells=_cells_at(seat.game, middle=True))]
+        return [self.kernel_plan(cells=_cells_at(seat.game, middle=True))]
 
 
 class AtCorners(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        return [StepPlan(self.function, cells=_cells_at(seat.game, middle=False))]
+        return [self.kernel_plan(cells=_cells_at(seat.game, middle=False))]
 
 
-random = Step("random", "Every move.", ORDINARY)
-win = Step("win", "Moves that complete my line.", ORDINARY, "steps.win")
-block = Step("block", "Cells where the opponent would complete a line.", ORDINARY, "steps.block")
-fork = Step("fork", "Moves that leave me two or more winning cells.", ORDINARY, "steps.fork")
+random = Step("random", "Every move.", BY_LINES)
+win = Step("win", "Moves that complete my line.", BY_LINES, "steps.win")
+block = Step("block", "Cells where the opponent would complete a line.", BY_LINES, "steps.block")
+fork = Step("fork", "Moves that leave me two or more winning cells.", BY_LINES, "steps.fork")
 block_fork = Step(
-    "block_fork", "Moves that leave the opponent no live fork.", ORDINARY, "steps.block_fork"
+    "block_fork", "Moves that leave the opponent no live fork.", BY_LINES, "steps.block_fork"
 )
 centre = AtCentre("centre", "The middle cell or cells.", ORDINARY, "steps.prefer")
 corner = AtCorners("corner", "The corners.", ORDINARY, "steps.prefer")
@@ -40,7 +40,7 @@ first = Step(
 focus = Step(
     "focus",
     "Cells on started open lines, best of all on both sides' lines.",
-    ORDINARY,
+    BY_LINES,
     "steps.focus",
 )
 

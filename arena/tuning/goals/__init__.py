@@ -1,7 +1,10 @@
-"""What `tune` can aim for. Each goal is one class, in a module of its own."""
+"""What `tune` can aim for. Each goal is one class."""
 
 from arena.tuning.goals.base import Goal
-from arena.tuning.goals.never_lose import NeverLose
+from arena.tuning.goals.most_wins import MostWins
+from arena.tuning.goals.proofs import KeepValue, NeverLose, Win
 from arena.tuning.goals.score import Score
 
-GOALS: dict[str, type[Goal]] = {goal.name: goal for goal in (NeverLose, Score)}
+GOALS: dict[str, type[Goal]] = {
+    goal.name: goal for goal in (NeverLose, Win, KeepValue, MostWins, Score)
+}

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import optuna
 
 from arena.display import Block, Code, Displayed, Table
-from arena.errors import counted
+from arena.errors import Stopped, counted
 from arena.exact.verify import Verification
 from arena.exact.wording import describe_refutation
 from arena.notices import Progress
@@ -34,10 +34,11 @@ class Tuning(Displayed):
     out: Path | None = None
     summary: list[str] = field(default_factory=list)
     advice: list[str] = field(default_factory=list)
-    # For never-lose: the proof, or the game that beats the player.
+    # For every goal but score: the proof, or the game that beats the player.
     verification: Verification | None = field(default=None, repr=False)
     # For score: the gain over the defaults against the pool, then against each opponent.
     gains: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    wins: float | None = None  # for most-wins: the chance of winning
 
     def blocks(self) -> Iterator[Block]:
         yield from (f"{self.verdict}: {self.summary[0]}", *self.summary[1:])
@@ -108,10 +109,13 @@ class Goal(ABC):
 
     def run(self) -> Tuning:
         players = [self.space.player, *playing(self.opponents).values()]
-        with self.workers.started(players, self.parts), suppress(SearchOver):
+        with self.workers.started(players, self.parts), suppress(SearchOver, Stopped):
             self._progress = Progress("Tuning", "trials", self.history.limit)
-            with self._progress:
-                self.search()
+            try:
+                with self._progress:
+                    self.search()
+            finally:
+                self.history.take_stored()
         return self.conclude()
 
     def run_batch(self, tasks: list[Task]) -> list[Trial]:

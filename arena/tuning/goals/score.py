@@ -1,7 +1,7 @@
 """Search for weights that score more, then judge them on games that the search never saw."""
 
 import random
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -45,6 +45,7 @@ FINALISTS = 5
 STAGES = 3  # the trials, the final and the judging, each with openings of its own
 FINAL_FACTOR = 3  # times the games of a trial
 MIN_JUDGING_PAIRS = 200
+OVERTIME_SHARE = 0.25  # of the time limit, for the final and the judging
 
 
 class Score(Goal):
@@ -95,7 +96,7 @@ class Score(Goal):
             fault = self.history.trials[0].notes["fault"]
             raise ArenaError(f"every trial failed, the first with: {fault}")
         try:
-            with self.workers.overtime(use_book=True) as workers:
+            with self._overtime() as workers:
                 winner = _pick_winner(self._matches, self.history, workers)
                 pool, *_, outsider = gains = _judge(self._matches, winner, workers)
         except Stopped:
@@ -128,10 +129,13 @@ class Score(Goal):
     def holds_for(self, saved: Player, weights: Weights) -> bool:
         tuned = self._matches.at_stage(2, MIN_JUDGING_PAIRS)
         loaded = replace(tuned, space=replace(self.space, player=saved))
-        with self.workers.overtime(use_book=True) as workers, suppress(Stopped):
+        with self._overtime() as workers, suppress(Stopped):
             one, other = (_play_all(workers, m, [weights], "Checking") for m in (tuned, loaded))
             return np.array_equal(one, other)
         return False
+
+    def _overtime(self) -> AbstractContextManager[Workers]:
+        return self.workers.overtime(use_book=True, share=OVERTIME_SHARE)
 
     def _task(self, weights: Weights) -> Task:
         best = self.history.best.value if self.history.best else None
