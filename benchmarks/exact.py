@@ -1,4 +1,4 @@
-"""Searches, solving, proofs and the book, warm and on one core."""
+"""Searches, solving, proofs and the book, warm. All but the first run on one core."""
 
 import tempfile
 from functools import partial
@@ -12,8 +12,8 @@ SAFE_ON_4X5 = "minimax(depth=2, utility=lines(mine=[1, 10, 31], theirs=[10, 18, 
 SAFE_ON_5X5K4 = "minimax(depth=4, utility=lines(mine=[22, 62, 15396], theirs=[32, 141, 343]))"
 
 
-def _prove(spec: str, board: str) -> None:
-    assert arena.verify(spec, board, seat="O", jobs=1).verdict == "proved"
+def _prove(spec: str, board: str, jobs: int = 1) -> None:
+    assert arena.verify(spec, board, seat="O", jobs=jobs).verdict == "proved"
 
 
 def _nodes_with_a_book() -> str:
@@ -26,9 +26,14 @@ def _nodes_with_a_book() -> str:
 
 
 if __name__ == "__main__":
-    use_one_core()
-    _prove("rules", "3x3")
     print_head(["Work", "Measured", "Target"])
+    # A child's peak memory starts from this process's, so it goes first.
+    _, memory = command("-m", "arena", "verify", SAFE_ON_5X5K4, "-b", "5x5k4", "--seat", "O")
+    _prove("minimax(depth=2)", "3x3")
+    spent = figure(seconds(lambda: _prove(SAFE_ON_5X5K4, "5x5k4", jobs=2)))
+    measured = f"{spent} s, {figure(1024 * memory)} MB"
+    print_row(["the depth-4 proof on 5x5k4, on two cores", measured, "5 s, 500 MB"])
+    use_one_core()
     cube, player = arena.Game("3x3x3").position(), arena.player("minimax")
     slowest = max(seconds(partial(player.choices, cube.play(cell))) for cell in cube.moves)
     print_row(
@@ -50,8 +55,3 @@ if __name__ == "__main__":
         ]
     )
     print_row(["depth 6 on 4x4x4, run twice with a book", _nodes_with_a_book(), "a tenth"])
-    # Exit status 0 is the verdict `proved`.
-    spent, memory = command("-m", "arena", "verify", SAFE_ON_5X5K4, "-b", "5x5k4", "--seat", "O")
-    print_row(
-        ["the depth-4 proof on 5x5k4", f"{figure(spent)} s, {figure(memory)} GB", "180 s, 4 GB"]
-    )

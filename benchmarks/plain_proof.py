@@ -1,6 +1,6 @@
-"""Check the proofs with a second walk, which merges no symmetric positions and never stops early.
+"""Check the proofs with a second walk, which merges no positions and never stops early.
 
-Without those shortcuts, `verify` runs out of memory on 5x5k4, because it keeps the way to every
+Without its shortcuts, `verify` would run out of memory on 5x5k4, because it keeps the way to every
 position. This walk keeps one bit a position, for two plies, so it can tell only whether O loses.
 It shares nothing with `verify` but the player's `choose`.
 

@@ -1,46 +1,76 @@
-"""The tuner on seeds 0 to 4, beside plain random sampling as a control.
+"""The tuner on seeds 0 to 4, and at the frontier of what it can prove.
 
-Name some of `easy`, `hard`, `5x5k4` and `score` to run only those. All four take over two hours.
+Name some of `small`, `targets`, `frontier` and `score` to run only those. All take over an hour.
 """
 
 import sys
 import time
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import arena
 from arena.notices import notice
+from arena.tuning.goals.base import Tuning
 from benchmarks.timing import figure, print_head, print_row
 
 SEEDS = range(5)
-# A board, a depth, a utility and a time limit.
-NEVER_LOSE = {
-    "easy": [
-        ("3x3", 1, "forks", 60),
-        ("3x3", 3, "lines", 60),
-        ("4x4", 1, "lines", 60),
-        ("4x4", 3, "lines", 60),
-        ("4x5", 2, "lines", 60),
-    ],
-    "hard": [("4x5", 1, "lines", 300), ("4x5", 3, "lines", 300)],
-    "5x5k4": [("5x5k4", 4, "lines", 1800)],
-}
 
 
-def _trials_and_time(**settings: Any) -> str:
-    started = time.perf_counter()
-    result = arena.tune(trials=10**6, jobs=2, **settings)
-    cell = f"{result.trials:,} in {time.perf_counter() - started:.1f} s"
-    notice(f"{settings}: {result.verdict}, {cell}, {result.player}")
-    return cell if result.verdict == "proved" else f"{cell} ✗"
+class Task(NamedTuple):
+    board: str
+    depth: int
+    goal: str = "never-lose"
+    seconds: int = 60
+    utility: str = "lines"
+
+    def __str__(self) -> str:
+        return f"{self.board}, depth {self.depth}, {self.utility}, {self.goal}"
+
+    def tune(self, **settings: Any) -> tuple[Tuning, str]:
+        spec, started = f"minimax(depth={self.depth}, utility={self.utility})", time.perf_counter()
+        trials = None if self.goal == "most-wins" else 10**6
+        result = arena.tune(
+            spec, self.board, goal=self.goal, trials=trials, time_limit=self.seconds, **settings
+        )
+        cell = f"{result.trials:,} in {time.perf_counter() - started:.1f} s"
+        cell += f", wins {result.wins:.3f}" if result.wins else ""
+        notice(f"{self} {settings}: {result.verdict}, {cell}, {result.player}")
+        return result, cell if result.verdict == "proved" else f"{cell} ✗"
+
+    def on_each_seed(self, sampler: str = "cma-es") -> list[str]:
+        return [self.tune(seed=seed, sampler=sampler)[1] for seed in SEEDS]
 
 
-def _never_lose(board: str, depth: int, utility: str, limit: int) -> None:
-    spec = f"minimax(depth={depth}, utility={utility})"
-    tune = partial(_trials_and_time, player=spec, board=board, time_limit=limit)
-    tuned = [tune(seed=seed) for seed in SEEDS]
-    print_row([f"{board}, depth {depth}, {utility}", "CMA-ES and repair", *tuned])
-    print_row(["", "random", *(tune(seed=seed, sampler="random") for seed in SEEDS)])
+SMALL = [Task("3x3", 1, utility="forks"), Task("4x4", 1), Task("4x5", 2), Task("4x5", 1)]
+TARGETS = [
+    Task("5x5k4", 4),
+    Task("4x6", 4, seconds=120),
+    Task("5x5", 2),
+    Task("3x3x3", 1, "win"),
+    Task("3x4", 2, "win"),
+    Task("4x4", 2, "most-wins", 120),
+]
+FRONTIER = [
+    *(Task(board, 4, seconds=600) for board in ("4x7", "4x8", "6x6k5")),
+    Task("3x3x3", 2, "keep-value", 600),
+]
+
+
+def _small() -> None:
+    for task in SMALL:
+        print_row([str(task), "CMA-ES and repair", *task.on_each_seed()])
+        print_row(["", "random", *task.on_each_seed("random")])
+
+
+def _targets() -> None:
+    for task in TARGETS:
+        print_row([str(task), "CMA-ES and repair", *task.on_each_seed()])
+
+
+def _frontier() -> None:
+    for task in FRONTIER:
+        result, cell = task.tune()
+        print_row([str(task), result.verdict, cell, result.player, result.summary[0]])
 
 
 @arena.line_utility
@@ -68,9 +98,8 @@ def _score() -> None:
 
 
 if __name__ == "__main__":
+    parts = {"small": _small, "targets": _targets, "frontier": _frontier, "score": _score}
+    arena.tune("minimax(depth=3)")  # to warm up
     print_head(["Task", "Search", *(f"Seed {seed}" for seed in SEEDS)])
-    for part in sys.argv[1:] or [*NEVER_LOSE, "score"]:
-        for case in NEVER_LOSE.get(part, []):
-            _never_lose(*case)
-        if part == "score":
-            _score()
+    for name in sys.argv[1:] or parts:
+        parts[name]()
