@@ -46,7 +46,7 @@ class Board:
         )
         self.lines = {tuple(sorted(index[p] for p in run)) for run in runs if run[-1] in index}
         self.start = "." * len(self.points)
-        for method in ("winner", "value", "_minimax"):
+        for method in ("winner", "value", "_minimax", "has_threat_win"):
             setattr(self, method, cache(getattr(self, method)))
 
     def winner(self, cells):
@@ -172,6 +172,25 @@ class Board:
     def move_values(self, cells):
         return {cell: -self.value(put(cells, cell)) for cell in empty(cells)}
 
+    def threat_wins(self, cells):
+        """The moves that win now, or else those that start a threat sequence, one by one."""
+        me = to_move(cells)
+        if wins := self.winning_cells(cells, me):
+            yield from wins
+            return
+        near = [line for line, marks in self.open_lines(cells, me) if marks == self.k - 2]
+        blocks, longer = self.winning_cells(cells, other(me)), []
+        for cell in empty(cells):
+            threats = {c for line in near if cell in line for c in line if cells[c] == "."} - {cell}
+            if len(threats) > 1 and blocks <= {cell}:
+                yield cell
+            elif threats and blocks <= {cell}:
+                longer.append((cell, put(put(cells, cell), *threats)))
+        yield from (cell for cell, after in longer if self.has_threat_win(after))
+
+    def has_threat_win(self, cells):
+        return next(self.threat_wins(cells), None) is not None
+
     def likes(self, step, cells, handed):
         me = to_move(cells)
         ends = [(0, side - 1) for side in self.shape]
@@ -184,6 +203,11 @@ class Board:
             return [c for c in handed if len(self.winning_cells(put(cells, c), me)) >= 2]
         if step == "block_fork":
             return [c for c in handed if self.live_forks(put(cells, c), me) == 0]
+        if step == "threats":
+            return set(self.threat_wins(cells))
+        if step == "block_threats":
+            after = {cell: put(cells, cell) for cell in handed}
+            return [c for c in handed if self.winner(after[c]) or not self.has_threat_win(after[c])]
         if step == "centre":
             middle = [(side - 1) / 2 for side in self.shape]
             far = {c: -math.dist(point, middle) for c, point in enumerate(self.points)}

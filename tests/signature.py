@@ -1,7 +1,7 @@
 """Print, as JSON, figures that change if anything about play, proof or tuning does.
 
-It uses only the public interface, so it runs on any release. Run it in an empty folder and in a
-process of its own, because the solver's node counts depend on what it has solved before.
+It uses only the public interface. Run it in an empty folder and in a process of its own, because
+the solver's node counts depend on what it has solved before.
 """
 
 import hashlib
@@ -26,6 +26,7 @@ SPECS = [
     "block + minimax(depth=4) + first",
     *("bot", "careful", "minimax(depth=2, utility=pressure)", "minimax(depth=2, utility=middle)"),
     "program('perl last.pl')",
+    *("threats", "block_threats", "prover(nodes=3000)", "minimax(nodes=2000)"),
 ]
 FILES = {
     "strategies/_taste.py": "import random\n\ndef pick(cells):\n    return random.choice(cells)\n",

@@ -77,9 +77,11 @@ def _judge_board(
 def _judge_game(oracle: Oracle, moves: list[int], opening: int) -> Iterator[_Blunder | None]:
     """Each blunder, and a None for each move that cannot be judged."""
     positions = replay(oracle.game.position(), moves)
-    signs = oracle.trace(positions[0], moves)
+    signs = oracle.trace(positions[0], moves, opening)
     for ply in range(opening, len(moves)):
         before, after = signs[ply], signs[ply + 1]
+        if before == -1:
+            continue
         if before is None or after is None:
             yield None
         elif kind := _KINDS.get((before, -after)):

@@ -68,11 +68,20 @@ class StepPlan:
     board_scorer: BoardScorer | None = None
     simulations: int = 0
     budget: int = 0  # for each move of a step that calls the solver
+    nodes: int = 0  # for each move, as are the seconds
+    seconds: float = 0
+    proves: bool = False  # whether it needs the proof-number search
     memory: Memory | None = None
 
     @property
     def is_search(self) -> bool:
         return bool(self.depth or self.simulations or self.budget)
+
+    @property
+    def table_size(self) -> int:
+        """A table that fits the processor's cache beats a larger one, until the search is deep."""
+        by_nodes = (self.nodes // 8).bit_length() if self.nodes else 20
+        return 1 << min(20, 6 + 3 * self.depth // 2, by_nodes)
 
 
 Chain = Sequence[StepPlan]

@@ -1,10 +1,15 @@
-"""Ask the solver about positions. Each question has a budget, and gets None if that runs out."""
+"""Ask about positions. Each question has a budget, and gets None if that runs out.
+
+Alpha-beta answers on small boards, and wherever the length of a game is asked for. On larger
+boards, who wins is a question for the proof-number search.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any, Self, TypeVar
 
-from arena.engine.parts import SOLVER, part
+from arena.engine.parts import PROOF_NUMBERS, SOLVER, load_parts, part
+from arena.engine.tables import GRAPH_BYTES
 from arena.engine.watch import Watch
 from arena.engine.workspace import Workspace, history
 from arena.game.board import Game
@@ -13,20 +18,31 @@ from arena.kernel import layout
 
 T = TypeVar("T")
 
-SOLVABLE_CELLS = 30  # up to this size, the empty board can be solved in seconds
+SMALL_CELLS = 30  # up to this size, alpha-beta solves the empty board in seconds
+BRISK_BUDGET = 40 * layout.QUICK_BUDGET  # about a fifth of a second
+LINES_A_NODE = 20  # a node of the proof-number search takes as long as looking at so many lines
 
 
 def sign(value: int) -> int:
     return (value > 0) - (value < 0)
 
 
+def solver_parts(game: Game) -> list[str]:
+    return [SOLVER] if game.size <= SMALL_CELLS else [SOLVER, PROOF_NUMBERS]
+
+
+def _wins(position: Position, cell: int) -> bool:
+    return position.play(cell).winner == position.to_move
+
+
 class Solver:
     """Values are for the side to move: 0, or ±(1 + the cells left empty at the end)."""
 
-    def __init__(self, game: Game, budget: int | None = None) -> None:
-        usual = layout.PATIENT_BUDGET if game.size <= SOLVABLE_CELLS else layout.QUICK_BUDGET
-        self.game, self._budget = game, budget or usual
-        self._workspace = Workspace(game, [], Watch())
+    def __init__(self, game: Game, budget: int | None = None, memory: int = GRAPH_BYTES) -> None:
+        self.game, self.is_small = game, game.size <= SMALL_CELLS
+        self.budget = budget or (layout.PATIENT_BUDGET if self.is_small else BRISK_BUDGET)
+        self.lacks_memory = False  # has a question failed for that reason?
+        self._workspace, self._memory = Workspace(game, [], Watch()), memory
 
     @property
     def nodes(self) -> int:
@@ -40,27 +56,74 @@ class Solver:
     ) -> T:
         """Do `work`, which asks the questions, so that Ctrl-C can stop it. Call this only once."""
         with closing(self._workspace) as workspace:
+            load_parts(solver_parts(self.game))
             workspace.prepare_solver()
+            if not self.is_small:
+                workspace.prepare_graph(self._memory)
             return workspace.watch.run(lambda: work(self), time_limit, report)
 
     def value(self, start: Position, moves: Sequence[int] = (), exact: bool = False) -> int | None:
         """The value of an unfinished position. Unless it is `exact`, just its sign."""
-        found = self._ask(part(SOLVER).value, history(start, moves), exact)
-        return found if exact or found is None else sign(found)
+        played = history(start, moves)
+        if self.is_small:
+            found = self._ask(part(SOLVER).value, played, exact)
+            return found if exact or found is None else sign(found)
+        found = self._sign(played)
+        return self._ask(part(SOLVER).value_with_sign, played, found) if exact and found else found
+
+    def reaches(self, start: Position, moves: Sequence[int], target: int) -> bool | None:
+        """Is the value of an unfinished position at least `target`?"""
+        played = history(start, moves)
+        if self.is_small or target not in (0, 1):
+            found = self._ask(part(SOLVER).at_least, played, target)
+            return None if found is None else bool(found)
+        found = self._sign(played, target - 1, target)
+        return None if found is None else found == target
 
     def move_value(self, position: Position, cell: int, exact: bool = False) -> int | None:
-        found = self._ask(part(SOLVER).move_value, history(position), cell, exact)
-        return found if exact or found is None else sign(found)
+        if _wins(position, cell):
+            return self.game.size - position.ply if exact else 1
+        found = self.value(position, [cell], exact)
+        return found and -found
+
+    def move_reaches(self, position: Position, cell: int, target: int) -> bool | None:
+        if _wins(position, cell):
+            return True
+        reply_reaches = self.reaches(position, [cell], 1 - target)
+        return None if reply_reaches is None else not reply_reaches
 
     def moves_reaching(self, position: Position, target: int) -> list[int]:
-        """The moves that are known to be worth at least `target`."""
-        reaches, played = part(SOLVER).move_reaches, history(position)
-        return [cell for cell in position.moves if self._ask(reaches, played, cell, target)]
+        """The moves that are known to be worth at least `target`.
 
-    def _ask(self, question: Callable[..., int], played: Any, *details: int) -> int | None:
+        On a large board many may be too hard, so they share one question's budget.
+        """
+        whole = self.budget
+        self.budget //= 1 if self.is_small else len(position.moves)
+        found = [cell for cell in position.moves if self.move_reaches(position, cell, target)]
+        self.budget = whole
+        return found
+
+    def is_searchable(self, position: Position) -> bool:
+        """Can alpha-beta, by which a walk judges moves, settle the position?"""
+        return self._ask(part(SOLVER).value, history(position), False) is not None
+
+    def _sign(self, played: Any, low: int = -1, high: int = 1) -> int | None:
+        graph = self._workspace.graph
+        was_empty = not graph["edge_count"]
+        found = self._ask(part(PROOF_NUMBERS).sign_within, played, low, high, cost=LINES_A_NODE)
+        if graph["is_full"]:
+            part("solvers.graph").forget(graph)
+            if found is None and not was_empty:  # earlier questions had taken some of the room
+                return self._sign(played, low, high)
+            self.lacks_memory |= found is None
+        return found
+
+    def _ask(
+        self, question: Callable[..., int], played: Any, *details: int, cost: int = 1
+    ) -> int | None:
         state = self._workspace.state
         part("chain").set_up(state, played)
-        state["budget"] = self._budget
+        state["budget"] = self.budget // cost
         answer = question(state, *details)
         if state["status"] == layout.TOO_HARD:
             return None

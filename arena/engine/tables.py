@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from arena.game.board import MAX_CELLS, Game
 from arena.game.symmetry import all_symmetries
-from arena.kernel.layout import BLOCKS, GAIN_SHIFT, MAX_DEGREE, MIN_DEGREE, SOLVED, WINS
+from arena.kernel.layout import BLOCKS, EDGE, GAIN_SHIFT, MAX_DEGREE, MIN_DEGREE, PROOF_NODE, WINS
 
 Array = NDArray[Any]
 
@@ -20,6 +20,10 @@ Array = NDArray[Any]
 # each cell's list is padded with a line of its own that both sides have long since blocked.
 MAX_PADDED_DEGREE = 8
 DEAD_LINE = 0xEE
+
+GRAPH_BYTES = 2**30
+_EDGES_A_NODE = 32
+_BYTES_A_NODE = PROOF_NODE.itemsize + _EDGES_A_NODE * EDGE.itemsize + 2
 
 ZOBRIST = np.random.default_rng(0).integers(-(2**63), 2**63, (3, MAX_CELLS))
 
@@ -71,6 +75,15 @@ def promise(k: int, side: int) -> Array:
     return (weights.T if side else weights).ravel()
 
 
+def solver_promise(k: int, side: int) -> Array:
+    """The same for the proof-number search. It tries threats last, since they use a line up."""
+    weights = np.zeros((16, 16), np.int64)
+    for missing in range(2, k + 1):
+        weights[0, k - missing] += {2: -30, 3: 10, 4: 5}.get(missing, 2)
+        weights[k - missing, 0] += {2: 14, 3: 8, 4: 3}.get(missing, 1)
+    return (weights.T if side else weights).ravel()
+
+
 def line_tables(scores: Array, k: int, searcher: int) -> tuple[Array, Array]:
     """A step's `scores` and `gains`, from scores[searcher's marks, opponent's marks]."""
     by_marks = np.zeros((16, 16), np.int64)  # [O's marks, X's marks], the order of a line's byte
@@ -91,20 +104,27 @@ def untouched(count: int, dtype: Any) -> Array:
     return np.frombuffer(memory, dtype)
 
 
-# What the solver learnt stays true, so a table outlives its engine and serves the next one.
-spare: deque[tuple[Game, Array]] = deque(maxlen=4)
+def graph_arrays(memory: int) -> tuple[Array, Array, Array]:
+    """The nodes, edges and buckets of a proof-number search, in about so many bytes."""
+    count = min(max(memory // _BYTES_A_NODE, 16), 2**31 // _EDGES_A_NODE - 1)
+    buckets = untouched(1 << (count // 4).bit_length(), np.int32)
+    return untouched(count, PROOF_NODE), untouched(count * _EDGES_A_NODE, EDGE), buckets
+
+
+# What a solver learnt stays true, so a table outlives its engine and serves the next one.
+spare: deque[tuple[Game, Array]] = deque(maxlen=6)
 _spare_lock = Lock()
 
 
-def borrow_solved(game: Game) -> Array:
+def borrow(game: Game, entry: Any, count: int) -> Array:
     with _spare_lock:
         for index, (solved_game, table) in enumerate(spare):
-            if solved_game == game:
+            if (solved_game, table.dtype) == (game, entry):
                 del spare[index]
                 return table
-    return untouched(1 << min(22, game.size + 2 if game.size < 16 else game.size - 2), SOLVED)
+    return untouched(count, entry)
 
 
-def return_solved(game: Game, table: Array) -> None:
+def give_back(game: Game, table: Array) -> None:
     with _spare_lock:
         spare.append((game, table))

@@ -1,6 +1,7 @@
 """Lay out a board and its players in the kernel's memory, and read why the kernel gave up."""
 
 import ctypes
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
@@ -38,7 +39,8 @@ class Workspace:
         self.faults: dict[int, Fault] = {}  # by game
         self._error: BaseException | None = None
         self._owned: list[Any] = []
-        self._solved: Any = None
+        self._borrowed: dict[Any, Any] = {}  # by the type of their entries
+        self.graph: Any = None
         self.states = tables.untouched(1, layout.STATE)
         self.state: Any = self.states[0]
         self.state["watch"] = self._own(watch.record)
@@ -48,8 +50,8 @@ class Workspace:
     def close(self) -> None:
         if self.watch.is_stopped:
             return  # whoever stopped it may not have waited, so a thread may still be in the kernel
-        if self._solved is not None:
-            tables.return_solved(self.game, self._solved)
+        for table in self._borrowed.values():
+            tables.give_back(self.game, table)
         self._owned.clear()  # the callbacks refer to this object, and would keep it all alive
 
     @property
@@ -75,11 +77,27 @@ class Workspace:
             )
 
     def prepare_solver(self) -> None:
-        if self._solved is None:
-            part(SOLVER)
-            self._solved = tables.borrow_solved(self.game)
-            self.state["solved"] = self._own(self._solved)
-            self.state["solved_count"] = len(self._solved)
+        part(SOLVER)
+        size = self.game.size
+        bits = min(22, size + 2 if size < 16 else size - 2)
+        self.state["solved"], self.state["solved_count"] = self._borrow(layout.SOLVED, bits)
+
+    def prepare_graph(self, memory: int) -> None:
+        """Give the proof-number search so many bytes. It touches only those that it needs."""
+        if self.graph is not None:
+            return
+        graphs, (nodes, edges, buckets) = np.zeros(1, layout.GRAPH), tables.graph_arrays(memory)
+        self.state["graph"], self.graph = self._own(graphs), graphs[0]
+        self.graph["nodes"], self.graph["node_room"] = self._own(nodes), len(nodes)
+        self.graph["edges"], self.graph["edge_room"] = self._own(edges), len(edges)
+        self.graph["buckets"], self.graph["bucket_count"] = self._own(buckets), len(buckets)
+        self.graph["promise"] = [tables.solver_promise(self.game.k, side) for side in (0, 1)]
+        part("solvers.graph").forget(self.graph)
+
+    def _borrow(self, entry: Any, bits: int) -> tuple[int, int]:
+        if entry not in self._borrowed:
+            self._borrowed[entry] = tables.borrow(self.game, entry, 1 << bits)
+        return self._own(self._borrowed[entry]), 1 << bits
 
     def _own(self, array: Any) -> int:
         self._owned.append(array)
@@ -113,9 +131,8 @@ class Workspace:
                     self._lay_out_step(steps[count], role % 2, each)
                     count += 1
             s["role_ends"][role + 1] = count
-        if depth := max((plan.depth for plan in plans), default=0):
-            # A table that fits the processor's cache beats a larger one, until the search is deep.
-            s["transposition_count"] = count = 1 << min(20, self.game.size + 3, 6 + 3 * depth // 2)
+        if any(plan.depth for plan in plans):
+            s["transposition_count"] = count = int(steps["table_size"].max())
             s["transpositions"] = self._own(tables.untouched(count, layout.TRANSPOSITION))
         if simulations := max((plan.simulations for plan in plans), default=0):
             s["tree_size"] = simulations + 1
@@ -149,8 +166,13 @@ class Workspace:
             step["scores"], step["gains"] = tables.line_tables(plan.scores, self.game.k, side)
         if plan.board_scorer:
             self._lay_out_scorer(step, plan.board_scorer)
+        step["table_size"] = min(plan.table_size, 8 << self.game.size)
+        step["ticks"] = math.ceil(plan.seconds * self.state["ticks_per_second"])
         if plan.budget:
             self.prepare_solver()
+        if plan.proves:
+            self.prepare_graph(tables.GRAPH_BYTES)
+            self.graph["choices"], self.graph["choice_count"] = self._borrow(layout.CHOICE, 18)
         if isinstance(plan.function, PythonStep):
             self._lay_out_python(step, plan.function)
         else:

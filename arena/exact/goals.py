@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.engine.plan import PATIENT_BUDGET, Criterion, Ending, Moves
-from arena.exact.oracle import Oracle
+from arena.exact.oracle import Cause, Loss, Oracle
 from arena.game.position import SEATS, Position, replay
 
 
@@ -40,21 +40,24 @@ class Goal:
             target = oracle.value(position, exact=exact) or 0
         return oracle.moves_reaching(position, target) if exact or target >= 0 else position.moves
 
-    def find_blunder(
-        self, start: Position, moves: list[int], side: int, fault: bool = False
-    ) -> Blunder | None:
-        """The move that gave the goal away, in a game that fails it or ends in a `fault`."""
+    def explain(
+        self, start: Position, moves: list[int], side: int, fault: bool = False, opening: int = 0
+    ) -> tuple[Loss, Blunder | None]:
+        """Where a game that fails the goal, or ends in a `fault`, gave it away."""
         worst, judges_moves = self.criterion.worst_ending, self.criterion.needs_solver
 
-        def find(oracle: Oracle) -> Blunder | None:
-            last = len(moves) + fault
-            ply = last if judges_moves else oracle.losing_ply(start, moves, side, worst)
-            if not (ply := ply or (last if fault else None)):
-                return None
-            safe = self.safe_moves(oracle, replay(start, moves[: ply - 1])[-1])
-            return Blunder(ply, moves[ply - 1] if ply <= len(moves) else None, safe)
+        def find(oracle: Oracle) -> tuple[Loss, Blunder | None]:
+            loss = Loss(Cause.BLUNDER, len(moves) + fault)
+            if not judges_moves and (not fault or oracle.reaches(start, moves, worst) is False):
+                earlier = oracle.why_lost(start, moves, side, worst, opening)
+                loss = earlier if earlier.is_exact or not fault else loss
+            if not loss.is_exact:
+                return loss, None
+            safe = self.safe_moves(oracle, replay(start, moves[: loss.ply - 1])[-1])
+            played = moves[loss.ply - 1] if loss.ply <= len(moves) else None
+            return loss, Blunder(loss.ply, played, safe)
 
-        return Oracle(start.game, PATIENT_BUDGET if judges_moves else None).consult(find)
+        return Oracle(start.game, PATIENT_BUDGET).consult(find)
 
 
 NEVER_LOSE = Goal("never-lose", "never loses", "can be beaten", Criterion(Ending.DRAW))

@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.engine.parts import FOR_WALKS
 from arena.engine.plan import Criterion, PythonStep, StepPlan
 from arena.errors import ArenaError, Fault
-from arena.exact.determinism.check import check_determinism, is_random
+from arena.exact.determinism.check import check_determinism, is_random, why_random
 from arena.exact.determinism.recheck import Doubt
 from arena.exact.determinism.record import Record, record_of
 from arena.exact.walking import OUT_OF_MEMORY, OUT_OF_TIME, memory_bytes
@@ -69,7 +69,7 @@ def odds(
 
 def refuse_random(player: Player) -> None:
     if is_random(player):
-        raise ArenaError(f"{player} is random, so it has no exact odds: use arena run")
+        raise ArenaError(f"{player} {why_random(player)}, so it has no exact odds: use arena run")
 
 
 def _unknown(why: str) -> Odds:

@@ -1,67 +1,124 @@
-"""Who is winning, and which move lost a game. The answer is None where that is too hard."""
+"""Who is winning, and where a game was lost. The answer is None where that is too hard."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from arena.engine.solver import Solver
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay
+from arena.game.symmetry import all_symmetries
+
+EFFORT_CUT = 4
+PATASHNIK = "Patashnik, Mathematics Magazine 53(4), 1980"
 
 
 class Published(NamedTuple):
-    winner: str
+    value: int  # for the side to move
     source: str
 
 
-# Values of empty boards that are beyond this solver.
-PUBLISHED = {"4x4x4": Published("X", "Patashnik, Mathematics Magazine 53(4), 1980")}
-
-
 def published(position: Position) -> Published | None:
-    return None if position.ply else PUBLISHED.get(position.game.name)
+    """Values that many games need, and that would take the solver seconds each time.
+
+    X wins 4x4x4 by starting in a corner, or in any cell that a symmetry maps a corner to.
+    """
+    if position.game.name != "4x4x4" or position.ply > 1:
+        return None
+    if not position.ply:
+        return Published(1, PATASHNIK)
+    is_corner = position.cells.index("X") in all_symmetries(position.game)[:, 0]
+    return Published(-1, PATASHNIK) if is_corner else None
+
+
+class Cause(StrEnum):
+    BLUNDER = "blunder"  # the game could be saved before this move, and not after it
+    START = "start"
+    OPENING = "opening"
+    # The game was lost after this move, and the position before it is too hard to solve.
+    LATEST = "latest"
+    MISSED_BLOCK = "missed-block"
+
+
+class Loss(NamedTuple):
+    cause: Cause
+    ply: int = 0  # the move that is meant, counted from 1, if one is
+
+    @property
+    def is_exact(self) -> bool:
+        """Is that move known to be the one that lost?"""
+        return bool(self.ply) and self.cause in (Cause.BLUNDER, Cause.OPENING)
 
 
 class Oracle(Solver):
     """A solver that can judge whole games."""
 
-    def trace(self, start: Position, moves: Sequence[int]) -> list[int | None]:
-        """The sign of the value before each move, and after the last.
+    def trace(self, start: Position, moves: Sequence[int], first: int = 0) -> list[int | None]:
+        """The sign of the value before each move from the `first`, and after the last.
 
-        Positions get harder towards the start, so the first that is too hard ends the effort.
+        Positions get harder towards the start, so each that is too hard cuts the effort.
         """
-        end = replay(start, moves)[-1]
-        signs = [-(end.winner != "draw") if end.winner else self.value(end)]
-        for count in reversed(range(len(moves))):
-            signs.append(None if signs[-1] is None else self.value(start, moves[:count]))
-        return signs[::-1]
+        positions, budget = replay(start, moves), self.budget
+        signs: list[int | None] = [None] * len(positions)
+        for index in reversed(range(first, len(positions))):
+            position = positions[index]
+            if position.winner:
+                signs[index] = -(position.winner != "draw")
+            elif signs[index + 1 : index + 2] == [-1]:
+                signs[index] = 1
+            else:
+                known = published(position)
+                signs[index] = known.value if known else self.value(position)
+                self.budget //= EFFORT_CUT if signs[index] is None else 1
+        self.budget = budget
+        return signs
 
-    def losing_ply(
-        self, start: Position, moves: Sequence[int], side: int, worst: int
-    ) -> int | None:
-        """The last move with which `side` let the sign of its value fall below `worst`."""
-        signs = self.trace(start, moves)
-        for index in reversed(range(len(moves))):
-            before, after = signs[index : index + 2]
-            if (start.ply + index) % 2 == side and before is not None and before >= worst:
-                return index + 1 if after is not None and -after < worst else None
-        return None
+    def why_lost(
+        self, start: Position, moves: Sequence[int], side: int, worst: int = 0, opening: int = 0
+    ) -> Loss:
+        """For a game at whose end `side` cannot get a result as good as `worst`.
+
+        Going back from there, each position of `side` is lost until one is not.
+        """
+        positions = replay(start, moves)
+        for index in reversed(range((start.ply + side) % 2, len(moves), 2)):
+            before = positions[index]
+            is_saved = self._is_worth(before, worst)
+            if is_saved is False:
+                continue
+            if index < opening:
+                return Loss(Cause.OPENING, index + 1 if is_saved else 0)
+            if is_saved:
+                return Loss(Cause.BLUNDER, index + 1)
+            missed = before.blocks and moves[index] not in before.blocks
+            return Loss(Cause.MISSED_BLOCK if missed else Cause.LATEST, index + 1)
+        return Loss(Cause.START)
+
+    def _is_worth(self, position: Position, target: int) -> bool | None:
+        if known := published(position):
+            return known.value >= target
+        return self.reaches(position, (), target)
 
 
-def losing_ply(game: Game, moves: Sequence[int], budget: int | None = None) -> int | None:
-    """The losing move of a game that ended in a line, counted from 1."""
-    start = game.position()
-    return Oracle(game, budget).consult(lambda o: o.losing_ply(start, moves, len(moves) % 2, 0))
+def why_lost(game: Game, moves: Sequence[int], opening: int, budget: int) -> Loss:
+    """For a game that ended in a line."""
+    question = game.position(), moves, len(moves) % 2, 0, opening
+    return Oracle(game, budget).consult(lambda oracle: oracle.why_lost(*question))
 
 
 def perfect_winner(
     position: Position, budget: int | None = None, time_limit: float | None = None
 ) -> str | None:
     """Who wins with perfect play: X, O or draw. Past the time limit, it raises Stopped."""
-    if known := published(position):
-        return known.winner
     if position.winner:
         return position.winner
-    value = Oracle(position.game, budget).consult(lambda oracle: oracle.value(position), time_limit)
+    known, oracle = published(position), Oracle(position.game, budget)
+    value = known.value if known else oracle.consult(lambda o: o.value(position), time_limit)
     if value is None:
         return None
     return SEATS[(position.ply + (value < 0)) % 2] if value else "draw"
+
+
+def suits_walks(game: Game, time_limit: float | None) -> bool:
+    """Can a walk have its moves judged on this board? The first move of all is the test."""
+    return Oracle(game).consult(lambda o: o.is_searchable(game.position().play(0)), time_limit)

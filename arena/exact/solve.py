@@ -8,9 +8,11 @@ from typing import Any, cast
 
 from arena.display import Block, Displayed
 from arena.engine.plan import UNLIMITED
-from arena.engine.solver import sign
-from arena.errors import ArenaError, Stopped, positive
+from arena.engine.tables import GRAPH_BYTES
+from arena.errors import ArenaError, Stopped, one_of, positive
+from arena.exact.inquiry import DETAILS, Inquiry
 from arena.exact.oracle import Oracle, published
+from arena.exact.walking import memory_bytes
 from arena.exact.wording import describe_solution
 from arena.game.board import Game
 from arena.game.position import Position, start_position
@@ -30,7 +32,7 @@ class MoveValue:
 
 @dataclass
 class Solution(Displayed):
-    """If it is not `complete`, time ran out, and `best` and `fastest` may lack some moves."""
+    """`best` and `fastest` may lack some moves, unless every move was asked for and found."""
 
     position: Position
     value: str = "unknown"
@@ -38,8 +40,9 @@ class Solution(Displayed):
     best: list[int] = field(default_factory=list)
     fastest: list[int] = field(default_factory=list)
     moves: dict[int, MoveValue] = field(default_factory=dict)
-    complete: bool = False
+    complete: bool = False  # whether all that was asked for was found
     source: str | None = None  # the publication that the value is taken from, if it is
+    notes: list[str] = field(default_factory=list)
 
     def blocks(self) -> Iterator[Block]:
         return describe_solution(self)
@@ -50,55 +53,57 @@ def solve(
     board: Game | Position | str | None = None,
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
+    detail: str | None = None,
+    memory_limit: float | None = None,
 ) -> Solution:
-    """Solve a position, a position string on `board`, or a board from its start."""
+    """Solve a position, a position string on `board`, or a board from its start.
+
+    `detail` is `value`, `plies` or, by default, `moves`. `memory_limit` is in GB.
+    """
     if _is_board(position):  # the board may come first, as it does on the command line
         if _is_board(board):
             raise ArenaError(f"{position} and {board} are both boards: give one, and a position")
         position, board = board, str(position)
     position = start_position(cast(Any, board), cast(Any, position))
     time_limit = None if time_limit is None else positive("time_limit", time_limit)
-    solution = Solution(position, moves=dict.fromkeys(position.moves, MoveValue()))
+    memory = GRAPH_BYTES if memory_limit is None else memory_bytes(memory_limit)
+    asked = one_of("detail", "moves" if detail is None else detail, DETAILS)
     if position.winner:
         ending = MoveValue("draw") if position.winner == "draw" else MoveValue("loss", 0)
-        solution.value, solution.plies, solution.complete = ending.value, ending.plies, True
-    elif known := published(position):
-        solution.value = _WORDS[{"X": 1, "O": -1}.get(known.winner, 0)]
-        solution.source = known.source
-    else:
-        oracle = Oracle(position.game, UNLIMITED)
-        with Progress("Solving", "positions") as progress, suppress(Stopped):
-            oracle.consult(
-                lambda oracle: _fill(solution, oracle),
-                time_limit,
-                lambda: progress.show(oracle.nodes),
-            )
+        return Solution(position, ending.value, ending.plies, complete=True)
+    is_cut = is_beyond_reach(position, detail)
+    inquiry = Inquiry(position, "value" if is_cut else asked)
+    oracle = Oracle(position.game, UNLIMITED, memory)
+    with Progress("Solving", "positions") as progress, suppress(Stopped):
+        oracle.consult(inquiry.pursue, time_limit, lambda: progress.show(oracle.nodes))
+    solution = _solution(position, inquiry)
+    if not solution.complete:
+        limit = "memory" if oracle.lacks_memory else "time"
+        solution.notes.append(f"The {limit} ran out before all was solved: see --{limit}-limit.")
+    elif is_cut:
+        solution.complete = False
+        solution.notes.append("Its length and most openings are too hard: --detail moves tries.")
+    if solution.value == "unknown" and (known := published(position)):
+        solution.value, solution.source = _WORDS[known.value], known.source
     return solution
+
+
+def is_beyond_reach(position: Position, detail: str | None) -> bool:
+    """Is the default detail known to need far more than the time limit?"""
+    return detail is None and not position.ply and published(position) is not None
+
+
+def _solution(position: Position, inquiry: Inquiry) -> Solution:
+    signs, values, left = inquiry.signs, inquiry.values, len(position.moves)
+
+    def described(cell: int | None) -> MoveValue:
+        plies = left - abs(values[cell]) + 1 if values.get(cell) else None
+        return MoveValue(_WORDS[signs[cell]], plies) if cell in signs else MoveValue()
+
+    own, moves = described(None), {cell: described(cell) for cell in position.moves}
+    best, fastest = inquiry.keeping(signs), inquiry.keeping(values)
+    return Solution(position, own.value, own.plies, best, fastest, moves, inquiry.is_complete)
 
 
 def _is_board(value: object) -> bool:
     return isinstance(value, Game | str) and bool(re.match(r"\s*[1-9]", str(value)))
-
-
-def _fill(solution: Solution, oracle: Oracle) -> None:
-    """Answer the most wanted questions first, because the time may run out at any point."""
-    position = solution.position
-
-    def described(value: int) -> MoveValue:
-        plies = position.game.size - position.ply - abs(value) + 1
-        return MoveValue(_WORDS[sign(value)], plies if value else None)
-
-    value = oracle.value(position, exact=True) or 0
-    solution.value, solution.plies = described(value).value, described(value).plies
-    solution.fastest = oracle.moves_reaching(position, value)
-    solution.best = solution.fastest if value >= 0 else position.moves
-    solution.moves |= dict.fromkeys(solution.fastest, described(value))
-    others = [cell for cell in position.moves if cell not in solution.fastest]
-    for cell in others:
-        worth = oracle.move_value(position, cell) or 0
-        solution.moves[cell] = MoveValue(_WORDS[worth])
-        if worth > 0:
-            solution.best = sorted([*solution.best, cell])
-    for cell in others:
-        solution.moves[cell] = described(oracle.move_value(position, cell, exact=True) or 0)
-    solution.complete = True

@@ -9,7 +9,7 @@ from arena.errors import FAILS_TO_LOAD, ArenaError, one_of, whole_number
 from arena.exact.goals import GOALS, Blunder, Goal
 from arena.exact.oracle import perfect_winner, published
 from arena.exact.walking import FOR_PROOFS, Finding, Question, examine_all, memory_bytes
-from arena.exact.wording import describe_verification
+from arena.exact.wording import describe_loss, describe_verification
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, start_position
 from arena.players.player import Player
@@ -138,6 +138,6 @@ def _explain(result: Verification, finding: Finding, lost: bool) -> None:
             result.notes.append("Each process loads the file afresh, so it must load every time.")
     if not lost:
         goal = GOALS[result.goal]
-        result.blunder = goal.find_blunder(result.start, moves, finding.side, bool(finding.fault))
+        loss, result.blunder = goal.explain(result.start, moves, finding.side, bool(finding.fault))
         if result.blunder is None:
-            result.notes.append("The losing move lies too far back for the solver to name it.")
+            result.notes.append(describe_loss(result.start.game, moves, loss))

@@ -6,17 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from arena.engine.parts import FOR_WALKS
+from arena.engine.solver import SMALL_CELLS
 from arena.errors import FAILS_TO_LOAD, Fault, Stopped, TooHard, positive
-from arena.exact.determinism.check import ADVICE, check_determinism, is_random
+from arena.exact.determinism.check import ADVICE, check_determinism, is_random, why_random
 from arena.exact.determinism.outcomes import open_for_walk
 from arena.exact.determinism.recheck import Doubt
 from arena.exact.determinism.record import Record, record_of
 from arena.exact.goals import Goal
-from arena.exact.oracle import published
 from arena.game.position import SEATS, Position
 from arena.notices import Progress
 from arena.players.engines import Engines
 from arena.players.player import Player
+from arena.players.steps.minimax import minimax
+from arena.players.steps.searches import perfect, prover
 from arena.plugins.chance import CHANCE
 from arena.specs.resolve import player as named
 from arena.workers.pool import Workers
@@ -118,7 +120,7 @@ def _examine(engines: Engines, question: Question) -> Finding:
 def _play_test_games(engines: Engines, question: Question, finding: Finding) -> None:
     start, rng = question.start, random.Random(question.seed)
     for opponent, random_plies in _opponents(question):
-        players = [question.player, named(opponent)]
+        players = [question.player, opponent]
         with engines.open(start.game, players) as engine, CHANCE.ignored():  # the walk meets it too
             for _ in range(TEST_GAMES):
                 engine.seed(rng.getrandbits(62) + 1)
@@ -139,12 +141,15 @@ def _play_test_games(engines: Engines, question: Question, finding: Finding) -> 
                     return
 
 
-def _opponents(question: Question) -> list[tuple[str, int]]:
+def _opponents(question: Question) -> list[tuple[Player, int]]:
     """Quick players that are likely to find a loss, and how many plies each leaves to chance."""
     size = question.start.game.size
-    solver = [("perfect", 0)] if question.lost and not published(question.start) else []
-    depths = [2] if size > 64 else [2, 3, 4, 5, 6] if question.lost else [2, 3, 4]
-    return [*solver, *((f"minimax(depth={depth})", 2) for depth in depths), ("medium", 2)]
+    searches = [(minimax(depth), 2) for depth in ([2] if size > 64 else [2, 3, 4])]
+    if question.lost and size <= SMALL_CELLS:
+        searches.insert(0, (perfect(), 0))
+    elif question.lost:  # its first move may take seconds
+        searches.insert(1, (prover + minimax(depth=2), 0))
+    return [*searches, (named("medium"), 2)]
 
 
 def _walk(engines: Engines, question: Question, finding: Finding) -> None:
@@ -163,9 +168,10 @@ def _walk(engines: Engines, question: Question, finding: Finding) -> None:
     if failures := walk.failures(1):
         finding.moves = failures[0]
     elif is_random(player) or CHANCE.use:
-        use, tried = f" ({CHANCE.use})" * bool(CHANCE.use), CHANCE.answers or len(walk.asked()[0])
+        why = f"is random ({CHANCE.use})" if CHANCE.use else why_random(player)
+        tried = CHANCE.answers or len(walk.asked()[0])
         finding.doubt = (
-            f"the player is random{use}. As {SEATS[question.side]}, {tried:,} of its answers were "
+            f"the player {why}. As {SEATS[question.side]}, {tried:,} of its answers were "
             f"tried, and all were safe. {ADVICE}"
         )
     elif player.has_users_code:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from arena.display import Block, Boards, Diagram, Table
 from arena.errors import FAILS_TO_LOAD, counted
 from arena.exact.goals import GOALS, Blunder
+from arena.exact.oracle import Cause, Loss
 from arena.game.board import Game
 from arena.game.position import Position, finished_cells, replay
 
@@ -28,10 +29,11 @@ def cell_list(game: Game, cells: Iterable[int]) -> str:
 
 
 def describe_game(
-    start: Position, moves: Sequence[int], blunder: Blunder | None, whole: bool
+    start: Position, moves: Sequence[int], loss: Loss | None, whole: bool
 ) -> Iterator[Block]:
     """The board after each move. Unless `whole`, a long game shows its blunder and its end."""
-    game, positions, worst = start.game, replay(start, moves), blunder.ply if blunder else None
+    game, positions, worst = start.game, replay(start, moves), loss.ply if loss else None
+    mark = " ??" if loss and loss.is_exact else " ?"
     most = max(2, min(_MOST_BOARDS, _MOST_CELLS_DRAWN // game.size))
     plies = list(range(1, len(moves) + 1))
     if not whole and len(plies) > most:
@@ -40,7 +42,7 @@ def describe_game(
     diagrams = [Diagram(start, "Start")] if start.ply or not moves else []
     for ply in plies:
         cell, position = moves[ply - 1], positions[ply]
-        title = f"{ply}. {position.cells[cell]} {game.cell_name(cell)}" + " ??" * (ply == worst)
+        title = f"{ply}. {position.cells[cell]} {game.cell_name(cell)}" + mark * (ply == worst)
         diagrams.append(Diagram(position, title, {cell, *finished_cells(position)}))
     yield Boards(diagrams)
 
@@ -67,7 +69,8 @@ def _how_it_forfeits(fault: str) -> str:
 
 def describe_refutation(result: "Verification") -> Iterator[Block]:
     if result.moves is not None:
-        yield from describe_game(result.start, result.moves, result.blunder, whole=False)
+        loss = Loss(Cause.BLUNDER, result.blunder.ply) if result.blunder else None
+        yield from describe_game(result.start, result.moves, loss, whole=False)
         if result.fault:
             yield f"Here {result.seat} forfeits ({result.fault})."
         if result.blunder:
@@ -79,6 +82,18 @@ def describe_blunder(game: Game, blunder: Blunder) -> Iterator[str]:
         yield f"The blunder (??) is move {blunder.ply}, {cell_list(game, [blunder.played])}."
         if blunder.safe:
             yield f"Safe instead: {cell_list(game, blunder.safe)}."
+
+
+def describe_loss(game: Game, moves: Sequence[int], loss: Loss) -> str:
+    move = f"move {loss.ply}, {cell_list(game, [moves[loss.ply - 1]])}" if loss.ply else ""
+    too_hard = "The position before that is too hard to solve, so it may have been lost already."
+    return {
+        Cause.BLUNDER: f"The losing move is {move}.",
+        Cause.START: "No move lost it: it was lost from the start.",
+        Cause.OPENING: f"The random opening had decided it{f', with {move}' * bool(move)}.",
+        Cause.LATEST: f"It was lost at the latest by {move}. {too_hard}",
+        Cause.MISSED_BLOCK: f"It was lost by a missed block at {move}. {too_hard}",
+    }[loss.cause]
 
 
 def value_in_words(move: "MoveValue | Solution") -> str:
@@ -95,11 +110,13 @@ def describe_solution(solution: "Solution") -> Iterator[Block]:
         return
     yield f"{position.to_move} to move: {value_in_words(solution)}."
     if solution.source:
-        yield f"This is a published result ({solution.source}). It is beyond arena's own solver."
-        return
-    yield move_values(position.game, solution.moves)
-    if not solution.complete:
-        yield "The time ran out before every move was solved: --time-limit allows more."
+        yield f"This is a published result ({solution.source})."
+    known = {cell: move for cell, move in solution.moves.items() if move.value != "unknown"}
+    if known:
+        yield move_values(position.game, known)
+    if known and len(known) < len(solution.moves):
+        yield f"Not solved: the other {counted(len(solution.moves) - len(known), 'move')}."
+    yield from solution.notes
 
 
 def move_values(game: Game, moves: Mapping[int, "MoveValue"]) -> Table:

@@ -76,6 +76,19 @@ def unmake(s: State) -> None:
 
 
 @inline
+def put(s: State, cell: int, side: int) -> None:
+    """Mark a cell out of turn. Only the lines and the marks show it, until it is lifted."""
+    _add_to_lines(s, cell, line_byte(side, 1, 0), 0)
+    s.marks[_at(cell)] = O_MARK if side else X_MARK
+
+
+@inline
+def lift(s: State, cell: int, side: int) -> None:
+    _add_to_lines(s, cell, -line_byte(side, 1, 0), 0)
+    s.marks[_at(cell)] = EMPTY
+
+
+@inline
 def sum_over_lines(s: State, cell: int, table: Any) -> int:
     lines, total = s.through[_at(cell)], 0
     for i in range(MIN_DEGREE):

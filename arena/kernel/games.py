@@ -8,7 +8,8 @@ from arena.game.board import MAX_CELLS
 from arena.kernel.board import clear, completes, make
 from arena.kernel.chain import choose, halted
 from arena.kernel.chance import draw, mix
-from arena.kernel.jit import array_at, call, compiled, inline
+from arena.kernel.clock import last_reading, read_clock
+from arena.kernel.jit import array_at, compiled, inline
 from arena.kernel.layout import FAULT, NO_OPENING, NO_WINNER, OK, State
 
 OPENING_ATTEMPTS = 10_000
@@ -25,18 +26,6 @@ Shorts = Annotated[Any, np.dtype("i2"), 1]
 Longs = Annotated[Any, np.dtype("i8"), 1]
 LongsBySide = Annotated[Any, np.dtype("i8"), 2]
 FloatsBySide = Annotated[Any, np.dtype("f8"), 2]
-
-
-@inline
-def _last_reading(s: State) -> int:
-    return int(s.time[0] * 10**9 + s.time[1])
-
-
-@inline
-def _read_clock(s: State) -> int:
-    """In ticks. It takes longer than a random move does, so those are not timed."""
-    call(s.clock, s.clock_argument, s.time.ctypes.data)
-    return _last_reading(s)
 
 
 @inline
@@ -67,10 +56,10 @@ def _play(s: State, swapped: int, nodes: Any, seconds: Any, row: int) -> int:
         if s.role_ends[role] == s.role_ends[role + 1]:
             cell, is_timed = s.free[draw(s.key, s.ply, s.left)], False
         else:
-            started = _last_reading(s) if is_timed else _read_clock(s)
+            started = last_reading(s) if is_timed else read_clock(s)
             s.nodes, is_timed = 0, True
             choose(s, role)
-            seconds[side, row] += (_read_clock(s) - started) / s.ticks_per_second
+            seconds[side, row] += (read_clock(s) - started) / s.ticks_per_second
             nodes[side, row] += s.nodes
             if s.status != OK:
                 return int(1 - side)
@@ -108,11 +97,11 @@ def play_games(
     In game 2n the first player is X, and in game 2n + 1 it is O; both have opening n. `keys` are
     those of the two matchups and of the openings. No pair starts after `time_slice` clock ticks.
     """
-    offsets[0], started = 0, _read_clock(s)
+    offsets[0], started = 0, read_clock(s)
     for row in range(len(winners)):
         s.game = first + row
         number, swapped = s.game >> 1, s.game & 1
-        if row and not swapped and _last_reading(s) - started > time_slice:
+        if row and not swapped and last_reading(s) - started > time_slice:
             return row
         s.key = mix(keys[swapped], number)
         clear(s)

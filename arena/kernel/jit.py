@@ -84,6 +84,13 @@ def _count_bits(context: Any, word: Any) -> Any:
     return numba.int64(numba.int64), lambda context, builder, _, values: builder.ctpop(values[0])
 
 
+def _lowest_bit(context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.false_bit)
+
+    return numba.int64(numba.int64), generate
+
+
 def _array_at(context: Any, address: Any, shape: Any, dtype: Any) -> Any:
     """A view of memory that Python owns: `numba.carray` for code without reference counts."""
     flat = isinstance(shape, numba.types.Integer)
@@ -107,4 +114,5 @@ def _array_at(context: Any, address: Any, shape: Any, dtype: Any) -> Any:
 call = intrinsic(_call)
 load_atomic = intrinsic(_load_atomic)
 count_bits = intrinsic(_count_bits)
+lowest_bit = intrinsic(_lowest_bit)
 array_at = intrinsic(_array_at)

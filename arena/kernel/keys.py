@@ -49,11 +49,36 @@ def add_open_lines(s: State) -> None:
 
 
 @inline
-def canonical(s: State, ply: int, images: int) -> tuple[int, int]:
-    """The hash and code of the position at `ply`, merged over its first `images` images."""
+def lowest_image(s: State, ply: int, images: int) -> int:
     keys = s.keys[ply]
-    lowest, code = keys[0], keys[s.symmetry_count]
+    lowest, image = keys[0], 0
     for i in range(1, images):
         if keys[i] < lowest:
-            lowest, code = keys[i], keys[s.symmetry_count + i]
-    return lowest, code
+            lowest, image = keys[i], i
+    return image
+
+
+@inline
+def key_of(s: State, ply: int, image: int) -> tuple[int, int]:
+    return s.keys[ply, image], s.keys[ply, s.symmetry_count + image]
+
+
+@inline
+def canonical(s: State, ply: int, images: int) -> tuple[int, int]:
+    """The hash and code of the position at `ply`, merged over its first `images` images."""
+    return key_of(s, ply, lowest_image(s, ply, images))
+
+
+@inline
+def cell_in(s: State, image: int, cell: int) -> int:
+    """Where a cell of the board lies in one of its images."""
+    return int(array_at(s.symmetries, (s.symmetry_count, s.size), np.intp)[image, cell])
+
+
+@inline
+def cell_from(s: State, image: int, cell: int) -> int:
+    """Where a cell of an image lies on the board."""
+    found = 0
+    while cell_in(s, image, found) != cell:
+        found += 1
+    return found

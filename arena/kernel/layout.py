@@ -69,7 +69,8 @@ STEP = record(
     " callback normalise"  # the ids of Python functions, for a step or a utility that is one
     " depth prune table hurry danger"
     " utility python_utility arguments"  # addresses, for a board utility
-    " simulations budget",
+    " simulations budget proves"
+    " nodes ticks table_size",  # for a search that stops when its nodes or its time run out
     ("scores", "i8", 256),  # of a line, by its byte, for the searching side
     ("gains", "i8", (2, 256)),  # by the side that moves, then the line's byte before the move
     ("cells", "u1", MAX_CELLS),  # the cells that `prefer` likes
@@ -79,9 +80,11 @@ STATE = record(
     "status size k line_count ply left"
     " option_count exact"  # with `exact`, a search gives true values, not just the true best
     " game key nodes budget searcher salt score killer"
+    " node_limit last_node deadline"  # when a search on a budget next checks it, and when it ends
+    " first_move"  # of the last threat sequence
     # Addresses of arrays that Python owns, and their sizes.
     " watch steps step_count transpositions transposition_count solved solved_count tree tree_size"
-    " line_array symmetries rigid_count symmetry_count cell_keys open_line_keys"
+    " graph line_array symmetries rigid_count symmetry_count cell_keys open_line_keys"
     " clock clock_argument ticks_per_second"  # as `system.clock` gives them
     " list_type int_type",  # their ids
     ("role_ends", "i8", 5),  # a role's chain is steps[ends[role] : ends[role + 1]]
@@ -97,6 +100,8 @@ STATE = record(
     ("signs", "i8", MAX_CELLS),  # the board as a board utility sees it
     ("pressure", "i8", MAX_CELLS),
     ("is_live", "u1", MAX_CELLS),
+    ("in_zone", "u1", MAX_CELLS),  # the cells on which the last threat sequence depends
+    ("is_candidate", "u1", MAX_CELLS),
     ("mirrors", "u2", MAX_SYMMETRIES),
     ("path", "i8", MAX_CELLS + 1),
     ("zobrist", "i8", (2, MAX_CELLS)),
@@ -108,6 +113,7 @@ STATE = record(
     ("line_cells", "u2", (MAX_LINES, MAX_K + 1)),
     ("stack", "i8", MAX_CELLS * (MAX_CELLS + 3) // 2),  # the move lists of a search
     ("keys", "i8", (MAX_CELLS + 1, 2 * MAX_SYMMETRIES)),  # by ply: each image's hash, then code
+    ("no_sequence", "i8", 1 << 18),  # the hashes of positions that have no threat sequence
 )
 
 # The only memory that a worker shares with whoever waits for it, in this process or another.
@@ -132,6 +138,24 @@ TREE_NODE = np.dtype(
         *((name, "u2") for name in ("cell", "tried", "offset", "won")),
     ]
 )
+
+# What the proof-number search knows of one board.
+GRAPH = record(
+    "nodes edges buckets"  # addresses
+    " node_room edge_room bucket_count node_count edge_count is_full"
+    " attacker"  # the side that is asked to win; the other only has to stop it
+    " node_limit"
+    " choices choice_count",  # what `prover` remembers
+    ("promise", "i8", (2, 256)),  # by mover and a line's byte: what it adds to a move's rank
+)
+PROOF_NODE = record(
+    "hash code",
+    ("effort", "i4", 2),  # by side, to show that it gets its way: the proof and disproof numbers
+    *((name, "i4") for name in ("first_edge", "next_in_bucket")),
+    *((name, "i2") for name in ("edge_count", "best_move")),
+)
+EDGE = np.dtype([("child", "i4"), ("cell", "u2"), ("effort", "u2")])  # the mover's, by a guess
+CHOICE = record("hash code allowed spent move")
 
 NO_CELL = -1
 FAULTED = -1  # in place of a digest
@@ -161,3 +185,4 @@ BLOCK = record(
 
 State = Annotated[Any, STATE]
 Step = Annotated[Any, STEP]
+Graph = Annotated[Any, GRAPH]

@@ -10,12 +10,14 @@ from arena.kernel import layout
 from arena.kernel.board import live_forks, make, pop_best, sum_over_lines, unmake
 from arena.kernel.chain import halted
 from arena.kernel.chance import mix
+from arena.kernel.clock import read_clock
 from arena.kernel.jit import array_at, by_address, call, compiled, inline
 from arena.kernel.layout import ANY_BLOCK, ANY_WIN, FAULT, GAIN_SHIFT, INFINITY, OK, State, Step
 
 # In a move list, the cell takes the place of a gain's flags.
 CELL_BITS = (1 << GAIN_SHIFT) - 1
 AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3
+NODES_A_READING = 1000
 
 
 @inline
@@ -111,6 +113,16 @@ def _leave(s: State, cell: int) -> None:
     s.signs[cell] = 0
 
 
+@inline
+def _must_stop(s: State) -> bool:
+    """A search by the clock reads it only every so many nodes."""
+    if s.nodes > s.node_limit:
+        if s.nodes > s.last_node or read_clock(s) > s.deadline:
+            s.status = layout.TOO_HARD
+        s.node_limit = min(s.last_node, s.nodes + NODES_A_READING)
+    return halted(s)
+
+
 @compiled
 def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int, top: int) -> int:
     """Return r for a position whose true value, `depth` plies deep, is v:
@@ -121,7 +133,7 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
     has_cheap_leaves = not step.python_utility
     if s.left == 1 or (depth == 1 and has_cheap_leaves):
         return _best_leaf(s, step, score, beta)
-    if halted(s):
+    if _must_stop(s):
         return 0
 
     table = array_at(s.transpositions, s.transposition_count, layout.TRANSPOSITION)
@@ -213,8 +225,8 @@ def _begin(s: State, step: Step) -> int:
     return score
 
 
-@by_address
-def minimax(s: State, step: Step) -> None:
+@compiled
+def value_options(s: State, step: Step, depth: int) -> None:
     """Give the best options their value. The others get some lower one, unless `exact` is set."""
     s.nodes += 1
     shortcuts = step.prune and not s.exact
@@ -222,7 +234,7 @@ def minimax(s: State, step: Step) -> None:
         return
     score, count = _begin(s, step), s.option_count
     images = array_at(s.symmetries, (s.symmetry_count, s.size), np.intp)
-    mirrors = _find_mirrors(s) if step.prune and step.depth > 1 and not step.python_utility else 0
+    mirrors = _find_mirrors(s) if step.prune and depth > 1 and not step.python_utility else 0
     for i, option in enumerate(s.options[:count]):
         gain = _gain(s, step, option)
         urgency = INFINITY * (16 if gain & ANY_WIN else 8 if gain & ANY_BLOCK else 0)
@@ -235,7 +247,7 @@ def minimax(s: State, step: Step) -> None:
         if s.values[cell] != INFINITY:
             continue
         gain = _gain(s, step, cell)
-        if step.depth == 1 or s.left == 1 or gain & ANY_WIN:
+        if depth == 1 or s.left == 1 or gain & ANY_WIN:
             s.nodes += 1
             value = _leaf(s, step, cell, score)
         else:
@@ -243,10 +255,16 @@ def minimax(s: State, step: Step) -> None:
             floor = max(best - 1, -INFINITY) if shortcuts else -INFINITY
             _enter(s, cell)
             after = score + (gain >> GAIN_SHIFT)
-            value = -_search(s, step, step.depth - 1, -after, -INFINITY, -floor, count)
+            value = -_search(s, step, depth - 1, -after, -INFINITY, -floor, count)
             _leave(s, cell)
         if s.status != OK:
             return
         s.values[cell], best = value, max(best, value)
         for symmetry in s.mirrors[:mirrors]:
             s.values[images[symmetry, cell]] = value
+
+
+@by_address
+def minimax(s: State, step: Step) -> None:
+    s.node_limit = layout.UNLIMITED
+    value_options(s, step, step.depth)

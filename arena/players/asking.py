@@ -38,14 +38,14 @@ def choices(player: Player, position: Position) -> list[int]:
         return _ask(plans, position, _choose).choices
 
 
-def analyse(player: Player, position: Position) -> Analysis:
+def analyse(player: Player, position: Position, watch: Watch | None = None) -> Analysis:
     with _planned(player, position) as plans:
-        chosen = _ask(plans, position, _choose)
+        chosen = _ask(plans, position, _choose, watch)
         searches = [index for index, plan in enumerate(plans) if plan.is_search]
         if not searches or position.winner:
             return chosen
-        handed = _ask(plans[: searches[-1]], position, _choose).choices
-        values = _ask(plans[: searches[-1] + 1], position, Engine.values)
+        handed = _ask(plans[: searches[-1]], position, _choose, watch).choices
+        values = _ask(plans[: searches[-1] + 1], position, Engine.values, watch)
         return replace(chosen, values={cell: values[cell] for cell in handed})
 
 
@@ -63,8 +63,13 @@ def _planned(player: Player, position: Position) -> Iterator[list[StepPlan]]:
         yield [plan for plan in plans if position.ply < plan.until]
 
 
-def _ask(plans: list[StepPlan], position: Position, question: Callable[[Engine, Position], T]) -> T:
-    with Engine(position.game, [[[], plans] if position.ply % 2 else [plans, []]]) as engine:
+def _ask(
+    plans: list[StepPlan],
+    position: Position,
+    question: Callable[[Engine, Position], T],
+    watch: Watch | None = None,
+) -> T:
+    with Engine(position.game, [[[], plans] if position.ply % 2 else [plans, []]], watch) as engine:
         try:
             return engine.watch.run(lambda: question(engine, position))
         except Fault as fault:

@@ -38,7 +38,7 @@ UNNAMED = ("", "second")
 def parts_for(players: Players) -> list[str]:
     """The parts of the kernel that these players need for a game."""
     terms = (term for player in players if isinstance(player, Player) for term in player.walk())
-    functions = (term.definition.function for term in terms)
+    functions = (term.definition.function_of(term) for term in terms)
     return [*FOR_GAMES, *(function.rpartition(".")[0] for function in functions if function)]
 
 

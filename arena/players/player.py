@@ -53,6 +53,7 @@ class Definition:
     body: "Player | None" = None
     built_in: bool = False
     inputs: tuple[str, ...] = ()  # a function's names for the arguments that arena passes
+    yields: bool = False  # to a plug-in of its name, which may be older than this built-in
 
     @property
     def is_users_code(self) -> bool:
@@ -61,6 +62,13 @@ class Definition:
     def plan(self, term: "Term", seat: Seat) -> list[StepPlan]:
         """What an engine runs for this step."""
         return [self.kernel_plan()] if self.function else []
+
+    def traits_of(self, term: "Term") -> Trait:
+        """Those that it keeps with these arguments."""
+        return self.traits
+
+    def function_of(self, term: "Term") -> str:
+        return self.function
 
     def kernel_plan(self, **settings: Any) -> StepPlan:
         return StepPlan(self.function, self.traits, **settings)
@@ -259,16 +267,15 @@ def by_name(term: Term) -> Term | None:
 
 def _from_here(term: Term) -> Term | None:
     """A spelling that gives this very term back, or else cannot be parsed."""
-    from arena.specs.discovery import built_ins
+    from arena.specs.discovery import is_reserved
 
     code, name = term.definition.code, term.definition.name
     if term.definition.built_in or not code:
         return by_name(term)
-    is_reserved = name.lower() in built_ins()
     if not code.path:
-        is_hidden = is_reserved and not term.definition.body
+        is_hidden = is_reserved(name) and not term.definition.body
         return replace(term, label=f"function {name}") if is_hidden else by_name(term)
-    is_plain = code.is_found_by_name and term.label == name and not is_reserved
+    is_plain = code.is_found_by_name and term.label == name and not is_reserved(name)
     return replace(term, label=name if is_plain else f"{code.path}:{name}")
 
 

@@ -1,6 +1,6 @@
 """report.html, one page with its style, script and charts inside it; and standings.csv."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache
 from inspect import getmembers, isfunction
 from pathlib import Path
@@ -14,7 +14,7 @@ from arena import __version__
 from arena.analysis.examples import Sample
 from arena.analysis.summary import BoardSummary, Summary
 from arena.errors import counted
-from arena.game.board import Game
+from arena.exact.oracle import Loss
 from arena.notices import printable
 from arena.reports import figures, plots
 from arena.reports.charts import Axis
@@ -24,8 +24,6 @@ MAX_BYTES = 2_000_000
 _MOST_SAMPLES = 24
 _LONGEST_TEXT = 4000
 
-LosingPly = Callable[[Game, Sequence[int]], int | None]
-
 
 def tournament_report(
     title: str,
@@ -33,17 +31,17 @@ def tournament_report(
     roster: pd.DataFrame,
     settings: Mapping[str, object],
     values: Mapping[str, str],
-    losing_ply: LosingPly,
+    why_lost: Callable[[Sample], Loss],
 ) -> str:
     """The page for a tournament.
 
-    `values` says who wins each board with perfect play, where that is known. `losing_ply` finds
-    the losing move of a game that ended in a line, and is asked only about those that are shown.
+    `values` says who wins each board with perfect play, where that is known. `why_lost` explains
+    a game that ended in a line, and is asked only about those that are shown.
     """
     viewers: dict[str, list[Viewer]] = {board.name: [] for board in summary.boards}
     for sample in _shown_samples(summary):
-        blunder = losing_ply(Game(sample.board), sample.moves) if sample.reason == "line" else None
-        viewers[sample.board].append(sample_viewer(sample, blunder))
+        loss = why_lost(sample) if sample.reason == "line" else None
+        viewers[sample.board].append(sample_viewer(sample, loss))
 
     def page(most: int) -> str:
         sections = [

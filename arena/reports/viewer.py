@@ -1,13 +1,22 @@
 """A game laid out for the report, where a reader steps through it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.analysis.examples import Sample
+from arena.exact.oracle import Cause, Loss
+from arena.exact.wording import describe_loss
 from arena.game import drawing
 from arena.game.board import Game, column_name
 from arena.game.position import SEATS, finished_cells, replay
+
+# Nobody chose a move of the random opening, so none of those is marked.
+_MARKED = {
+    Cause.BLUNDER: "the losing move",
+    Cause.LATEST: "after which the game is known to be lost",
+    Cause.MISSED_BLOCK: "a missed block",
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,7 @@ class Viewer:
     opening: int = 0
     blunder: int | None = None  # a ply, counted from 1
     safe: Sequence[int] = ()  # what could have been played instead
+    verdict: str = _MARKED[Cause.BLUNDER]  # on that move
 
     @property
     def layers(self) -> list[tuple[str, list[range]]]:
@@ -46,21 +56,26 @@ class Viewer:
             text += " in the random opening"
         if ply == self.blunder:
             safe = ", ".join(map(self.game.cell_name, self.safe))
-            text += f", the blunder. Safe: {safe}" if safe else ", the losing move"
+            text += f", the blunder. Safe: {safe}" if safe else f", {self.verdict}"
         return f"{text}. {self.ending}" if ply == len(self.moves) else f"{text}."
 
 
-def sample_viewer(sample: Sample, blunder: int | None) -> Viewer:
+def sample_viewer(sample: Sample, loss: Loss | None) -> Viewer:
     if sample.reason == "full":
         ending = "A draw."
     elif sample.reason == "line":
         ending = f"{sample.winner} wins."
     else:
         ending = f"{'O' if sample.winner == 'X' else 'X'} forfeits ({sample.reason})."
-    if blunder and blunder <= sample.opening:  # nobody chose that move
-        blunder, ending = None, f"{ending} The random opening had decided it."
     title, players = f"{sample.caption} (game {sample.game})", (sample.x, sample.o)
-    return Viewer(title, players, Game(sample.board), sample.moves, ending, sample.opening, blunder)
+    viewer = Viewer(title, players, Game(sample.board), sample.moves, ending, sample.opening)
+    if loss and loss.cause != Cause.BLUNDER:
+        viewer = replace(
+            viewer, ending=f"{ending} {describe_loss(viewer.game, sample.moves, loss)}"
+        )
+    if loss and loss.cause in _MARKED:
+        viewer = replace(viewer, blunder=loss.ply, verdict=_MARKED[loss.cause])
+    return viewer
 
 
 def refutation_viewer(refutation: Mapping[str, Any]) -> Viewer:

@@ -28,6 +28,10 @@ def built_ins() -> Exports:
     return STEPS | bundled("builtin_players.py") | bundled("builtin_utilities.py")
 
 
+def is_reserved(name: str) -> bool:
+    return name.lower() in built_ins() and not built_ins()[name.lower()].yields
+
+
 def python_files(folder: Path) -> list[Path]:
     """A folder's plug-ins. A name that starts with _ is a helper, and with . is not the user's."""
     paths = sorted(folder.iterdir()) if folder.is_dir() else []
@@ -70,7 +74,7 @@ def catalogue(load: Loader) -> dict[str, list[dict[str, str]]]:
     for path in users_files():
         try:
             for name, definition in load(Source.read(path)).items():
-                if name.lower() in built_ins():
+                if is_reserved(name):
                     problem = f"{name} is a built-in's name, and those are reserved: rename it"
                     found["problems"].append({"file": str(path), "problem": problem})
                 else:

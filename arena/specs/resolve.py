@@ -116,29 +116,34 @@ class Resolver:
         raise ArenaError(f"{definition.name} cannot take a player as {name or 'an argument'}")
 
     def _named(self, name: str) -> Definition:
-        if built_in := built_ins().get(_SPELLINGS.get(name.lower(), name.lower())):
+        built_in = built_ins().get(_SPELLINGS.get(name.lower(), name.lower()))
+        if built_in and not built_in.yields:
             return built_in
-        if isinstance(own := getattr(loading.get(), name, None), Definition):
-            return own  # a plug-in file names one of its own functions
         sources = []
         for path in discovery.users_files():
             with suppress(ArenaError):  # a file that cannot be read defines nothing
                 sources.append(Source.read(path))
+        own = self._users(name, sources)
+        if own and built_in:
+            notice(f"{name} means your plug-in. To play the built-in of that name, rename yours.")
+        if definition := own or built_in:
+            return definition
+        for source in sources:
+            if name in names_in(source):
+                raise ArenaError(f"{name} in {source.path.name} is no player: add @strategy to it")
+        decorated = (name for source in sources for name in discovery.decorated_in(source))
+        known = {*built_ins(), *defined_here, *decorated}
+        raise ArenaError(f"unknown name {name[:80]}: {suggestion(name, known)}")
+
+    def _users(self, name: str, sources: list[Source]) -> Definition | None:
+        own = getattr(loading.get(), name, None)
+        if isinstance(own, Definition) and not own.yields:
+            return own  # a plug-in file names one of its own functions
         if definition := self._in_sources(name, sources):
             if name in defined_here:
                 notice(f"{name} means the one in ./strategies. To play yours, pass the function.")
             return definition
-        if name in defined_here:
-            return defined_here[name]
-        for source in sources:
-            if name in names_in(source):
-                raise ArenaError(f"{name} in {source.path.name} is no player: add @strategy to it")
-        known = {
-            *built_ins(),
-            *defined_here,
-            *(n for s in sources for n in discovery.decorated_in(s)),
-        }
-        raise ArenaError(f"unknown name {name[:80]}: {suggestion(name, known)}")
+        return defined_here.get(name)
 
     def _in_sources(self, name: str, sources: list[Source]) -> Definition | None:
         """Run only the files that mention the name, so that a broken one stops nobody else."""

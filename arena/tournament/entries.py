@@ -14,7 +14,7 @@ from arena.players.engines import Contestant, Forfeit
 from arena.players.player import Player, Term, as_typed, by_name
 from arena.players.steps.minimax import last_minimax, utility_of
 from arena.plugins.code import Source
-from arena.specs.discovery import built_ins, only_player, python_files
+from arena.specs.discovery import is_reserved, only_player, python_files
 from arena.specs.resolve import Resolver, Spec, Written, locate
 from arena.specs.saved import fingerprints
 from arena.specs.syntax import is_bare_path
@@ -113,7 +113,7 @@ def _path(spec: str | Path | Written) -> Path:
 def _entries(name: str | None, spec: Any, resolver: Resolver) -> Iterator[Entry]:
     spec = spec.as_posix() if isinstance(spec, Path) else spec  # one name on every system
     text = str(spec).strip() if isinstance(spec, str | Written) else ""
-    if text and text.lower() not in built_ins() and is_folder(_path(spec)):
+    if text and not is_reserved(text) and is_folder(_path(spec)):
         entries = list(_folder(_path(spec), resolver))
     else:
         entries = [Entry(normal_name(p.write(as_typed)), p) for p in resolver.players(spec)]

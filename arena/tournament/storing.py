@@ -3,15 +3,15 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from arena.analysis.examples import Sample
 from arena.analysis.roster import roster_table
 from arena.analysis.summary import Summary, summarise
 from arena.engine.plan import QUICK_BUDGET
-from arena.exact.oracle import losing_ply, perfect_winner
+from arena.exact.oracle import Loss, perfect_winner, why_lost
 from arena.files import disk_errors, write_file
 from arena.game.board import Game
 from arena.notices import Progress
@@ -29,7 +29,7 @@ PART_GAMES = 400_000
 PART_TEXT_BYTES = 2**25
 # Slow games are stored by the clock: often at first, and less so as the run grows long.
 MIN_WAIT_SECONDS, MAX_WAIT_SECONDS, WAIT_SHARE = 0.5, 60.0, 0.02
-_VALUE_BUDGET = 10 * QUICK_BUDGET  # enough for 5x5k4
+_BUDGET = 10 * QUICK_BUDGET  # for each question of a report: enough for 5x5k4
 
 
 class PartWriter:
@@ -93,15 +93,19 @@ def summarise_run(folder: Path, planned: int) -> Summary:
     return summarise(parts(), planned)
 
 
+def _why_lost(sample: Sample) -> Loss:
+    return why_lost(Game(sample.board), sample.moves, sample.opening, _BUDGET)
+
+
 def write_results(folder: Path) -> Summary:
     manifest = tournament_manifest(folder)
     summary = summarise_run(folder, planned_games(manifest))
     settings = {"games": manifest["games"], **manifest["identity"]}
     del settings["players"]
-    winners = {b: perfect_winner(Game(b).position(), _VALUE_BUDGET) for b in settings["boards"]}
+    winners = {b: perfect_winner(Game(b).position(), _BUDGET) for b in settings["boards"]}
     known = {board: winner for board, winner in winners.items() if winner}
-    roster, find_loss = roster_table(manifest["roster"]), partial(losing_ply, budget=QUICK_BUDGET)
-    page = tournament_report(folder.resolve().name, summary, roster, settings, known, find_loss)
+    roster = roster_table(manifest["roster"])
+    page = tournament_report(folder.resolve().name, summary, roster, settings, known, _why_lost)
     write_file(folder / "standings.csv", standings_csv(summary))
     write_file(folder / "report.html", page)
     return summary

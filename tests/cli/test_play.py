@@ -1,5 +1,7 @@
 import asyncio
+import re
 
+import arena
 from arena.cli.play.match import open_match
 from arena.cli.play.screen import PlayScreen
 
@@ -19,6 +21,12 @@ def test_the_prompt_asks_again_after_a_bad_move(cli):
     expected += ["no move of yours", "You win.", "the game is over", "Your move, as O."]
     places = [result.stdout.index(text) for text in expected]
     assert places == sorted(places)
+
+
+def test_where_nothing_can_be_solved_the_hint_is_the_bots_own_values(cli):
+    said = cli("play", "minimax(depth=1)", "-b", "15x15k5", input="hint\n").stdout
+    best = max(arena.player("minimax(1)").analyse(arena.Game("15x15k5").position()).values.values())
+    assert re.search(rf"the bot's own:\s+value\s+moves\s+{best}\s", said)
 
 
 def test_the_book_serves_a_second_session(cli):

@@ -108,9 +108,41 @@ def test_the_openings_of_won_boards():
     assert (solution.value, solution.complete) == ("win", True)
 
 
-def test_a_published_value_says_where_it_is_from(cli):
-    result = cli("solve", "-b", "4x4x4")
+def test_the_cube_is_solved_and_cited_only_for_lack_of_time(cli):
+    result = cli("solve", "-b", "4x4x4", "--json")
+    answer = json.loads(result.stdout)
+    assert result.exit_code == 0 and len(answer["best"]) == 1
+    assert [answer[k] for k in ("value", "plies", "source", "complete")] == [
+        "win",
+        None,
+        None,
+        False,
+    ]
+    result = cli("solve", "-b", "4x4x4", "--time-limit", 0.001)
     assert result.exit_code == 0 and "win" in result.stdout and "Patashnik" in result.stdout
+
+
+@pytest.mark.parametrize("small_cells", [0, 30])
+@pytest.mark.parametrize("board", ["3x3", "3x4", "4x4k3", "4x5"])
+def test_each_detail_is_a_part_of_the_whole(monkeypatch, board, small_cells):
+    positions = [naive.board(board).random_position(seed, 2 + seed % 8) for seed in range(25)]
+    wholes = [arena.solve(cells, board) for cells in positions]
+    monkeypatch.setattr("arena.engine.solver.SMALL_CELLS", small_cells)
+    for whole in wholes:
+        assert arena.solve(whole.position) == whole
+        value, plies = (arena.solve(whole.position, detail=d) for d in ("value", "plies"))
+        assert (value.value, value.plies, value.complete) == (whole.value, None, True)
+        assert (plies.value, plies.plies, plies.complete) == (whole.value, whole.plies, True)
+        assert value.best and set(value.best) <= set(whole.best) >= set(plies.best)
+        assert plies.fastest and set(plies.fastest) <= set(whole.fastest)
+
+
+def test_unknown_when_the_memory_runs_out(cli):
+    result = cli("solve", "-b", "7x7k5", "--memory-limit", 0.0001, "--detail", "value")
+    assert (
+        result.exit_code == 3 and "unknown" in result.stdout and "memory ran out" in result.stdout
+    )
+    assert cli("solve", "--detail", "all").exit_code == 2
 
 
 def test_unknown_when_the_time_runs_out(cli):

@@ -8,7 +8,7 @@ from tests import naive
 SIMPLE = [
     n for n, step in STEPS.items() if step.function.startswith("steps.") and not step.parameters
 ]
-CHAINS = {step: [step] for step in SIMPLE} | {
+CHAINS = {step: [step] for step in [*SIMPLE, "threats", "block_threats"]} | {
     "random": [],
     "medium": ["win", "block"],
     "rules": ["win", "block", "fork", "block_fork", "centre", "opposite_corner", "corner"],

@@ -25,12 +25,13 @@ ARGUMENTS = {
     "seats": "(x=win, o=block)",
     "minimax": "(depth=3)",
     "mcts": "(simulations=30)",
+    "prover": "(nodes=300)",
     "program": f"('perl {PROGRAM}')",
 }
 SPECS = {
     name: f"minimax(2, {name})" if definition.is_utility else name + ARGUMENTS.get(name, "")
     for name, definition in built_ins().items()
-}
+} | {"minimax on a budget": "minimax(nodes=300)"}
 BOARDS = ["3x3", "3x4", "4x4", "3x3x3"]
 
 
@@ -169,6 +170,7 @@ class TestEveryBuiltIn:
         ("first", Trait.OPEN_LINES),
         ("minimax(2, crowds(liking=9))", Trait.OPEN_LINES),
         ("block", Trait.LOOKS_AHEAD),
+        ("minimax(nodes=300)", Trait.SYMMETRIC),
     ],
 )
 def test_a_false_declaration_would_be_caught(spec, trait):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from arena.analysis.summary import summarise
+from arena.exact.oracle import Cause, Loss
 from arena.reports.charts import Axis
 from arena.reports.pages import MAX_BYTES, tournament_report, tuning_report
 from arena.tuning.goals import GOALS
@@ -27,14 +28,14 @@ REFUTATION = {
 }
 
 
-def tournament(*parts, losing_ply=lambda game, moves: 2, title="classic"):
+def tournament(*parts, why_lost=lambda sample: Loss(Cause.BLUNDER, 2), title="classic"):
     summary = summarise(parts)
     roster = pd.DataFrame({"player": summary.standings["player"].unique()}, dtype="str")
     roster["spec"] = roster["player"]
     roster["depth"] = roster["spec"].str.extract(r"depth=(\d+)").astype("Int64")
     roster["utility"] = roster["spec"].str.extract(r"utility=(\w+)")
     settings = {"boards": [board.name for board in summary.boards], "seed": 0, "gauntlet": None}
-    return tournament_report(title, summary, roster, settings, {"3x3": "draw"}, losing_ply)
+    return tournament_report(title, summary, roster, settings, {"3x3": "draw"}, why_lost)
 
 
 def tuning(values, **result):
@@ -99,8 +100,24 @@ def test_degenerate_tournaments(rows):
 def test_the_solver_is_asked_only_about_a_few_won_games():
     games, asked = searchers(), []
     boards = [games.assign(board=f"{rows}x3") for rows in range(3, 15)]
-    html = tournament(*boards, losing_ply=lambda game, moves: asked.append(moves))
+    html = tournament(*boards, why_lost=asked.append)
     assert 12 <= len(asked) <= html.count("<figure") == 24
+
+
+@pytest.mark.parametrize(
+    ("loss", "words", "is_marked"),
+    [
+        (Loss(Cause.START), "from the start", False),
+        (Loss(Cause.OPENING, 2), "random opening", False),
+        (Loss(Cause.LATEST, 2), "too hard", True),
+        (Loss(Cause.MISSED_BLOCK, 2), "a missed block", True),
+    ],
+)
+def test_a_game_without_a_blunder_says_why(loss, words, is_marked):
+    html = tournament(searchers(), why_lost=lambda sample: loss)
+    unmarked = tournament(searchers(), why_lost=lambda sample: None)
+    assert html.count(words) > unmarked.count(words)
+    assert (html.count("blunder") > unmarked.count("blunder")) == is_marked
 
 
 def test_a_huge_run_stays_under_the_limit():

@@ -42,16 +42,22 @@ def solve(
         str | None, o.option("BOARD", "Such as 4x4 or 5x5k4. [3x3]", "--board", "-b")
     ] = None,
     time_limit: Annotated[float | None, o.option("SECONDS", "Stop after this long. [60]")] = None,
+    detail: Annotated[
+        str | None, o.option("value|plies|moves", "How much to find out. [moves]")
+    ] = None,
+    memory_limit: Annotated[float | None, o.option("GB", "For a large board's search. [1]")] = None,
     as_json: o.Json = False,
 ) -> int:
     """Give the exact value of a position, and of each move."""
     solution = arena.solve(**o.given(locals()))
+    from arena.exact.solve import is_beyond_reach
+
     if as_json:
         moves = {cell: vars(move) for cell, move in solution.moves.items()}
-        print_json(solution, "value plies best fastest complete source", moves=moves)
+        print_json(solution, "value plies best fastest complete source notes", moves=moves)
     else:
         terminal.show(solution.blocks())
-    return 0 if solution.complete or solution.source else UNKNOWN
+    return 0 if solution.complete or is_beyond_reach(solution.position, detail) else UNKNOWN
 
 
 def odds(

@@ -107,9 +107,10 @@ def replay(
 
     row = find_game(run, game)
     moves, start = list(map(int, row.pop("moves").split())), arena.Game(row["board"]).position()
-    is_lost = row["reason"] == "line"
-    blunder = NEVER_LOSE.find_blunder(start, moves, len(moves) % 2) if is_lost else None
+    loss, blunder = None, None
+    if row["reason"] == "line":
+        loss, blunder = NEVER_LOSE.explain(start, moves, len(moves) % 2, opening=row["opening"])
     if as_json:
-        print_json(None, moves=moves, blunder=blunder, **row)
+        print_json(None, moves=moves, blunder=blunder, loss=loss and loss._asdict(), **row)
     else:
-        terminal.print_replay(row, moves, blunder)
+        terminal.print_replay(row, moves, loss, blunder)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from arena.engine.parts import SOLVER, load_parts
+from arena.cli.play.hints import Hint, hint_for
+from arena.engine.parts import load_parts
+from arena.engine.solver import solver_parts
 from arena.errors import ArenaError, Fault, one_of, shorten
-from arena.exact.solve import MoveValue, solve
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, finished_cells, replay
 from arena.players.book import prepare_book, report_use
@@ -17,9 +18,6 @@ from arena.players.player import Player, as_typed
 from arena.specs.resolve import Spec
 from arena.workers.loading import load_player
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
-
-HINT_SECONDS = 3.0
-_LETTERS = {"win": "W", "draw": "D", "loss": "L", "unknown": "?"}
 
 
 class Match:
@@ -112,11 +110,10 @@ class Match:
         self.moves, self.fault = [], None
         self.seat = SEATS[1 - SEATS.index(self.seat)]
 
-    def hint(self) -> dict[int, MoveValue]:
-        """The exact value of each move, as far as a few seconds can tell."""
+    def hint(self) -> Hint:
         if self.is_over:
             raise ArenaError("the game is over")
-        return solve(self.position, time_limit=HINT_SECONDS).moves
+        return hint_for(self.position, self._player, self._worker.move_timeout)
 
 
 @contextmanager
@@ -132,14 +129,10 @@ def open_match(
     opponent = load_player(player, [game], move_timeout)
     with closing(Worker(move_timeout)) as worker:
         worker.book = prepare_book(book)
-        load_parts([*parts_for([opponent]), SOLVER])  # now, as a notice would spoil the screen
+        # Now, as the notice of a compile would spoil the screen.
+        load_parts([*parts_for([opponent]), *solver_parts(game)])
         yield Match(game, opponent, seat, worker, seed)
     report_use(worker.book, worker.book_use)
-
-
-def brief(move: MoveValue) -> str:
-    """W3 is a win in three plies."""
-    return f"{_LETTERS[move.value]}{move.plies or ''}"
 
 
 def _ask(engines: Engines, game: Game, player: Player, moves: list[int], key: int) -> list[int]:

@@ -3,7 +3,6 @@
 from arena.cli.play.match import Match
 from arena.cli.terminal.text import say, show
 from arena.errors import ArenaError
-from arena.exact.wording import move_values
 from arena.game import drawing
 
 _HELP = "Type a cell's name or number, or hint, undo, history, rematch or quit."
@@ -30,7 +29,7 @@ def _take_turn(match: Match) -> bool:
                 case "" | "help" | "?":
                     say(_HELP)
                 case "hint" | "h":
-                    show([move_values(match.game, match.hint())])
+                    show(match.hint().blocks())
                 case "history":
                     say("  ".join(match.history) or "No move has been made.")
                 case "undo" | "u":

@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Grid, Horizontal, ScrollableContainer, Vertical, VerticalScroll
 from textual.widgets import Footer, Static
 
-from arena.cli.play.match import Match, brief
+from arena.cli.play.hints import Hint
+from arena.cli.play.match import Match
 from arena.errors import ArenaError, Stopped
-from arena.exact.solve import MoveValue
 from arena.game import drawing
 from arena.game.board import column_name
 from arena.notices import printable
@@ -53,7 +53,7 @@ class PlayScreen(App[None]):
         self.match = match
         self.cursor = match.game.cell(*((side - 1) // 2 for side in match.game.shape))
         self.failure: ArenaError | None = None  # what ended the game, for the caller to raise
-        self._hints: dict[int, MoveValue] = {}
+        self._hint: Hint | None = None
         self._busy = False
 
     def compose(self) -> ComposeResult:
@@ -127,11 +127,10 @@ class PlayScreen(App[None]):
 
     def action_hint(self) -> None:
         def solve() -> None:
-            self._hints = self.match.hint()
+            self._hint = self.match.hint()
 
         if not self._busy and not self.match.is_over:
-            legend = "W wins, D draws and L loses, in so many plies. ? is too hard to solve."
-            self._in_background(solve, "Solving…", legend)
+            self._in_background(solve, "Solving…")
 
     def _change(self, change: Callable[[], None]) -> None:
         if self._busy:
@@ -144,17 +143,17 @@ class PlayScreen(App[None]):
             self._moved()
 
     def _moved(self) -> None:
-        self._hints = {}
+        self._hint = None
         self._draw()
         if self.match.waits_for_player:
             self._in_background(self.match.reply)
 
-    def _in_background(self, work: Callable[[], None], during: str = "", after: str = "") -> None:
+    def _in_background(self, work: Callable[[], None], during: str = "") -> None:
         def finish() -> None:
             self._busy = False
             if self.failure:
                 self.exit()
-            self._draw(after)
+            self._draw(self._hint.legend if self._hint else "")
 
         def run() -> None:
             try:
@@ -171,12 +170,15 @@ class PlayScreen(App[None]):
         self.run_worker(run, thread=True)
 
     def _draw(self, message: str = "") -> None:
-        match = self.match
+        match, hint = self.match, self._hint
         cells, highlighted = match.position.cells, match.highlighted
         for square in self.query(Square):
-            mark, hint = cells[square.cell].strip("."), self._hints.get(square.cell)
-            square.update(mark or (brief(hint) if hint else "·"))
-            classes = {mark.lower() or (hint.value if hint else "empty"): True, "dark": square.dark}
+            mark, exact = cells[square.cell].strip("."), hint and hint.exact.get(square.cell)
+            square.update(mark or (hint.brief(square.cell) if hint else "·"))
+            classes = {
+                mark.lower() or (exact.value if exact else "empty"): True,
+                "dark": square.dark,
+            }
             classes |= {"marked": square.cell in highlighted, "cursor": square.cell == self.cursor}
             square.set_classes([name for name, applies in classes.items() if applies])
         self.query_one(f"#cell-{self.cursor}").scroll_visible(animate=False)

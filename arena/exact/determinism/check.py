@@ -9,6 +9,7 @@ from arena.errors import Stopped
 from arena.exact.determinism.recheck import Doubt, Round, recheck
 from arena.exact.determinism.record import Record
 from arena.players.player import Player
+from arena.players.steps.minimax import Minimax
 from arena.system import CAN_FORK
 from arena.workers.worker import Killed, Worker
 
@@ -26,8 +27,13 @@ ADVICE = (
 
 def is_random(player: Player) -> bool:
     """Is one of its built-in steps not declared repeatable? Users' code is tested instead."""
-    steps = (term.definition for term in player.walk() if not term.definition.body)
-    return not all(step.is_users_code or Trait.REPEATABLE in step.traits for step in steps)
+    terms = (t for t in player.walk() if not (t.definition.body or t.definition.is_users_code))
+    return not all(Trait.REPEATABLE in term.definition.traits_of(term) for term in terms)
+
+
+def why_random(player: Player) -> str:
+    terms = (term for term in player.walk() if isinstance(term.definition, Minimax))
+    return "goes by the clock" if any(t.arguments.get("seconds") for t in terms) else "is random"
 
 
 def check_determinism(worker: Worker, record: Record) -> int:

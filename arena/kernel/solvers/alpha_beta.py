@@ -129,16 +129,26 @@ def value(s: State, exact: bool) -> int:
 
 
 @compiled
-def move_reaches(s: State, cell: int, target: int) -> bool:
+def value_with_sign(s: State, sign: int) -> int:
+    """The value of a position that is known to be won, or to be lost."""
+    for plies in range(1 if sign > 0 else 2, s.left + 1, 2):
+        found = _decided_in(s, plies)
+        if found or s.status != OK:
+            return found
+    return 0
+
+
+@inline
+def _move_reaches(s: State, cell: int, target: int) -> bool:
     """Is the value of a move at least `target`?"""
     reached = s.left + 1 >= target if make(s, cell) else not at_least(s, 1 - target)
     unmake(s)
     return bool(reached)
 
 
-@compiled
-def move_value(s: State, cell: int, exact: bool) -> int:
-    found = s.left + 1 if make(s, cell) else -value(s, exact)
+@inline
+def _move_value(s: State, cell: int) -> int:
+    found = s.left + 1 if make(s, cell) else -value(s, True)
     unmake(s)
     return int(found)
 
@@ -149,9 +159,9 @@ def perfect(s: State, step: Step) -> None:
     s.budget = step.budget
     best, found = value(s, True), False
     for cell in s.options[: s.option_count]:
-        s.values[cell] = move_reaches(s, cell, best)
+        s.values[cell] = _move_reaches(s, cell, best)
         found |= s.values[cell] == 1
     if s.exact or not found:  # an earlier step may have dropped every perfect move
         for cell in s.options[: s.option_count]:
-            worth = move_value(s, cell, True)
+            worth = _move_value(s, cell)
             s.values[cell] = worth + (WIN - 1) * ((worth > 0) - (worth < 0))

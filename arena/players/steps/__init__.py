@@ -3,14 +3,20 @@
 from dataclasses import dataclass
 from typing import Any
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, whole_number
 from arena.players.player import Definition, Player, Term
+
+MAX_NODES = 10**15
 
 
 @dataclass(eq=False, repr=False)
 class Step(Definition):
     kind = "primitive"
     built_in: bool = True
+
+
+def takes_nodes(name: str, value: Any) -> int:
+    return whole_number(name, value, 1, MAX_NODES)
 
 
 def takes_utility(name: str, value: Any) -> Term:

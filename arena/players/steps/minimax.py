@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from arena.engine.plan import StepPlan, Trait
-from arena.errors import ArenaError, shorten, whole_number
+from arena.errors import ArenaError, positive, shorten, whole_number
 from arena.files import short_hash
 from arena.game.board import Game
 from arena.notices import notice
@@ -15,9 +15,15 @@ from arena.players.decorators import tabulate
 from arena.players.exports import bundled
 from arena.players.parameters import Setting
 from arena.players.player import BY_LINES, Player, Seat, Term
-from arena.players.steps import Step, takes_utility
+from arena.players.steps import Step, takes_nodes, takes_utility
 
 SWITCHES = "prune", "table", "hurry"
+BUDGETS = "nodes", "seconds"
+MAX_SECONDS = 10**6
+BY_THE_CLOCK = (
+    "goes by the clock, so its games cannot be repeated, and it is never proved or kept in a book. "
+    "nodes=N has none of those limits."
+)
 # Alpha-beta looks at about this power of the positions that a full search would.
 PRUNING_POWER = 0.6
 HOPELESS_NODES = 1e10
@@ -27,17 +33,34 @@ class Minimax(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         game, depth, utility = seat.game, _depth_on(seat.game, term), utility_of(term)
         switches = {name: term.arguments.get(name, True) for name in SWITCHES}
-        search = self.kernel_plan(depth=depth, **switches)
+        budget = {name: value for name in BUDGETS if (value := term.arguments.get(name))}
+        search = StepPlan(self.function_of(term), self.traits_of(term), depth=depth)
+        search = replace(search, **switches, **budget)
         search = utility.definition.guide(search, utility, seat)
         if search.scores is None:
             # A board utility gets no book, as arena cannot see all that it depends on. The default
             # weights only order its moves.
             return [replace(search, scores=tabulate(built_in_utility("lines"), game.k))]
+        if search.seconds:
+            return [search]
         # The book's key holds the scores, so that no changed utility finds the old choices.
-        key = repr((SEARCH_RULES, depth, switches, search.danger, search.scores.tolist()))
+        key = repr((SEARCH_RULES, depth, switches | budget, search.danger, search.scores.tolist()))
         return [replace(search, memory=seat.memory(f"{self.name} {short_hash(key)}"))]
 
+    def traits_of(self, term: Term) -> Trait:
+        """On a budget its depth varies, and may differ between a position and its mirror image."""
+        if term.arguments.get("seconds"):
+            return Trait.CANNOT_FAULT
+        return Trait.CANNOT_FAULT | Trait.REPEATABLE if _has_budget(term) else self.traits
+
+    def function_of(self, term: Term) -> str:
+        return "deepening.minimax" if _has_budget(term) else self.function
+
     def check(self, term: Term, games: Sequence[Game]) -> None:
+        if term.arguments.get("seconds"):
+            notice(f"{term} {BY_THE_CLOCK}")
+        if _has_budget(term):
+            return
         prune, table = (term.arguments.get(name, True) for name in ("prune", "table"))
         for game in games:
             nodes = min(math.perm(game.size, _depth_on(game, term)), 10**100)
@@ -53,6 +76,16 @@ def _depth(name: str, value: Any) -> int | None:
     return None if value is None else whole_number(name, value, 1)
 
 
+def _nodes(name: str, value: Any) -> int | None:
+    return None if value is None else takes_nodes(name, value)
+
+
+def _seconds(name: str, value: Any) -> float | None:
+    if value is not None and positive(name, value) > MAX_SECONDS:
+        raise ArenaError(f"{name} must be at most {MAX_SECONDS:,}, not {shorten(value)}")
+    return None if value is None else value + 0
+
+
 def _switch(name: str, value: Any) -> bool:
     if not isinstance(value, bool):
         raise ArenaError(f"{name} must be True or False, not {shorten(value)}")
@@ -65,7 +98,8 @@ minimax = Minimax(
     BY_LINES | Trait.LOOKS_AHEAD,
     "search.minimax",
     {"depth": Setting(_depth), "utility": Setting(takes_utility)}
-    | dict.fromkeys(SWITCHES, Setting(_switch)),
+    | dict.fromkeys(SWITCHES, Setting(_switch))
+    | {"nodes": Setting(_nodes), "seconds": Setting(_seconds)},
 )
 
 
@@ -79,6 +113,10 @@ def utility_of(search: Term) -> Any:
 
 def last_minimax(player: Player) -> Term | None:
     return next((t for t in reversed([*player.walk()]) if isinstance(t.definition, Minimax)), None)
+
+
+def _has_budget(search: Term) -> bool:
+    return any(map(search.arguments.get, BUDGETS))
 
 
 def _depth_on(game: Game, search: Term) -> int:

@@ -6,10 +6,11 @@ from arena.engine.plan import PATIENT_BUDGET, StepPlan, Trait
 from arena.errors import whole_number
 from arena.players.book import SEARCH_RULES
 from arena.players.parameters import Setting
-from arena.players.player import BY_LINES, Seat, Term
-from arena.players.steps import Step
+from arena.players.player import BY_LINES, ORDINARY, Seat, Term
+from arena.players.steps import Step, takes_nodes
 
 DEFAULT_SIMULATIONS, MAX_SIMULATIONS = 1000, 10**7
+DEFAULT_PROVER_NODES = 50_000_000  # enough for X to win on 4x4x4
 
 
 class Perfect(Step):
@@ -23,6 +24,39 @@ perfect = Perfect(
     "Every move that wins soonest, else draws, else loses latest.",
     BY_LINES,
     "solvers.alpha_beta.perfect",
+)
+
+
+threats = Step(
+    "threats",
+    "Moves that win now, or start a win in which every move threatens.",
+    BY_LINES,
+    "solvers.threats.threats",
+    yields=True,
+)
+block_threats = Step(
+    "block_threats",
+    "Moves that leave the opponent no such win.",
+    BY_LINES,
+    "solvers.threats.block_threats",
+    yields=True,
+)
+
+
+class Prover(Step):
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        nodes = term.arguments.get("nodes", DEFAULT_PROVER_NODES)
+        memory = seat.memory(f"{self.name} {SEARCH_RULES} {nodes}")
+        return [self.kernel_plan(depth=1, nodes=nodes, proves=True, memory=memory)]
+
+
+prover = Prover(
+    "prover",
+    "A move that it proves to win, or else those that it cannot prove to lose.",
+    ORDINARY | Trait.LOOKS_AHEAD,
+    "solvers.prover.prover",
+    {"nodes": Setting(takes_nodes)},
+    yields=True,
 )
 
 

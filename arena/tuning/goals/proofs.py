@@ -11,7 +11,7 @@ from arena.engine.plan import PATIENT_BUDGET
 from arena.errors import Stopped, counted
 from arena.exact import goals
 from arena.exact.determinism.check import is_random
-from arena.exact.oracle import perfect_winner
+from arena.exact.oracle import perfect_winner, suits_walks
 from arena.exact.verify import Verification, prove
 from arena.exact.walking import FOR_PROOFS, memory_bytes
 from arena.game.board import Game
@@ -115,7 +115,7 @@ class Proof(Goal):
             why = "so no player can succeed, whatever its weights"
             result = self.result("refuted", f"{SEATS[lost[0]]} {fate} {game} by force, {why}.")
             result.advice += other_goals(self.space, winner)
-        elif not winner or not perfect_winner(start.play(0), None, self.workers.seconds_left):
+        elif not winner or not suits_walks(game, self.workers.seconds_left):
             result = self.result("unknown", f"{game} is too big to prove a player on.")
             result.advice += other_goals(self.space, None)
         else:
@@ -193,7 +193,7 @@ class Proof(Goal):
         game, moves, goal = Game(notes["board"]), notes["refutations"][0], self.proves
         side, player = (len(moves) - 1) % 2, self.space.player_at(result.weights)
         shown = self._verification(player, game, verdict="refuted", seat=SEATS[side], moves=moves)
-        result.verification, shown.blunder = shown, goal.find_blunder(shown.start, moves, side)
+        result.verification, shown.blunder = shown, goal.explain(shown.start, moves, side)[1]
         if not goal.criterion.needs_solver:  # the trial stopped at the blunder, so play on
             rest = prove(
                 workers, player, replay(shown.start, moves)[-1], [side], goal, self._memory
