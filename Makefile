@@ -42,6 +42,8 @@ bench: .venv/installed-bench
 
 bench-all: bench
 	$(BIN)/python -m benchmarks.exact
+	$(BIN)/python -m benchmarks.cube
+	$(BIN)/python -m benchmarks.plain_cube
 	$(BIN)/python -m benchmarks.plain_proof
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.tuning

@@ -34,11 +34,11 @@ PLAYERS = [
 ]
 
 
-def _jit(function: Any) -> Any:
+def jit(function: Any) -> Any:
     return numba.njit(nogil=True)(function)
 
 
-@_jit
+@jit
 def _set_up(s: Any, marked: int, pattern: int, history: Any) -> int:
     """Put a position on the board, and give the mask of X's cells."""
     xs, x_ply, o_ply = 0, 0, 1
@@ -53,7 +53,7 @@ def _set_up(s: Any, marked: int, pattern: int, history: Any) -> int:
     return xs
 
 
-@_jit
+@jit
 def _has_line(cells: int, lines: Any) -> bool:
     found = False
     for line in lines:
@@ -61,7 +61,7 @@ def _has_line(cells: int, lines: Any) -> bool:
     return found
 
 
-@_jit
+@jit
 def _expand(
     s: Any, ply: int, masks: Any, patterns: Any, tables: Any, now: Any, later: Any, job: int
 ) -> bool:
