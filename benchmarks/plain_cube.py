@@ -17,7 +17,7 @@ from arena.kernel.chain import choose, set_up
 from arena.kernel.layout import OK
 from arena.notices import Progress
 from arena.players.engines import Engines
-from benchmarks.plain_proof import jit
+from benchmarks.plain_proof import has_line, jit
 from benchmarks.timing import figure, print_head, print_row
 
 JOBS, CELLS, X_ROLE = 2, 64, 0
@@ -32,14 +32,6 @@ def _lines() -> Any:
 
 
 @jit
-def _has_line(cells: int, lines: Any) -> bool:
-    found = False
-    for line in lines:
-        found |= cells & line == line
-    return found
-
-
-@jit
 def _can_complete(xs: int, os: int, lines: Any) -> bool:
     found = False
     for line in lines:
@@ -51,7 +43,7 @@ def _can_complete(xs: int, os: int, lines: Any) -> bool:
 @jit
 def _x_wins(s: Any, history: Any, ply: int, xs: int, os: int, lines: Any, won: Any) -> bool:
     """X is to move. `won` gathers the positions that have been walked."""
-    if ply == CELLS or _has_line(os, lines):
+    if ply == CELLS or has_line(os, lines):
         return False
     if _can_complete(xs, os, lines) or (xs, os) in won:
         return True

@@ -54,7 +54,7 @@ def _set_up(s: Any, marked: int, pattern: int, history: Any) -> int:
 
 
 @jit
-def _has_line(cells: int, lines: Any) -> bool:
+def has_line(cells: int, lines: Any) -> bool:
     found = False
     for line in lines:
         found |= cells & line == line
@@ -82,7 +82,7 @@ def _expand(
             for cell in moves:
                 if marked >> cell & 1:
                     continue
-                if _has_line((xs if x_moves else marked ^ xs) | 1 << cell, lines):
+                if has_line((xs if x_moves else marked ^ xs) | 1 << cell, lines):
                     if x_moves:
                         return True
                 elif ply + 1 < s.size:
