@@ -5,6 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from arena.game import drawing
+from arena.game.notation import SWAP_MARKS
 from arena.game.position import Position
 from arena.notices import printable
 
@@ -13,6 +14,11 @@ class Diagram(NamedTuple):
     position: Position
     title: str = ""
     marked: Collection[int] = ()
+    swap: bool = False  # whether X is drawn as O, and O as X
+
+    @property
+    def cells(self) -> str:
+        return self.position.cells.translate(SWAP_MARKS if self.swap else {})
 
 
 class Boards(NamedTuple):
@@ -49,9 +55,9 @@ def _html(block: Block) -> Iterator[str]:
     match block:
         case Boards(diagrams):
             yield '<div style="display:flex;flex-wrap:wrap;gap:1em 2em;margin:0.8em 0">'
-            for position, title, marked in diagrams:
-                board = drawing.as_html(position.game, position.cells, marked)
-                yield f"<div>{_element('div', title)}{board}</div>"
+            for diagram in diagrams:
+                board = drawing.as_html(diagram.position.game, diagram.cells, diagram.marked)
+                yield f"<div>{_element('div', diagram.title)}{board}</div>"
             yield "</div>"
         case Table(headers, rows):
             yield "<table>"

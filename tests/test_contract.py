@@ -37,15 +37,17 @@ SIGNATURES = {
 }
 
 PLAY = "--board -b --move-timeout --book"
+START = "--moves --first"
 STORE = "--seed --jobs --out --time-limit --cluster --openings --json"
 FLAGS = {
     "run": f"{PLAY} {STORE} --player -p --games --gauntlet",
     "tune": f"{PLAY} {STORE} --player -p --goal --seat --against --games --trials --sampler "
     "--memory-limit",
     "compare": f"{PLAY} {STORE} --elo0 --elo1 --alpha --beta --max-pairs",
-    "verify": f"{PLAY} --seat --goal --position --seed --jobs --time-limit --memory-limit --json",
-    "odds": f"{PLAY} --position --time-limit --memory-limit --json",
-    "solve": "--board -b --time-limit --detail --memory-limit --json",
+    "verify": f"{PLAY} {START} --seat --goal --position --seed --jobs --time-limit --memory-limit "
+    "--json",
+    "odds": f"{PLAY} {START} --position --time-limit --memory-limit --json",
+    "solve": f"{START} --board -b --time-limit --detail --memory-limit --json",
     "play": f"{PLAY} --seat --plain --seed",
     "report": "--json",
     "replay": "--json",
@@ -93,7 +95,7 @@ def test_the_columns_and_attributes():
         (arena.ratings(games), "board player elo low high advantage group"),
         (arena.blunders(games), "game board player ply position played safe kind"),
         (arena.roster(games), "player spec depth utility"),
-        (position, "game cells ply to_move moves wins blocks winner play to_numpy"),
+        (position, "game cells ply to_move moves wins blocks winner play to_numpy move_order"),
         (position.game, "shape k lines position cell"),
         (arena.player("first").analyse(position), "values nodes seconds"),
         (arena.solve(position), "value plies best fastest moves complete"),

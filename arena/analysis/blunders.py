@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_scalar
 
 from arena.analysis.games import Games
 from arena.errors import ArenaError
 from arena.exact.oracle import Oracle
 from arena.game.board import Game
+from arena.game.notation import read_moves
 from arena.game.position import replay
 from arena.notices import Progress
 
@@ -62,9 +64,10 @@ def _judge_board(
     openings = np.nan_to_num(games.numbers("opening")[rows]).astype(int).tolist()
     judged: dict[tuple[Any, int], tuple[list[_Blunder], int]] = {}  # small boards repeat games
     for row, moves, opening in zip(rows, games.table["moves"].iloc[rows], openings, strict=True):
+        moves = moves if is_scalar(moves) else tuple(map(_hashable, moves))
         if (moves, opening) not in judged:
             try:
-                cells = [] if pd.isna(moves) else [int(cell) for cell in str(moves).split()]
+                cells = [] if pd.isna(moves) else read_moves(oracle.game, moves)
                 verdicts = list(_judge_game(oracle, cells, opening))
             except ValueError as error:
                 raise ArenaError(f"row {games.table.index[row]}, column moves: {error}") from None
@@ -72,6 +75,10 @@ def _judge_board(
         in_game, unknown = judged[moves, opening]
         found += [(row, blunder) for blunder in in_game]
         unjudged.append(unknown)
+
+
+def _hashable(move: Any) -> Any:
+    return move if is_scalar(move) else tuple(move)
 
 
 def _judge_game(oracle: Oracle, moves: list[int], opening: int) -> Iterator[_Blunder | None]:

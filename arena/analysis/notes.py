@@ -10,6 +10,7 @@ from arena.analysis.games import DRAW, O_WINS, X_WINS
 from arena.analysis.ratings import Fit
 from arena.analysis.tally import FAULTS, Tally
 from arena.errors import counted
+from arena.game.board import Game, advice_on_lines
 
 _NAMED = 3  # players, pairings or groups in one note; the rest are counted
 
@@ -76,8 +77,9 @@ def _one_result(tally: Tally) -> str | None:
     if results.max() < results.sum() or results.sum() == 1 or tally.double_forfeits.any():
         return None
     what = {X_WINS: "X won every game", O_WINS: "O won every game", DRAW: "Every game was drawn"}
-    advice = "Longer random --openings may separate the players"
-    return f"{what[int(results.argmax())]}, whoever played. {advice}."
+    advice = advice_on_lines(Game(tally.board)) if results[DRAW] else ""
+    advice = advice or "Longer random --openings may separate the players."
+    return f"{what[int(results.argmax())]}, whoever played. {advice}"
 
 
 def _perfect_scores(tally: Tally) -> str | None:

@@ -9,6 +9,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Annotated, Any
 
@@ -22,12 +23,13 @@ from arena.cli.commands.players import list_players, play, tune
 from arena.cli.commands.tournaments import compare, replay, report, run
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed
+from arena.game.board import Game, advice_on_lines
 from arena.notices import notice
 
 COMMANDS = run, tune, verify, solve, odds, compare, report, replay, play, list_players, init, demo
 # Whoever repeats one of these means both, so keeping the last would answer another question.
-_ONE_ONLY = ("board", "player", "seat", "goal", "position", "gauntlet")
-_DASHED_POSITION = re.compile(r"-[-_.xXoO/ ]{3,}")
+_ONE_ONLY = ("board", "player", "seat", "goal", "position", "moves", "first", "gauntlet")
+_DASHED_POSITION = re.compile(r"-[-_.xXoO01/|+,\s]{3,}")
 
 app = typer.Typer(
     rich_markup_mode=None,
@@ -55,9 +57,9 @@ def _arena(
 
 class _Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        # A position may start with an empty cell written as -, and is no option for that.
+        # A position may start with -, and the space keeps it from being read as an option.
         if any(parameter.name == "position" for parameter in self.params):
-            args = [f".{word[1:]}" if _DASHED_POSITION.fullmatch(word) else word for word in args]
+            args = [f" {word}" if _DASHED_POSITION.fullmatch(word) else word for word in args]
         given = self.make_parser(ctx).parse_args(args=list(args))[2]
         for option in given:
             if option.name in _ONE_ONLY and not option.multiple and given.count(option) > 1:
@@ -65,10 +67,18 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
+def _advise_on_boards(boards: list[Any]) -> None:
+    for board in boards:
+        with suppress(ArenaError):  # the command says what is wrong with it
+            if advice := advice_on_lines(Game(board)):
+                notice(advice)
+
+
 def _with_exit_status(command: Callable[..., int | None]) -> Callable[..., None]:
     @wraps(command)
     def guarded(**options: Any) -> None:
         try:
+            _advise_on_boards(options.get("boards") or [options.get("board")])
             status = command(**options) or 0
             sys.stdout.flush()
         except KeyboardInterrupt as interrupt:

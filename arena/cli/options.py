@@ -24,6 +24,8 @@ Boards = Annotated[
     option("BOARD", "Such as 3x3 (the default). Repeat for more.", "--board", "-b"),
 ]
 Position = Annotated[str | None, option("CELLS", "Start from here, such as X...O...X.")]
+Moves = Annotated[str | None, option("CELLS", "The game so far, such as 'b2 a1' or '4 0'.")]
+First = Annotated[str | None, option("X|O", "The mark that began the game. [X]")]
 Openings = Annotated[int | None, option("N", "Start each pair of games with N random plies.")]
 Seed = Annotated[int | None, option("N", "The same seed gives the same result. [0]")]
 Jobs = Annotated[int | None, option("N", "How many workers. [every core]")]

@@ -24,11 +24,7 @@ _NUMBERS = [name for name, kind in StepPlan.__annotations__.items() if kind in (
 
 def history(start: Position, moves: Sequence[int] = ()) -> Any:
     """Moves that lead from the empty board to `start`, and then `moves`."""
-    before = [0] * start.ply
-    if before:
-        for side, mark in enumerate("XO"):
-            before[side::2] = [cell for cell, at in enumerate(start.cells) if at == mark]
-    return np.array([*before, *moves], np.int64)
+    return np.array([*start.move_order(), *moves] if start.ply else moves, np.int64)
 
 
 class Workspace:

@@ -1,10 +1,9 @@
 """The exact value of a position, and of each move."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any
 
 from arena.display import Block, Displayed
 from arena.engine.plan import UNLIMITED
@@ -14,7 +13,7 @@ from arena.exact.inquiry import DETAILS, Inquiry
 from arena.exact.oracle import Oracle, published
 from arena.exact.walking import memory_bytes
 from arena.exact.wording import describe_solution
-from arena.game.board import Game
+from arena.game.board import looks_like_board
 from arena.game.position import Position, start_position
 from arena.notices import Progress
 
@@ -49,22 +48,18 @@ class Solution(Displayed):
 
 
 def solve(
-    position: Position | Game | str | None = None,
-    board: Game | Position | str | None = None,
+    position: Any = None,
+    board: Any = None,
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     detail: str | None = None,
     memory_limit: float | None = None,
 ) -> Solution:
-    """Solve a position, a position string on `board`, or a board from its start.
+    """Solve a position, one as `Game.position` takes it on `board`, or a board from its start.
 
     `detail` is `value`, `plies` or, by default, `moves`. `memory_limit` is in GB.
     """
-    if _is_board(position):  # the board may come first, as it does on the command line
-        if _is_board(board):
-            raise ArenaError(f"{position} and {board} are both boards: give one, and a position")
-        position, board = board, str(position)
-    position = start_position(cast(Any, board), cast(Any, position))
+    position = start_position(*board_and_position(board, position))
     time_limit = None if time_limit is None else positive("time_limit", time_limit)
     memory = GRAPH_BYTES if memory_limit is None else memory_bytes(memory_limit)
     asked = one_of("detail", "moves" if detail is None else detail, DETAILS)
@@ -88,6 +83,15 @@ def solve(
     return solution
 
 
+def board_and_position(board: Any, position: Any) -> tuple[Any, Any]:
+    """The board may come first, as it does on the command line."""
+    if not looks_like_board(position):
+        return board, position
+    if looks_like_board(board):
+        raise ArenaError(f"{position} and {board} are both boards: give one, and a position")
+    return position, board
+
+
 def is_beyond_reach(position: Position, detail: str | None) -> bool:
     """Is the default detail known to need far more than the time limit?"""
     return detail is None and not position.ply and published(position) is not None
@@ -103,7 +107,3 @@ def _solution(position: Position, inquiry: Inquiry) -> Solution:
     own, moves = described(None), {cell: described(cell) for cell in position.moves}
     best, fastest = inquiry.keeping(signs), inquiry.keeping(values)
     return Solution(position, own.value, own.plies, best, fastest, moves, inquiry.is_complete)
-
-
-def _is_board(value: object) -> bool:
-    return isinstance(value, Game | str) and bool(re.match(r"\s*[1-9]", str(value)))

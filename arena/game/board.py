@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import product
 from operator import itemgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError, shorten, whole_number
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 512
 MAX_K = 15
+NAMED_BOARDS = {"qubic": "4x4x4", "gomoku": "15x15k5"}
+HOPELESS_K = 8  # from here on, any player that blocks draws every game
 
 Line = tuple[int, ...]
 
@@ -71,14 +73,26 @@ class Game:
                 through[cell].append(_as_slice(line))
         return through
 
-    def position(self, cells: "str | Position | None" = None) -> "Position":
-        """The position that a string such as `X...O...X` spells, or else the empty board."""
-        from arena.game.position import Position
+    @cached_property
+    def _cells_by_name(self) -> dict[str, int]:
+        return {self.cell_name(cell): cell for cell in range(self.size)}
 
-        return Position(self, "." * self.size if cells is None else cells)
+    def position(self, cells: Any = None, *, moves: Any = None, first: str = "X") -> "Position":
+        """The position of `cells`, such as `X...O...X`, or else the empty board, after `moves`.
 
-    def cell(self, *coordinates: int) -> int:
-        """The cell at 0-based (row, column), or (layer, row, column)."""
+        If O went `first`, it is the equivalent position, in which the marks are swapped.
+        """
+        from arena.game.position import read_position
+
+        return read_position(self, cells, moves, first)
+
+    def cell(self, *coordinates: int | str) -> int:
+        """The cell at 0-based (row, column) or (layer, row, column), or with a name such as b2."""
+        if len(coordinates) == 1 and isinstance(name := coordinates[0], str):
+            if (spelled := "".join(name.lower().split())) in self._cells_by_name:
+                return self._cells_by_name[spelled]
+            names = f"{self.cell_name(0)} to {self.cell_name(self.size - 1)}"
+            raise ArenaError(f"{shorten(name)} is not a cell of {self}, whose names are {names}")
         if len(coordinates) != len(self.shape):
             raise ArenaError(f"a cell of {self} has {len(self.shape)} coordinates: {coordinates}")
         cell = 0
@@ -98,6 +112,21 @@ class Game:
         return f"{layer_name(layers)}{column_name(column)}{row + 1}"
 
 
+def looks_like_board(value: object) -> bool:
+    """Is it meant as a board, even a mistyped one, and not as a position?"""
+    text = unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else ""
+    has_sides = re.match(r"[1-9]\d{0,2}\s*[x×*]\s*\d{1,3}(?![\do])", text)
+    return isinstance(value, Game) or text in NAMED_BOARDS or bool(has_sides)
+
+
+def advice_on_lines(game: Game) -> str:
+    """What to say of a board such as 15x15, whose k is easily overlooked."""
+    if game.k < HOPELESS_K or game.k != min(game.shape):
+        return ""
+    shorter = "gomoku" if game.shape == (15, 15) else f"{game}k5, or gomoku for 15x15k5"
+    return f"On {game} a line takes {game.k} marks, so expect draws. For five in a row: {shorter}."
+
+
 def column_name(column: int) -> str:
     rest, letter = divmod(column, 26)
     return (column_name(rest - 1) if rest else "") + chr(ord("a") + letter)
@@ -113,13 +142,14 @@ def _as_slice(line: Line) -> slice:
 
 def _parse(board: object) -> tuple[tuple[int, ...], int]:
     text = unicodedata.normalize("NFKC", board).strip().lower() if isinstance(board, str) else ""
+    text = NAMED_BOARDS.get(text, text)
     found = len(text) < 100 and re.fullmatch(
         r"([0-9]+(?:\s*[x×*]\s*[0-9]+)*)(?:[\s,]*k\s*=?\s*([0-9]+))?", text
     )
     if not found:
         raise ArenaError(
             f"{shorten(board)} is not a board: write its sides, as in 3x3 or 4x4x4, "
-            "and add k for a shorter line, as in 5x5k4"
+            f"and add k for a shorter line, as in 5x5k4; or name one of {', '.join(NAMED_BOARDS)}"
         )
     shape = tuple(int(side) for side in re.findall("[0-9]+", found[1]))
     k = int(found[2]) if found[2] else min(shape)

@@ -1,21 +1,20 @@
 """An immutable position, as users and their plug-ins see it."""
 
-import operator
 from collections.abc import Iterable
-from functools import cache, reduce
+from functools import cache
 from itertools import compress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from arena.errors import ArenaError, shorten, whole_number
+from arena.errors import ArenaError, one_of, shorten
 from arena.game import drawing
 from arena.game.board import MAX_CELLS, Game, Line
+from arena.game.notation import SWAP_MARKS, read_cell, read_cells, read_moves
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 SEATS = ("X", "O")
-_SPELLINGS = str.maketrans({"-": ".", "_": ".", "/": "", "…": "..."})
 _CELLS = tuple(range(MAX_CELLS))
 _EMPTY = bytes.maketrans(b".XO", b"\1\0\0")
 
@@ -25,13 +24,13 @@ class Position:
 
     __slots__ = ("_cells", "_game", "_winner")
 
-    def __init__(self, game: Game | str, cells: "str | Position") -> None:
+    def __init__(self, game: Game | str, cells: Any) -> None:
         self._game = game if isinstance(game, Game) else Game(game)
         if isinstance(cells, Position):
             if cells.game != self._game:
                 raise ArenaError(f"that position is on {cells.game}, not on {self._game}")
             cells = cells.cells
-        self._cells: str = _read_cells(self._game, cells)
+        self._cells: str = read_cells(self._game, cells)
         finished = _finished_lines(self)
         self._check_reachable(finished)
         self._winner = _ending(self._cells, self._cells[finished[0][0]] if finished else None)
@@ -74,10 +73,10 @@ class Position:
         """The cells where the opponent would complete a line."""
         return self._completing(SEATS[~self.ply & 1])
 
-    def play(self, cell: int) -> "Position":
-        """The position after the side to move marks `cell`."""
+    def play(self, cell: int | str) -> "Position":
+        """The position after the side to move marks `cell`, which is a number or a name."""
         if type(cell) is not int or not 0 <= cell < len(self._cells):
-            cell = whole_number(f"a cell of {self._game}", cell, 0, len(self._cells) - 1)
+            cell = read_cell(self._game, cell)
         if self._winner:
             raise ArenaError(f"cannot play cell {cell}: the game {self._cells} is over")
         if self._cells[cell] != ".":
@@ -89,6 +88,15 @@ class Position:
         after._game, after._cells = game, cells
         after._winner = _ending(cells, mark if won else None)
         return after
+
+    def move_order(self) -> list[int]:
+        """One legal order of moves that reaches this position. It depends on nothing else."""
+        moves, finished = [0] * self.ply, _finished_lines(self) if self._winner else []
+        last = min(_on_all(finished)) if finished else None
+        for side, mark in enumerate(SEATS):
+            own = (cell for cell, at in enumerate(self._cells) if at == mark)
+            moves[side::2] = sorted(own, key=lambda cell: cell == last)
+        return moves
 
     def to_numpy(self) -> "NDArray[np.int64]":
         """An array of the board's shape: 1 for X, -1 for O and 0 for an empty cell."""
@@ -128,13 +136,18 @@ class Position:
         xs, os = self._cells.count("X"), self._cells.count("O")
         if xs - os not in (0, 1):
             problem = f"it has {xs} X and {os} O, but X moves first and the sides alternate"
+            problem += '. If O began, add --first O, or first="O" in Python' * (os == xs + 1)
         elif any(self._cells[line[0]] == self.to_move for line in finished):
             problem = f"play went on after {self.to_move} had finished a line"
-        elif finished and not reduce(operator.and_, map(set, finished)):
+        elif finished and not _on_all(finished):
             problem = "no single last move finishes all of its lines"
         else:
             return
         raise ArenaError(f"no game reaches {shorten(self._cells)}: {problem}")
+
+
+def _on_all(lines: list[Line]) -> set[int]:
+    return set(lines[0]).intersection(*lines)
 
 
 def _ending(cells: str, winner: str | None) -> str | None:
@@ -147,7 +160,25 @@ def _gaps(mark: str, k: int) -> dict[str, int]:
     return {mark * gap + "." + mark * (k - 1 - gap): gap for gap in range(k)}
 
 
-def start_position(board: Game | str | None, position: Position | str | None) -> Position:
+def read_position(game: Game, cells: Any, moves: Any, first: str) -> Position:
+    cells = "." * game.size if cells is None else cells
+    if first != "X" and one_of("first", first, SEATS) == "O":
+        cells = read_cells(game, cells.cells if isinstance(cells, Position) else cells)
+        try:
+            cells = Position(game, cells.translate(SWAP_MARKS))
+        except ArenaError:
+            counts = f"{cells.count('X')} X and {cells.count('O')} O"
+            raise ArenaError(f"no game that O began reaches {shorten(cells)} ({counts})") from None
+    position = Position(game, cells)
+    for number, cell in enumerate(() if moves is None else read_moves(game, moves), 1):
+        if cell not in position.moves:
+            problem = "the game is over" if position.winner else "it is taken"
+            raise ArenaError(f"move {number} is {game.cell_name(cell)} ({cell}), but {problem}")
+        position = position.play(cell)
+    return position
+
+
+def start_position(board: Game | str | None, position: Any) -> Position:
     if board is None and isinstance(position, Position):
         return position
     return Game("3x3" if board is None else board).position(position)
@@ -170,18 +201,3 @@ def _finished_lines(position: Position) -> list[Line]:
     game = position.game
     lines = zip(game.lines, game._read_lines(position.cells), strict=True)
     return [line for line, marks in lines if marks in ("X" * game.k, "O" * game.k)]
-
-
-def _read_cells(game: Game, text: object) -> str:
-    if not isinstance(text, str):
-        raise ArenaError(f"a position is a string such as 'X...O...X', not {shorten(text)}")
-    cells = "".join(text.split()).upper().translate(_SPELLINGS)
-    if strange := sorted(set(cells) - set("XO.")):
-        advice = "write the letter O, not a zero" if "0" in strange else "use X, O and ."
-        raise ArenaError(f"position {shorten(text)} holds {strange[0]!r}: {advice}")
-    if len(cells) != game.size:
-        raise ArenaError(
-            f"position {shorten(text)} has {len(cells)} cells, but {game} has {game.size}: "
-            "write . for each empty cell, and check the board"
-        )
-    return cells

@@ -5,6 +5,7 @@ from typing import Annotated
 import arena
 from arena.cli import options as o, terminal
 from arena.cli.output import UNKNOWN, exit_status, print_json
+from arena.cli.start import Start
 
 
 def verify(
@@ -17,6 +18,8 @@ def verify(
         str, o.option("GOAL", "never-lose, win, keep-value or fastest.", "--goal")
     ] = "never-lose",
     position: o.Position = None,
+    moves: o.Moves = None,
+    first: o.First = None,
     seed: o.Seed = None,
     jobs: o.Jobs = None,
     time_limit: o.TimeLimit = None,
@@ -26,11 +29,16 @@ def verify(
     as_json: o.Json = False,
 ) -> int:
     """Prove a player, or show the game that beats it."""
-    result = arena.verify(**o.given(locals()))
+    options = o.given(locals())
+    start = Start.take_from(options)
+    if seat:
+        options["seat"] = start.typed(seat.upper())
+    result = arena.verify(**options)
     if as_json:
-        print_json(result, "verdict positions seat moves blunder fault notes")
+        typed = {"seat": start.typed(result.seat), "notes": list(map(start.typed, result.notes))}
+        print_json(result, "verdict positions seat moves blunder fault notes", **typed)
     else:
-        terminal.show(result.blocks())
+        terminal.show(start.shown(result.blocks(), result.player, result.fault))
     return exit_status(result.verdict)
 
 
@@ -41,6 +49,8 @@ def solve(
     board: Annotated[
         str | None, o.option("BOARD", "Such as 4x4 or 5x5k4. [3x3]", "--board", "-b")
     ] = None,
+    moves: o.Moves = None,
+    first: o.First = None,
     time_limit: Annotated[float | None, o.option("SECONDS", "Stop after this long. [60]")] = None,
     detail: Annotated[
         str | None, o.option("value|plies|moves", "How much to find out. [moves]")
@@ -49,22 +59,27 @@ def solve(
     as_json: o.Json = False,
 ) -> int:
     """Give the exact value of a position, and of each move."""
-    solution = arena.solve(**o.given(locals()))
-    from arena.exact.solve import is_beyond_reach
+    options = dict(locals())
+    from arena.exact.solve import board_and_position, is_beyond_reach
 
+    options["board"], options["position"] = board_and_position(board, position)
+    start = Start.take_from(options := o.given(options))
+    solution = arena.solve(**options)
     if as_json:
-        moves = {cell: vars(move) for cell, move in solution.moves.items()}
-        print_json(solution, "value plies best fastest complete source notes", moves=moves)
+        values = {cell: vars(move) for cell, move in solution.moves.items()}
+        print_json(solution, "value plies best fastest complete source notes", moves=values)
     else:
-        terminal.show(solution.blocks())
+        terminal.show(start.shown(solution.blocks()))
     return 0 if solution.complete or is_beyond_reach(solution.position, detail) else UNKNOWN
 
 
 def odds(
-    x: Annotated[str, o.argument("X_SPEC", "The player that moves first.")],
-    second: Annotated[str, o.argument("O_SPEC", "Its opponent.")],
+    x: Annotated[str, o.argument("X_SPEC", "The player of X.")],
+    second: Annotated[str, o.argument("O_SPEC", "The player of O.")],
     board: o.Board = "3x3",
     position: o.Position = None,
+    moves: o.Moves = None,
+    first: o.First = None,
     time_limit: o.TimeLimit = None,
     memory_limit: o.MemoryLimit = None,
     move_timeout: o.MoveTimeout = None,
@@ -73,7 +88,10 @@ def odds(
 ) -> int:
     """Give the exact chances of each result between two players."""
     options = o.given(locals())
-    result = arena.odds(o=options.pop("second"), **options)
+    start, players = Start.take_from(options), [options.pop("x"), options.pop("second")]
+    result = arena.odds(*(reversed(players) if start.is_swapped else players), **options)
+    if start.is_swapped:
+        result.x, result.o, result.notes = result.o, result.x, list(map(start.typed, result.notes))
     if as_json:
         print_json(result, "x o draw positions notes")
     else:

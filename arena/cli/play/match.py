@@ -11,6 +11,7 @@ from arena.engine.parts import load_parts
 from arena.engine.solver import solver_parts
 from arena.errors import ArenaError, Fault, one_of, shorten
 from arena.game.board import Game
+from arena.game.notation import read_cell
 from arena.game.position import SEATS, Position, finished_cells, replay
 from arena.players.book import prepare_book, report_use
 from arena.players.engines import Engines, parts_for
@@ -27,7 +28,6 @@ class Match:
         self.moves: list[int] = []
         self.fault: Fault | None = None
         self._player, self._worker, self._rng = player, worker, random.Random(seed)
-        self._cells = {game.cell_name(cell): cell for cell in range(game.size)}
 
     @property
     def position(self) -> Position:
@@ -65,14 +65,15 @@ class Match:
         return [f"{ply + 1}. {SEATS[ply % 2]} {name}" for ply, name in enumerate(names)]
 
     def read_cell(self, text: str) -> int:
-        """A cell by its name or its number."""
-        spelled = "".join(text.lower().split())
-        if re.fullmatch("[0-9]{1,9}", text.strip()):  # "1 1" is not cell 11
-            return int(spelled)
-        if spelled not in self._cells:
-            example = self.game.cell_name(self.game.size // 2)
-            raise ArenaError(f"{shorten(text)} is not a cell: name one such as {example}")
-        return self._cells[spelled]
+        """A cell by its name, its number, or its row and column as the board numbers them."""
+        if not re.fullmatch(r"\(?\d{1,9}([\s,]+\d{1,9})+\)?", text.strip()):
+            return read_cell(self.game, text)
+        try:
+            return self.game.cell(*(int(number) - 1 for number in re.findall(r"\d+", text)))
+        except ArenaError:
+            first, last = ("1" for _ in self.game.shape), map(str, self.game.shape)
+            span = f"coordinates run from {','.join(first)} to {','.join(last)}, column last"
+            raise ArenaError(f"{shorten(text)} is not a cell: {span}") from None
 
     def play(self, cell: int) -> None:
         """Make the person's move."""

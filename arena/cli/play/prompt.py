@@ -5,7 +5,10 @@ from arena.cli.terminal.text import say, show
 from arena.errors import ArenaError
 from arena.game import drawing
 
-_HELP = "Type a cell's name or number, or hint, undo, history, rematch or quit."
+_HELP = (
+    "Type a cell's name, its number from 0, or its row and column from 1 (b2, 4 or 2,2). "
+    "Or type hint, undo, history, rematch or quit."
+)
 
 
 def play_at_prompt(match: Match) -> None:

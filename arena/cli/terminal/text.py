@@ -37,7 +37,7 @@ def show(blocks: Iterable[Block]) -> None:
 
 
 def _as_text(diagram: Diagram) -> str:
-    board = drawing.as_text(diagram.position.game, diagram.position.cells, diagram.marked)
+    board = drawing.as_text(diagram.position.game, diagram.cells, diagram.marked)
     return f"{diagram.title}\n{board}" if diagram.title else board
 
 
