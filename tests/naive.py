@@ -32,6 +32,14 @@ def best_of(values):
     return sorted(cell for cell, value in values.items() if value == max(values.values()))
 
 
+def mix(*branches):
+    """The chance of each cell, given a chance and a tie set for each branch."""
+    return {
+        cell: sum(Fraction(p) / len(ties) for p, ties in branches if cell in ties)
+        for cell in sorted({cell for _, ties in branches for cell in ties})
+    }
+
+
 class Board:
     def __init__(self, name):
         self.game = arena.Game(name)
@@ -267,8 +275,10 @@ class Board:
         def chances(cells):
             if winner := self.winner(cells):
                 return [Fraction(winner == result) for result in ("X", "O", "draw")]
-            after = [chances(put(cells, c)) for c in (x if to_move(cells) == "X" else o)(cells)]
-            return [sum(column) / len(after) for column in zip(*after, strict=True)]
+            choices = (x if to_move(cells) == "X" else o)(cells)
+            shares = choices if isinstance(choices, dict) else mix((1, choices))
+            after = [[p * each for each in chances(put(cells, c))] for c, p in shares.items()]
+            return [sum(column) for column in zip(*after, strict=True)]
 
         return chances(self.start)
 

@@ -54,10 +54,16 @@ class Engine:
         """Set the random key that steps draw on. `play` gives each game its own."""
         self._state["key"] = key
 
-    def choose(self, start: Position, moves: Sequence[int] = (), player: int = 0) -> list[int]:
-        """The moves that a player might make after `moves` from `start`."""
+    def choose(
+        self, start: Position, moves: Sequence[int] = (), player: int = 0, in_game: bool = False
+    ) -> list[int]:
+        """The moves that a player might make after `moves` from `start`.
+
+        `in_game`, they are equally likely: a mix gives those of the branch that the key draws.
+        """
         played = history(start, moves)
-        self._chain.choose_after(self._workspace.states, played, 2 * player + len(played) % 2)
+        role = 2 * player + len(played) % 2
+        self._chain.choose_after(self._workspace.states, played, role, int(in_game))
         self._workspace.check()
         return self._workspace.options
 

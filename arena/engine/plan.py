@@ -72,6 +72,7 @@ class StepPlan:
     seconds: float = 0
     proves: bool = False  # whether it needs the proof-number search
     memory: Memory | None = None
+    chance: float = 0  # if not zero, this is no step: it starts a branch of the chain
 
     @property
     def is_search(self) -> bool:

@@ -157,7 +157,7 @@ class Workspace:
     def _lay_out_step(self, step: Any, side: int, plan: StepPlan) -> None:
         for name in _NUMBERS:
             step[name] = getattr(plan, name)
-        step["cells"][list(plan.cells)] = 1
+        step["cells"][list(plan.cells)], step["chance"] = 1, plan.chance
         if plan.scores is not None:
             step["scores"], step["gains"] = tables.line_tables(plan.scores, self.game.k, side)
         if plan.board_scorer:
@@ -171,7 +171,7 @@ class Workspace:
             self.graph["choices"], self.graph["choice_count"] = self._borrow(layout.CHOICE, 18)
         if isinstance(plan.function, PythonStep):
             self._lay_out_python(step, plan.function)
-        else:
+        elif plan.function:
             module, _, name = plan.function.rpartition(".")
             step["function"] = getattr(part(module), name).address
 

@@ -105,6 +105,8 @@ def _walk_until_done(worker: Worker, match: Match) -> tuple[Odds, Record | None]
             why += f" ({killed.fault})"
             if stalls >= MAX_STALLS or cells in deadly:  # the latter while it is being loaded
                 break
+            if any(player.is_mixed for player in players):  # only one branch would forfeit there
+                break
             deadly.add(cells)
     return _unknown(why), None
 

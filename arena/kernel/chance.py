@@ -17,6 +17,12 @@ def mix(key: int, counter: int) -> Any:
 
 
 @inline
+def fraction(key: int, counter: int) -> Any:
+    """A uniform number from 0 up to 1."""
+    return (mix(key, counter) & (1 << 52) - 1) / (1 << 52)
+
+
+@inline
 def draw(key: int, counter: int, count: int) -> Any:
     """A uniform number below `count`, which is at most 2**10."""
     return (mix(key, counter) & (1 << 52) - 1) * count >> 52 & 1023

@@ -6,7 +6,7 @@ import numpy as np
 
 from arena.game.board import MAX_CELLS
 from arena.kernel.board import clear, completes, make
-from arena.kernel.chain import choose, halted
+from arena.kernel.chain import choose_in_game, halted
 from arena.kernel.chance import draw, mix
 from arena.kernel.clock import last_reading, read_clock
 from arena.kernel.jit import array_at, compiled, inline
@@ -58,7 +58,7 @@ def _play(s: State, swapped: int, nodes: Any, seconds: Any, row: int) -> int:
         else:
             started = last_reading(s) if is_timed else read_clock(s)
             s.nodes, is_timed = 0, True
-            choose(s, role)
+            choose_in_game(s, role)
             seconds[side, row] += (read_clock(s) - started) / s.ticks_per_second
             nodes[side, row] += s.nodes
             if s.status != OK:

@@ -71,6 +71,7 @@ STEP = record(
     " utility python_utility arguments"  # addresses, for a board utility
     " simulations budget proves"
     " nodes ticks table_size",  # for a search that stops when its nodes or its time run out
+    ("chance", "f8"),  # if not zero, this is no step: it starts a branch that has this chance
     ("scores", "i8", 256),  # of a line, by its byte, for the searching side
     ("gains", "i8", (2, 256)),  # by the side that moves, then the line's byte before the move
     ("cells", "u1", MAX_CELLS),  # the cells that `prefer` likes
@@ -97,6 +98,8 @@ STATE = record(
     # A choice in the making.
     ("options", "u2", MAX_CELLS),
     ("values", "i8", MAX_CELLS),
+    ("shares", "f8", MAX_CELLS),  # if the chain has branches: the chance of each cell,
+    ("fault_share", "f8"),  # and that of a fault
     ("signs", "i8", MAX_CELLS),  # the board as a board utility sees it
     ("pressure", "i8", MAX_CELLS),
     ("is_live", "u1", MAX_CELLS),

@@ -2,7 +2,7 @@
 
 A proof, exact odds and the tuner's objective are all this walk. Going breadth first, it asks
 about each position once, finds a shortest failure first, and carries forward the probability of
-reaching each position when every choice is uniform.
+reaching each position.
 
 A ply's nodes are expanded in blocks, each on any thread, and their children are then merged in
 order. So the result does not depend on the number of threads.
@@ -15,7 +15,7 @@ import numpy as np
 from arena.game.board import MAX_CELLS
 from arena.kernel import layout
 from arena.kernel.board import make, pop_best, sum_over_lines, unmake
-from arena.kernel.chain import States, choose, halted, offer_every_move
+from arena.kernel.chain import States, choose, halted, has_branches, offer_every_move
 from arena.kernel.chance import mix
 from arena.kernel.cut_offs import cannot_lose, moves_to_win
 from arena.kernel.jit import array_at, compiled, inline
@@ -95,7 +95,9 @@ def _describe(s: State, walk: Walk, node: Any) -> None:
 
 
 @inline
-def _follow_options(s: State, walk: Walk, node: Any, block: Block, children: Nodes) -> None:
+def _follow_options(
+    s: State, walk: Walk, node: Any, block: Block, children: Nodes, is_mixed: bool
+) -> None:
     side, share = s.ply & 1, node.chance / s.option_count
     judged = side == walk.side and walk.moves != Moves.ANY
     s.budget = layout.PATIENT_BUDGET
@@ -103,6 +105,8 @@ def _follow_options(s: State, walk: Walk, node: Any, block: Block, children: Nod
     if not walk.open_lines:
         add_history(s)
     for cell in s.options[: s.option_count]:
+        if is_mixed:
+            share = node.chance * s.shares[cell]
         wins, fails = make(s, cell), False
         if wins or s.left == 0:  # no move is better than one that ends the game
             fails = (wins if side == walk.side else -wins) < walk.worst_ending
@@ -122,23 +126,28 @@ def _follow_options(s: State, walk: Walk, node: Any, block: Block, children: Nod
 
 @inline
 def _expand(s: State, walk: Walk, node: Any, block: Block, children: Nodes) -> None:
-    side = s.ply & 1
+    side, is_mixed = s.ply & 1, False
     is_match = walk.side == layout.BOTH_SIDES  # player 0 is then X, and player 1 is O
     if is_match or side == walk.side:
-        choose(s, 2 * side + side if is_match else side)
-        if s.status == layout.FAULT and is_match:
-            block.chances[layout.FORFEITED + side] += node.chance
-            node.answer = layout.FAULTED
-            s.status = OK
+        role = 2 * side + side if is_match else side
+        choose(s, role)
+        is_mixed = has_branches(s, role)
+        if s.status == OK:
+            node.answer = digest(s)
+        elif s.status == layout.FAULT and is_match:
+            block.chances[layout.FORFEITED + side] += node.chance * (
+                s.fault_share if is_mixed else 1
+            )
+            node.answer, s.status = layout.FAULTED, OK
+            if not (is_mixed and s.option_count):
+                return
+        else:
             return
-        if s.status != OK:
-            return
-        node.answer = digest(s)
     elif walk.beam and block.depth >= WHOLE_PLIES:
         _offer_beam(s, walk)
     else:
         offer_every_move(s)
-    _follow_options(s, walk, node, block, children)
+    _follow_options(s, walk, node, block, children, is_mixed)
 
 
 @compiled

@@ -23,8 +23,8 @@ T = TypeVar("T")
 class Analysis:
     """`values` are those of the player's last search, for the moves that it was handed.
 
-    For `mcts` they are visits. A player that does not search gives 1 to its choices, and 0 to
-    the other moves. `nodes` and `seconds` are the cost of choosing, as in a game.
+    For `mcts` they are visits. A mix, or a player that does not search, gives 1 to its choices and
+    0 to the other moves. `nodes` and `seconds` are the cost of choosing, as in a game.
     """
 
     choices: list[int]
@@ -42,7 +42,7 @@ def analyse(player: Player, position: Position, watch: Watch | None = None) -> A
     with _planned(player, position) as plans:
         chosen = _ask(plans, position, _choose, watch)
         searches = [index for index, plan in enumerate(plans) if plan.is_search]
-        if not searches or position.winner:
+        if not searches or position.winner or player.is_mixed:
             return chosen
         handed = _ask(plans[: searches[-1]], position, _choose, watch).choices
         values = _ask(plans[: searches[-1] + 1], position, Engine.values, watch)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from arena.engine.plan import StepPlan, Trait
 from arena.engine.watch import Watch
-from arena.errors import ArenaError, suggestion
+from arena.errors import ArenaError, shorten, suggestion
 from arena.game.board import Game
 from arena.game.position import Position
 from arena.players.book import Book, Section
@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 # The traits of most built-ins. A new trait is not added here: each step must earn it.
 ORDINARY = Trait.SYMMETRIC | Trait.REPEATABLE | Trait.CANNOT_FAULT
 BY_LINES = ORDINARY | Trait.OPEN_LINES
+
+MIX_IS_WHOLE = (
+    "a mix must be a whole player, or a side of seats: put the other steps inside it, as in "
+    "mix(win + minimax(depth=2), win + random)"
+)
 
 
 class Seat(NamedTuple):
@@ -43,6 +48,7 @@ class Definition:
     kind: ClassVar[str] = "chain"
     is_utility: ClassVar[bool] = False
     takes_any_keyword: ClassVar[bool] = False
+    has_branches: ClassVar[bool] = False
 
     name: str
     doc: str = ""
@@ -152,9 +158,10 @@ class Term:
         if term is None:
             return self.definition.body.write(spell) if self.definition.body else self.label
         written: list[str] = []
+        unnamed, places = True, iter(self.definition.parameters.items())
         for key, value in term.arguments.items():
-            parameter = self.definition.parameters.get(key)
-            unnamed = isinstance(parameter, Setting) and parameter.positional and not written
+            name, parameter = next(places, ("", None))
+            unnamed &= name == key and isinstance(parameter, Setting) and parameter.positional
             written.append(("" if unnamed else f"{key}=") + _write_value(value, spell))
         return write_call(term.label, written)
 
@@ -214,6 +221,10 @@ class Player:
     def has_users_code(self) -> bool:
         return any(term.definition.is_users_code for term in self.walk())
 
+    @property
+    def is_mixed(self) -> bool:
+        return any(term.definition.has_branches for term in self.walk())
+
     def plan(self, seat: Seat) -> list[StepPlan]:
         return [plan for step in self.steps for plan in step.definition.plan(step, seat)]
 
@@ -230,7 +241,10 @@ class Player:
         return " + ".join(term.write(spell) for term in self._terms)
 
     def __add__(self, other: Any) -> "Player":
-        return Player(self._terms + as_player(other)._terms)
+        chain = Player(self._terms + as_player(other)._terms)
+        if chain.is_mixed:
+            raise ArenaError(f"in {shorten(str(chain))}, {MIX_IS_WHOLE}")
+        return chain
 
     def __radd__(self, other: Any) -> "Player":
         return as_player(other) + self

@@ -23,6 +23,7 @@ PROGRAM = Path(__file__).parents[2] / "examples" / "medium.pl"
 ARGUMENTS = {
     "early": "(win, plies=4)",
     "seats": "(x=win, o=block)",
+    "mix": "(minimax(depth=2), fork, p=0.7)",
     "minimax": "(depth=3)",
     "mcts": "(simulations=30)",
     "prover": "(nodes=300)",
@@ -48,6 +49,10 @@ def engine(player, board):
     return Engines().open(arena.Game(board), [player])
 
 
+def after_other_steps(player):
+    return [("random", player)] + ([] if player.is_mixed else [("corner", "corner" + player)])
+
+
 def plans(player):
     seats = (Seat(arena.Game("3x3"), side, Watch(), None) for side in (0, 1))
     return [plan for seat in seats for plan in player.plan(seat)]
@@ -59,7 +64,7 @@ def has(player, trait):
 
 def check_symmetric(player):
     for board in BOARDS:
-        for chain in (player, "corner" + player):
+        for _, chain in after_other_steps(player):
             choose = engine(chain, board).choose
             for position in positions(board):
                 chosen = choose(position)
@@ -134,10 +139,8 @@ class TestEveryBuiltIn:
 
     def test_it_keeps_some_of_the_moves_that_it_is_handed(self, spec):
         for board in boards_for(spec):
-            for before in ("random", "corner"):
-                handed, kept = (
-                    engine(arena.player(s), board) for s in (before, f"{before}+{spec}")
-                )
+            for before, chain in after_other_steps(arena.player(spec)):
+                handed, kept = engine(arena.player(before), board), engine(chain, board)
                 for position in positions(board):
                     chosen = kept.choose(position)
                     assert chosen == sorted(set(chosen) & set(handed.choose(position))) != []

@@ -139,4 +139,4 @@ def open_match(
 def _ask(engines: Engines, game: Game, player: Player, moves: list[int], key: int) -> list[int]:
     with engines.open(game, [player]) as engine:
         engine.seed(key)
-        return engine.choose(game.position(), moves)
+        return engine.choose(game.position(), moves, in_game=True)

@@ -2,12 +2,31 @@
 
 from dataclasses import replace
 from functools import partial
+from numbers import Real
+from typing import Any
 
 from arena.engine.plan import StepPlan
-from arena.errors import whole_number
-from arena.players.parameters import Setting
-from arena.players.player import ORDINARY, Player, Seat, Term
+from arena.errors import ArenaError, shorten, whole_number
+from arena.players.parameters import Setting, Tunable
+from arena.players.player import BY_LINES, MIX_IS_WHOLE, ORDINARY, Player, Seat, Term
 from arena.players.steps import Step, takes_player
+
+DEFAULT_CHANCE = 0.8
+
+
+def _takes_step(name: str, value: Any) -> Player:
+    if (player := takes_player(name, value)).is_mixed:
+        raise ArenaError(f"{name} cannot be {player}: {MIX_IS_WHOLE}")
+    return player
+
+
+def _takes_chance(name: str, value: Any) -> Any:
+    ends = (value.low, value.high) if isinstance(value, Tunable) else (value,)
+    if not all(
+        isinstance(p, Real) and not isinstance(p, bool) and 0 <= float(p) <= 1 for p in ends
+    ):
+        raise ArenaError(f"{name} is a probability from 0 to 1, such as 0.8, not {shorten(value)}")
+    return value if isinstance(value, Tunable) else float(value)
 
 
 class Early(Step):
@@ -21,7 +40,7 @@ early = Early(
     "A step during the first plies, then every move.",
     ORDINARY,
     parameters={
-        "step": Setting(takes_player, required=True, positional=True),
+        "step": Setting(_takes_step, required=True, positional=True),
         "plies": Setting(partial(whole_number, low=0), required=True),
     },
 )
@@ -39,3 +58,33 @@ seats = Seats(
     ORDINARY,
     parameters={name: Setting(takes_player, True, side=side) for side, name in enumerate("xo")},
 )
+
+
+class Mix(Step):
+    has_branches = True
+
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        plans = []
+        for chance, player in branches(term, seat.game.k):
+            branch = player.plan(seat)
+            if not (branch and branch[0].chance):  # else it is a mix, with branches of its own
+                branch.insert(0, StepPlan("", self.traits, chance=1))
+            plans += [replace(plan, chance=plan.chance * chance) for plan in branch]
+        return plans
+
+
+mix = Mix(
+    "mix",
+    "The first player's moves with probability p, or else the second's.",
+    BY_LINES,
+    parameters=dict.fromkeys("ab", Setting(takes_player, required=True, positional=True))
+    | {"p": Setting(_takes_chance)},
+    yields=True,
+)
+
+
+def branches(term: Term, k: int) -> list[tuple[float, Player]]:
+    """Those players of a mix that have a chance, each with it."""
+    values = term.values(k)
+    p = values.get("p", DEFAULT_CHANCE)
+    return [(chance, values[name]) for chance, name in ((p, "a"), (1 - p, "b")) if chance]
