@@ -17,6 +17,10 @@ class RunFailed(ArenaError):
     """The input was fine, but the machine, its disk or the cluster was not."""
 
 
+class Unreadable(ArenaError):
+    """An ordinary function loads, but its convention is not known. That is no fault of its own."""
+
+
 class TooHard(ArenaError):
     """The solver's budget ran out."""
 

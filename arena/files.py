@@ -34,6 +34,14 @@ def relative_path(path: Path, start: Path) -> str:
     return path.resolve().as_posix()
 
 
+def locate(base: Path, written: str) -> Path:
+    """A path as it was written, also with ~ or with the backslashes of Windows."""
+    with suppress(OSError, ValueError, RuntimeError):
+        path = base / Path(written).expanduser()
+        return path if path.exists() else base / Path(written.replace("\\", "/")).expanduser()
+    return base / written
+
+
 # Unlike pathlib's, these are False for text that is too long to be a path.
 is_file, is_folder = os.path.isfile, os.path.isdir
 

@@ -1,11 +1,17 @@
 """What arena says on standard error while it works: notices and progress."""
 
+import io
+import os
 import re
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
 from html import escape
-from typing import TYPE_CHECKING, Any, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 if TYPE_CHECKING:
     import rich.progress
@@ -45,6 +51,34 @@ class _Diversion:
 
 
 prints_diverted = _Diversion()
+
+
+class _NoKeyboard(io.StringIO):
+    def read(self, size: int | None = -1) -> str:
+        raise EOFError("there is nobody to type an answer")
+
+    readline = read  # type: ignore[assignment]
+
+
+@contextmanager
+def without_input() -> Iterator[None]:
+    usual, sys.stdin = sys.stdin, _NoKeyboard()
+    try:
+        yield
+    finally:
+        sys.stdin = usual
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """For code that was written to talk to a person: nobody reads it, and nobody answers."""
+    with redirect_stdout(_nowhere()), redirect_stderr(_nowhere()), without_input():
+        yield
+
+
+@cache
+def _nowhere() -> TextIO:
+    return Path(os.devnull).open("w", encoding="utf-8", errors="replace")
 
 
 def _notebook() -> Any:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.files import short_hash
-from arena.players.player import Term
+from arena.players.player import Player, Term
 from arena.players.steps import Step
 
 # Other files that a command names may be logs, which change from run to run.
@@ -31,6 +31,12 @@ class Bot(Step):
             with suppress(OSError):
                 hashes[path.name] = short_hash(path.read_bytes())
         return hashes
+
+
+def on_disk(player: Player) -> list[Term]:
+    """Its bots, but for those whose code travels after all."""
+    terms = player.walk()
+    return [term for term in terms if isinstance(term.definition, Bot) and not term.definition.code]
 
 
 def folder_of(term: Term) -> Path:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
@@ -96,16 +96,20 @@ class Watch:
 
     @contextmanager
     def extra_time(self, seconds: int) -> Iterator[None]:
-        self.record["grace"] = seconds
+        before = int(self.record["grace"])
+        self.record["grace"] = max(before, seconds)
         try:
             yield
         finally:
-            self.record["grace"] = 0
+            self.record["grace"] = before
+
+    def loading(self, player: int = 0, side: int = 0) -> AbstractContextManager[None]:
+        return self.calling(LOAD_SECONDS, player, side)
 
     @contextmanager
-    def loading(self, player: int = 0, side: int = 0) -> Iterator[None]:
+    def calling(self, grace: int, player: int = 0, side: int = 0) -> Iterator[None]:
         """Mark a call into users' code that is made before any move."""
-        with self.extra_time(LOAD_SECONDS):
+        with self.extra_time(grace):
             self.record["role"], self.record["ply"] = 2 * player + side, 0
             self.record["calls"] += 1
             self.record["busy"] = True

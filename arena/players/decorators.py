@@ -73,7 +73,7 @@ class Function(Definition):
 
 
 class Strategy(Function):
-    kind = "strategy"
+    kind, may_draw = "strategy", True
 
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         function, values = load(term, seat.owner), term.values(seat.game.k)

@@ -7,9 +7,9 @@ from types import ModuleType
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.notices import prints_diverted
+from arena.notices import prints_diverted, without_input
 from arena.players.player import Definition, Player, Term, as_typed
-from arena.plugins.answers import describe_error
+from arena.plugins.answers import describe_load_error
 from arena.plugins.code import STRATEGIES, ChainCode, FileCode, Source, run_source
 from arena.plugins.live import LiveCode
 
@@ -19,12 +19,13 @@ Exports = dict[str, Definition]
 def exports(source: Source, built_in: bool = False) -> Exports:
     """The file's functions and named chains, which can be sent on without running it again."""
     try:
-        with prints_diverted:
+        with prints_diverted, without_input():
             module = run_source(source, "")
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        raise ArenaError(f"{source.path.name} fails to load: {describe_error(error)}") from None
+        cause = describe_load_error(error)
+        raise ArenaError(f"{source.path.name} fails to load: {cause}") from None
     values = dict(vars(module))
     own: dict[Definition, Definition] = {}
     for name, value in values.items():

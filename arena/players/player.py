@@ -49,6 +49,7 @@ class Definition:
     is_utility: ClassVar[bool] = False
     takes_any_keyword: ClassVar[bool] = False
     has_branches: ClassVar[bool] = False
+    may_draw: ClassVar[bool] = False  # from `random`, in a way that a walk can follow
 
     name: str
     doc: str = ""
@@ -87,6 +88,10 @@ class Definition:
     def sources(self, term: "Term") -> dict[str, str]:
         """By name, a hash of each piece of users' code that the term runs."""
         return {self.name: self.code.fingerprint} if self.code and self.is_users_code else {}
+
+    def as_typed(self, term: "Term") -> "Term":
+        """The term, less any arguments that arena has filled in."""
+        return term
 
     def written_out(self, term: "Term") -> "Term":
         """The term, with any default that has weights to tune."""
@@ -269,7 +274,7 @@ def as_player(spec: Any) -> Player:
 
 
 def as_typed(term: Term) -> Term:
-    return term
+    return term.definition.as_typed(term)
 
 
 def by_name(term: Term) -> Term | None:

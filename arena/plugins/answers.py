@@ -18,6 +18,8 @@ from arena.game.position import Position
 from arena.plugins.imports import IMPORTS, Modules, modules_of
 
 MAX_DETAIL = 300
+STARTS_A_GAME = "it starts a game when it is loaded. Put that part under a guard"
+PYTHON_GUARD = '`if __name__ == "__main__":`'
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -115,6 +117,13 @@ def describe_error(error: BaseException) -> str:
         return text
     file, line = [frame for frame in frames if frame[0] == frames[0][0]][-1]
     return f"{text} ({file.name}, line {line})"
+
+
+def describe_load_error(error: BaseException) -> str:
+    """A file that asks for input, opens a window or exits was written to be run."""
+    if isinstance(error, EOFError | SystemExit) or type(error).__name__ == "TclError":
+        return f"{describe_error(error)}. It seems that {STARTS_A_GAME}: {PYTHON_GUARD}"
+    return describe_error(error)
 
 
 def _one_line(show: Callable[[Any], str], value: Any) -> str:

@@ -49,6 +49,10 @@ class Source:
 @lru_cache(maxsize=1024)
 def run_source(source: Source, owner: str) -> ModuleType:
     """Each owner has a copy of its own, so that two players never share a cache."""
+    return run_afresh(source)
+
+
+def run_afresh(source: Source) -> ModuleType:
     itself = Helper(source.module_name, source.path, source.text)
     modules = Modules([itself, *source.helpers], str(source.path.parent))
     module = module_from_spec(modules.spec(itself.name))

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.bots import program
+from arena.bots.functions import step as functions
 from arena.errors import ArenaError
 from arena.players.exports import Exports, bundled
 from arena.players.parameters import Tunable
@@ -17,7 +18,7 @@ Loader = Callable[[Source], Exports]
 
 STEPS = {
     step.name: step
-    for module in (simple, composite, minimax, searches, program)
+    for module in (simple, composite, minimax, searches, program, functions)
     for step in vars(module).values()
     if isinstance(step, Definition)
 }
@@ -58,7 +59,8 @@ def only_player(source: Source, found: Exports) -> Definition:
     players = [definition for definition in players if definition.body] or players
     if len(players) != 1:
         names = ", ".join(definition.name for definition in players)
-        problem = f"several ({names})" if players else "none: put @strategy on its function"
+        advice = f"put @strategy on its function, or name it, as in {source.path.name}:NAME"
+        problem = f"several ({names})" if players else f"none: {advice}"
         raise ArenaError(f"{source.path.name} should define one strategy, but has {problem}")
     return players[0]
 

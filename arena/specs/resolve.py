@@ -8,9 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from arena.bots import relocated
+from arena.bots import folder_of, relocated
+from arena.bots.functions import step as functions
+from arena.bots.functions.python import PlainCode
+from arena.bots.functions.step import Settle, function
+from arena.engine.watch import Watch
 from arena.errors import ArenaError, shorten, suggestion
-from arena.files import is_file
+from arena.files import is_file, locate
+from arena.game.board import Game
 from arena.notices import notice
 from arena.players.decorators import defined_here
 from arena.players.exports import exports
@@ -47,12 +52,25 @@ def player(spec: Spec) -> Player:
     return Resolver().player(spec)
 
 
-class Resolver:
-    """Reads specs whose paths are relative to `base`. `load` runs a plug-in file, or has it run."""
+def _settle_here(term: Term) -> Term:
+    return functions.settle(Watch(), term, Game("3x3"))
 
-    def __init__(self, load: Loader = exports, base: Path = Path(), depth: int = 0) -> None:
+
+class Resolver:
+    """Reads specs whose paths are relative to `base`.
+
+    `load` runs a plug-in file, and `settle` tries an ordinary function out. Or they have it done.
+    """
+
+    def __init__(
+        self,
+        load: Loader = exports,
+        settle: Settle = _settle_here,
+        base: Path = Path(),
+        depth: int = 0,
+    ) -> None:
         self.load: Loader = cache(load)
-        self._base, self._depth = base, depth
+        self._settle, self._base, self._depth = settle, base, depth
 
     def player(self, spec: Spec) -> Player:
         players = self.players(spec)
@@ -68,7 +86,7 @@ class Resolver:
             return [spec]
         if isinstance(spec, Written):
             with _written_in(spec.place):
-                return Resolver(self.load, spec.base).players(spec.text)
+                return Resolver(self.load, self._settle, spec.base).players(spec.text)
         if isinstance(spec, str | Path):
             return [self._chain(chain) for chain in parse(str(spec))]
         advice = "put @arena.strategy on it" if callable(spec) else "give a spec such as 'medium'"
@@ -84,6 +102,8 @@ class Resolver:
     def _term(self, call: Call) -> Term:
         definition = self._in_file(call.name) if call.quoted else self._named(call.name)
         values, keywords = _split(call)
+        if definition is function and call.name != function.name and call.quoted:
+            values.insert(0, call.name)
         places = list(definition.parameters) + [""] * len(values)
         term = definition.bind(
             tuple(self._value(definition, *pair) for pair in zip(places, values, strict=False)),
@@ -91,7 +111,19 @@ class Resolver:
         )
         if self._base.resolve() != Path.cwd():
             term = relocated(term, lambda folder: (self._base / folder).resolve())
+        if definition is function:
+            term = self._with_convention(term)
         return replace(term, label=call.name) if call.quoted else term
+
+    def _with_convention(self, term: Term) -> Term:
+        file, name = functions.target_of(term)
+        if functions.is_python(term):
+            code = PlainCode(Source.read(locate(folder_of(term), file)), name)
+            term = replace(term, definition=replace(function, code=code))
+        settled = self._settle(term)
+        if not functions.is_settled(term):
+            notice(f"{file}:{name} is read as {settled}")
+        return settled
 
     def _value(self, definition: Definition, name: str, node: Any) -> Any:
         if isinstance(node, tuple):
@@ -130,7 +162,8 @@ class Resolver:
             return definition
         for source in sources:
             if name in names_in(source):
-                raise ArenaError(f"{name} in {source.path.name} is no player: add @strategy to it")
+                advice = f"add @strategy to it, or write strategies/{source.path.name}:{name}"
+                raise ArenaError(f"{name} in {source.path.name} is no player: {advice}")
         decorated = (name for source in sources for name in discovery.decorated_in(source))
         known = {*built_ins(), *defined_here, *decorated}
         raise ArenaError(f"unknown name {name[:80]}: {suggestion(name, known)}")
@@ -170,16 +203,21 @@ class Resolver:
         file, colon, name = reference.rpartition(":")
         if not colon or not name.isidentifier():
             file, name = reference, ""
+        if reference.isidentifier():
+            return self._named(reference)
+        if not file.lower().endswith(functions.SUFFIXES):
+            forms = "FILE.py:function, FILE.js:function nor a .toml player"
+            raise ArenaError(f"{shorten(reference)} is neither {forms}")
+        path = self._locate(file)
         if not file.lower().endswith(".py"):
-            if reference.isidentifier():
-                return self._named(reference)
-            raise ArenaError(f"{shorten(reference)} is neither FILE.py:function nor a .toml player")
-        source = Source.read(self._locate(file))
+            if not name:
+                raise ArenaError(f"say which function of {file} plays, as in {file}:bestMove")
+            return function
+        source = Source.read(path)
         found = self.load(source)
-        if name and name not in found:
-            advice = suggestion(name, found) if found else "put @strategy on the function"
-            raise ArenaError(f"{file} has no strategy or utility {name}: {advice}")
-        return found[name] if name else discovery.only_player(source, found)
+        if name and name not in found and found and name not in names_in(source):
+            raise ArenaError(f"{file} has no strategy or utility {name}: {suggestion(name, found)}")
+        return found.get(name, function) if name else discovery.only_player(source, found)
 
     def _locate(self, file: str) -> Path:
         path = locate(self._base, file)
@@ -192,17 +230,9 @@ class Resolver:
             raise ArenaError(f"{path} names a saved player that leads back to itself")
         spec, sources = saved.read(path)
         with _written_in(str(path)):
-            body = Resolver(self.load, path.parent, self._depth + 1).player(spec)
+            body = Resolver(self.load, self._settle, path.parent, self._depth + 1).player(spec)
         saved.warn_of_changes(path, sources, body)
         return Definition(path.stem, body=body)
-
-
-def locate(base: Path, written: str) -> Path:
-    """A path as it was written, also with ~ or with the backslashes of Windows."""
-    with suppress(OSError, ValueError, RuntimeError):
-        path = base / Path(written).expanduser()
-        return path if path.exists() else base / Path(written.replace("\\", "/")).expanduser()
-    return base / written
 
 
 @contextmanager

@@ -28,8 +28,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _CONSTANTS = {"true": True, "false": False, "none": None}
-_BARE_PATH = re.compile(r"(?![\"'“‘]).*\.(toml|py(:\w+)?)", re.IGNORECASE)
-_BARE_CALL = re.compile(r"([^\"'“‘()+]+\.py:\w+)(\(.*\))", re.DOTALL)
+_BARE_PATH = re.compile(r"(?![\"'“‘]).*\.(toml|(py|[cm]?js)(:\w+)?)", re.IGNORECASE)
+_BARE_CALL = re.compile(r"([^\"'“‘()+]+\.(?:py|[cm]?js):\w+)(\(.*\))", re.DOTALL)
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from arena.bots import SOURCE_SUFFIXES, Bot, folder_of
+from arena.bots import SOURCE_SUFFIXES, Bot, folder_of, on_disk
 from arena.errors import ArenaError
 from arena.files import is_file, is_folder, relative_path, short_hash
 from arena.players.player import Player
@@ -28,11 +28,10 @@ Folders = dict[str, list[dict[str, Any]]]  # by player, a note for each of its b
 def folders_of(players: Mapping[str, Player]) -> Folders:
     found: Folders = {}
     for name, player in players.items():
-        for term in player.walk():
-            if isinstance(term.definition, Bot):
-                modules = term.definition.modules(term)
-                note = _note(folder_of(term), modules, is_its_own="cwd" in term.arguments)
-                found.setdefault(name, []).append(note)
+        for term in on_disk(player):
+            modules = cast(Bot, term.definition).modules(term)
+            note = _note(folder_of(term), modules, is_its_own="cwd" in term.arguments)
+            found.setdefault(name, []).append(note)
     return found
 
 

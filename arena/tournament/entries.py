@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, RunFailed, shorten
-from arena.files import is_file, is_folder
+from arena.files import is_file, is_folder, locate
 from arena.notices import notice, printable
 from arena.players.engines import Contestant, Forfeit
 from arena.players.player import Player, Term, as_typed, by_name
 from arena.players.steps.minimax import last_minimax, utility_of
 from arena.plugins.code import Source
 from arena.specs.discovery import is_reserved, only_player, python_files
-from arena.specs.resolve import Resolver, Spec, Written, locate
+from arena.specs.resolve import Resolver, Spec, Written
 from arena.specs.saved import fingerprints
 from arena.specs.syntax import is_bare_path
 from arena.store.unloaded import UNLOADED

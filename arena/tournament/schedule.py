@@ -94,7 +94,7 @@ def make_schedule(
     games = whole_number("games", games, 1, MAX_GAMES)
     seed, move_timeout = whole_number("seed", seed, 0, MAX_SEED), workers.move_timeout
     openings = read_openings(openings, played_on)
-    with isolated_resolver(move_timeout) as resolver:
+    with isolated_resolver(move_timeout, played_on) as resolver:
         entries = enter(players, resolver)
     if len(entries) < 2:
         raise ArenaError("a tournament needs two players or more, as in -p random -p medium")

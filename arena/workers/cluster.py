@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 import arena
-from arena.bots import Bot
+from arena.bots import on_disk
 from arena.engine.watch import POLL_SECONDS, Watch, in_background, settle
 from arena.errors import ArenaError, Fault, RunFailed, shorten
 from arena.game.board import Game
@@ -40,7 +40,7 @@ class Cluster:
             raise ArenaError(f"a cluster needs Dask: {advice}") from None
         self._failures = distributed.KilledWorker, CancelledError, OSError
         self._job, self._move_timeout = uuid.uuid4().hex, move_timeout
-        bots = (t for player in players for t in player.walk() if isinstance(t.definition, Bot))
+        bots = (bot for player in players for bot in on_disk(player))
         self._bots = [(bot, bot.definition.sources(bot)) for bot in bots]
         self._running: set[Any] = set()
         self._is_stopped, self._owns_client = False, isinstance(cluster, str)

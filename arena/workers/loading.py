@@ -2,51 +2,69 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
+from arena.bots.functions import javascript, step as functions
 from arena.engine.watch import Watch
-from arena.errors import ArenaError, positive
+from arena.errors import ArenaError, Unreadable, positive
 from arena.game.board import Game
 from arena.players.exports import Exports, exports
-from arena.players.player import Player
+from arena.players.player import Player, Term
+from arena.plugins.answers import PYTHON_GUARD, STARTS_A_GAME
 from arena.plugins.code import Source
 from arena.specs.resolve import Resolver, Spec
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 
 
 @contextmanager
-def isolated_resolver(move_timeout: float = DEFAULT_MOVE_TIMEOUT) -> Iterator[Resolver]:
+def isolated_resolver(
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT, games: Sequence[Game] = ()
+) -> Iterator[Resolver]:
+    """Ordinary functions are tried out on the smallest of the `games`."""
+    game = min(games, key=lambda each: each.size, default=Game("3x3"))
     with closing(Worker(positive("move_timeout", move_timeout))) as worker:
 
         def load(source: Source) -> Exports:
             try:
                 return worker.call_in_child(_exports, source)
             except Killed as killed:
-                raise KilledLoading(source, killed) from None
+                raise KilledLoading(source.path.name, killed) from None
             except ArenaError:
                 worker.close()  # it may have left anything behind
                 raise
 
-        yield Resolver(load)
+        def settle(term: Term) -> Term:
+            try:
+                settled = worker.call_in_child(functions.settle, term, game)
+            except Killed as killed:
+                file, name = functions.target_of(term)
+                if killed.during.is_loading:
+                    raise KilledLoading(file, killed) from None
+                why = f"while its convention was being found, it {killed.fault}"
+                raise Unreadable(f"{file}:{name} cannot be played: {why}") from None
+            finally:
+                worker.close()  # wrong guesses may have left anything behind
+            return replace(term, arguments=settled.arguments)
+
+        yield Resolver(load, settle)
 
 
 def load_player(spec: Spec, games: Sequence[Game], move_timeout: float) -> Player:
     """The player of a spec, if it can play on these boards."""
-    with isolated_resolver(move_timeout) as resolver:
+    with isolated_resolver(move_timeout, games) as resolver:
         player = resolver.player(spec)
     player.check(games)
     return player
 
 
 class KilledLoading(ArenaError):
-    def __init__(self, source: Source, killed: Killed) -> None:
+    def __init__(self, file: str, killed: Killed) -> None:
         self.reason = killed.fault.reason
         problem = "hung" if self.reason == "timeout" else killed.fault
-        advice = (
-            '. Put its own work under `if __name__ == "__main__":`, or raise --move-timeout'
-        ) * (self.reason == "timeout")
-        super().__init__(
-            f"{source.path.name} fails to load: it {problem} while it was imported{advice}"
-        )
+        guard = PYTHON_GUARD if file.lower().endswith(".py") else javascript.GUARD
+        advice = f". Perhaps {STARTS_A_GAME}: {guard}. If it is only slow, raise --move-timeout"
+        advice *= killed.fault.stalled
+        super().__init__(f"{file} fails to load: it {problem} while it was imported{advice}")
 
 
 def _exports(watch: Watch, source: Source) -> Exports:

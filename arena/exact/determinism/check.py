@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from arena.bots import Bot
+from arena.bots import on_disk
 from arena.engine.plan import Trait
 from arena.errors import Stopped
 from arena.exact.determinism.recheck import Doubt, Round, recheck
@@ -41,8 +41,7 @@ def check_determinism(worker: Worker, record: Record) -> int:
 
     Raises a Doubt if they did not; or a Fault or Killed, if they failed when simply asked again.
     """
-    terms = (term for player in record.players for term in player.walk())
-    is_opaque = any(isinstance(term.definition, Bot) for term in terms)
+    is_opaque = any(map(on_disk, record.players))
     rounds, deadline, done = _Rounds(worker, record), time.monotonic() + SECONDS, ROUNDS
     for number in range(ROUNDS):
         is_opaque |= rounds.run(number)

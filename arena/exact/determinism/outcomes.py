@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from arena.engine.engine import Engine
 from arena.engine.plan import PythonStep, StepPlan
 from arena.game.board import Game
-from arena.players.decorators import Strategy
 from arena.players.engines import Engines
 from arena.players.player import Player
 from arena.plugins.chance import CHANCE
@@ -17,7 +16,7 @@ def open_for_walk(engines: Engines, game: Game, player: Player, key: int) -> Ite
     """The whole chain runs for each outcome, because later steps narrow each answer on its own."""
     with engines.open(game, [player]) as engine:
         engine.seed(key)
-        if not any(isinstance(term.definition, Strategy) for term in player.walk()):
+        if not any(term.definition.may_draw for term in player.walk()):
             yield engine
             return
 

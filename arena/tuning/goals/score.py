@@ -54,7 +54,7 @@ class Score(Goal):
     objective = Objective("score", maximise=True)
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
-        with isolated_resolver(self.workers.move_timeout) as resolver:
+        with isolated_resolver(self.workers.move_timeout, self.space.boards) as resolver:
             self.opponents = enter(settings.get("against", POOL), resolver)
         space, pool = self.space, playing(self.opponents)
         if not pool:

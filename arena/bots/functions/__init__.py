@@ -1,0 +1,1 @@
+"""An ordinary function as a step: one that was written with no thought of arena."""

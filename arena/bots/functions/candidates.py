@@ -1,0 +1,134 @@
+"""The conventions that a function might have, with the likelier ones first.
+
+Its parameters' names and its source only narrow and order them. Its answers decide.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, permutations, product
+from typing import Any
+
+from arena.bots.functions.convention import ANSWERS, BOARDS, NUMBERED, PYTHON_BOARDS, Question
+
+USUAL_BOARDS = "rows", "flat", "string", "array"
+BLANKS = None, "", " ", "-", "_", "."
+USUAL_MARKS = (
+    *((*pair, empty) for pair in ("XO", "xo") for empty in (*BLANKS, 0, *NUMBERED)),
+    *((1, -1, 0), (1, 2, 0)),
+)
+RARE_MARKS = (1, -1, None), (1, 2, None), (1, 0, None), (0, 1, None), (0, 1, -1), (1, 0, -1)
+MAX_ARGUMENT_LISTS = 48
+MAX_WORDS = 6  # of the source, that are tried as marks
+MAX_PARTS = 8  # of an answer
+
+DEPTH = r"depth|ply|plies|level"
+_SIDES = "mark", "is_x", "is_o", "sign"
+_ROLES_BY_NAME: dict[str, tuple[Any, ...]] = {
+    r"board|state|grid|cells$|squares|field|position|^pos$|^game$": ("board",),
+    r"alpha": ("-inf",),
+    r"beta": ("inf",),
+    r"max|mini": ("is_x", "is_o", True, False),
+    DEPTH: (0, "empty_cells"),
+    r"opp|enemy|rival|other|last|prev": ("opponent",),
+    r"player|mark|turn|symbol|letter|side|colou?r|token|piece": (*_SIDES, "opponent", True),
+    r"size|^n$": ("size", "empty_cells"),
+    r"^[ab]$": ("board", "-inf", "inf"),
+    r"": ("board", *_SIDES, "opponent", True, 0, "empty_cells"),
+}
+
+
+@dataclass(frozen=True)
+class Candidates:
+    parameters: Sequence[str]  # those that need a value
+    source: str
+    is_python: bool
+    given: Mapping[str, Any]  # what the spec says of the convention already
+
+    def usual(self) -> Iterator[Question]:
+        return self._questions(USUAL_BOARDS, USUAL_MARKS)
+
+    def rare(self, empties: Iterable[Any]) -> Iterator[Question]:
+        """With other boards, or other marks. `empties` are known to be taken for empty cells."""
+        words = re.findall(r"""=\s*["']([^"'\s\\]{1,12})["']""", self.source)
+        words = [word for word in dict.fromkeys(words) if word not in BLANKS][:MAX_WORDS]
+        empties = list(dict.fromkeys(empties)) or [e for e in BLANKS if self._mentions(e)]
+        own = [(*pair, empty) for pair in permutations(words, 2) for empty in empties]
+        yield from self._questions([b for b in BOARDS if b not in USUAL_BOARDS], USUAL_MARKS)
+        yield from self._questions(USUAL_BOARDS, [*RARE_MARKS, *own])
+
+    def answers(self, samples: Iterable[Any], dimensions: int) -> Iterator[tuple[str, Any]]:
+        """Each form, of the whole answer and then of each part that some samples have."""
+        places: dict[Any, None] = {None: None}
+        for keys in map(_keys, samples):
+            runs = (tuple(keys[n : n + dimensions]) for n in range(len(keys) - dimensions + 1))
+            places |= dict.fromkeys([*keys, *runs])
+        for at, form in product(self._or_given("at", places), self._or_given("answer", ANSWERS)):
+            if at is None or form != "board_in_place":
+                yield form, at
+
+    def strangeness(self, question: Question) -> int:
+        """Of two conventions that play equally well, the stranger one is not what was meant."""
+        unmentioned = sum(not self._mentions(mark) for mark in question.marks)
+        return 4 * (question.me is not None) + unmentioned
+
+    def _questions(self, boards: Sequence[str], marks: Sequence[Any]) -> Iterator[Question]:
+        boards = [board for board in boards if self.is_python or board not in PYTHON_BOARDS]
+        choices = product(self._or_given("marks", marks), self._or_given("board", boards))
+        questions = [
+            Question(board, marks, arguments, self.given.get("me"))
+            for marks, board in choices
+            if "board" in self.given or _can_hold(board, marks)
+            for arguments in self._argument_lists
+            if self.given.get("me") in (None, *marks[:2])
+        ]
+        return iter(sorted(questions, key=self.strangeness))
+
+    def _or_given(self, name: str, choices: Iterable[Any]) -> Iterable[Any]:
+        return [self.given[name]] if name in self.given else choices
+
+    @cached_property
+    def _argument_lists(self) -> list[tuple[Any, ...]]:
+        options = [self._roles(name) for name in self.parameters]
+        if not any("board" in roles for roles in options):
+            options[:1] = [("board",)]
+        elif options.count(("board",)) > 1:  # as in (board, board_size)
+            first = options.index(("board",))
+            options[first + 1 :] = [o + ("size",) * (o == ("board",)) for o in options[first + 1 :]]
+        lists = (each for each in islice(product(*options), 10**5) if self._is_sensible(each))
+        return list(self._or_given("arguments", islice(lists, MAX_ARGUMENT_LISTS)))
+
+    def _roles(self, name: str) -> tuple[Any, ...]:
+        pattern = next(each for each in _ROLES_BY_NAME if re.search(each, name.lower()))
+        if re.search(DEPTH, name.lower()):
+            up, down = (re.search(rf"\b{re.escape(name)}\s*[{s}]\s*1\b", self.source) for s in "+-")
+            is_limit = "max" in name.lower() or (down and not up)
+            return ("empty_cells",) if is_limit else (0,) if up and not down else (0, "empty_cells")
+        return _ROLES_BY_NAME[pattern]
+
+    def _is_sensible(self, arguments: tuple[Any, ...]) -> bool:
+        roles = [argument for argument in arguments if isinstance(argument, str)]
+        if "opponent" in roles and "mark" not in roles:
+            return roles.count("board") == 1 and ("opponent",) in map(self._roles, self.parameters)
+        return roles.count("board") == 1 and len(set(roles)) == len(roles)
+
+    def _mentions(self, mark: Any) -> bool:
+        is_text = isinstance(mark, str) and mark not in NUMBERED
+        return not is_text or any(f"{quote}{mark}{quote}" in self.source for quote in "\"'`")
+
+
+def _can_hold(board: str, marks: Sequence[Any]) -> bool:
+    if board == "string":
+        return marks[2] in ("index", "index+1") or all(len(str(mark)) == 1 for mark in marks)
+    return board != "position" or tuple(marks) == ("X", "O", None)
+
+
+def _keys(answer: Any) -> list[Any]:
+    with suppress(TypeError):
+        if isinstance(answer, list | tuple):
+            return list(range(len(answer))) * (len(answer) <= MAX_PARTS)
+        keys = answer if isinstance(answer, Mapping) else getattr(answer, "__slots__", None)
+        return [key for key in keys or vars(answer) if isinstance(key, str)][:MAX_PARTS]
+    return []

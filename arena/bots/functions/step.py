@@ -1,0 +1,207 @@
+"""The `function` step: an ordinary function in a Python or JavaScript file, and its convention."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from arena.bots import Bot, folder_of
+from arena.bots.functions import javascript
+from arena.bots.functions.candidates import DEPTH, Candidates
+from arena.bots.functions.convention import (
+    ANSWERS,
+    BOARDS,
+    PYTHON_BOARDS,
+    ROLES,
+    Convention,
+    Question,
+)
+from arena.bots.functions.detection import Unclear, detect
+from arena.bots.functions.javascript import JavaScriptFunction, JavaScriptSubject
+from arena.bots.functions.python import PlainCode, PythonFunction, PythonSubject
+from arena.engine.plan import PythonStep, StepPlan
+from arena.engine.watch import Watch
+from arena.errors import ArenaError, Unreadable, shorten, suggestion
+from arena.files import is_file, locate
+from arena.game.board import Game
+from arena.players.decorators import load
+from arena.players.parameters import Setting, Tunable, text
+from arena.players.player import Seat, Term
+from arena.plugins.chance import CHANCE
+from arena.plugins.imports import IMPORTS
+
+SUFFIXES = ".py", *javascript.SUFFIXES
+CONVENTION = "board", "marks", "arguments", "me", "answer", "at"
+NEEDED = "board", "marks", "arguments", "answer"
+MOST_CELLS_SEARCHED_WHOLE = 12
+_EXAMPLE = Convention(Question("rows", ("X", "O", None), ("board", "mark")), "row_column")
+
+# Gives a term its whole convention.
+Settle = Callable[[Term], Term]
+
+
+class PlainFunction(Bot):
+    """A Python file travels as `code`, as a plug-in does. A JavaScript one stays on the disk."""
+
+    takes_any_keyword = True  # each goes to the parameter of that name
+    may_draw = True
+
+    def bind(self, values: tuple[Any, ...], arguments: Mapping[str, Any]) -> Term:
+        term = super().bind(values, arguments)
+        given = term.arguments
+        if "marks" in given and given.get("me") not in (None, *given["marks"][:2]):
+            raise ArenaError(f"function's me must be one of its two marks, not {given['me']!r}")
+        if given.get("board") in PYTHON_BOARDS and not is_python(term):
+            raise ArenaError(f"a JavaScript function cannot take its board as {given['board']}")
+        return term
+
+    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
+        game, convention = seat.game, Convention.from_keywords(term.arguments)
+        called: PythonFunction | JavaScriptFunction
+        if self.code:
+            called = PythonFunction(load(term, seat.owner), game, _keywords(term))
+        else:
+            called = JavaScriptFunction(
+                *_place(term), game, _keywords(term), seat.watch, seat.owner
+            )
+
+        def ask(cells: str) -> list[int]:
+            return convention.read(game, cells, called.ask(convention.question, cells))
+
+        return [StepPlan(PythonStep(ask), watched=True)]
+
+    def check(self, term: Term, games: Sequence[Game]) -> None:
+        if not is_settled(term) or (is_python(term) and not self.code):
+            raise ArenaError(f"give {term} as a spec, in quotes, so that its file is read")
+        if not self.code and javascript.node() and not is_file(path := _place(term)[0]):
+            raise ArenaError(f"there is no file {path}")
+
+    def files(self, term: Term) -> Iterator[str]:
+        yield target_of(term)[0]
+
+    def sources(self, term: Term) -> dict[str, str]:
+        name = Path(target_of(term)[0]).name
+        return {name: self.code.fingerprint} if self.code else super().sources(term)
+
+    def as_typed(self, term: Term) -> Term:
+        return term if term.label == self.name else replace(term, arguments=_keywords(term))
+
+
+def _target(name: str, value: Any) -> str:
+    file, _, function_name = text(name, value).strip().rpartition(":")
+    if not file.lower().endswith(SUFFIXES) or not function_name.isidentifier():
+        raise ArenaError(f"{name} is FILE.py:NAME or FILE.js:NAME, not {shorten(value)}")
+    return f"{file}:{function_name}"
+
+
+def _among(choices: Sequence[str], name: str, value: Any) -> str:
+    if value not in choices:
+        raise ArenaError(f"{name} cannot be {shorten(value)}: {suggestion(str(value), choices)}")
+    return str(value)
+
+
+def _marks(name: str, value: Any) -> tuple[Any, ...]:
+    marks = Setting().check(name, value)
+    if not isinstance(marks, tuple) or len(set(marks)) != 3 or len(marks) != 3:
+        example = '["X", "O", None]'
+        raise ArenaError(f"{name} are for X, O and an empty cell, as in {example}: not {value}")
+    return marks
+
+
+def _arguments(name: str, value: Any) -> tuple[Any, ...]:
+    arguments = Setting().check(name, value)
+    if not isinstance(arguments, tuple) or arguments.count("board") != 1:
+        raise ArenaError(f'{name} is a list that has "board" once, such as ["board", "mark"]')
+    for argument in arguments:
+        if isinstance(argument, Tunable):
+            raise ArenaError(f"a tunable cannot be in {name}: give it by its parameter's name")
+        if isinstance(argument, str):
+            _among(ROLES, f"a role in {name}", argument)
+    return arguments
+
+
+function = PlainFunction(
+    "function",
+    "What an ordinary function in a Python or JavaScript file answers.",
+    parameters={
+        "target": Setting(_target, required=True, positional=True),
+        "board": Setting(partial(_among, list(BOARDS))),
+        "marks": Setting(_marks),
+        "arguments": Setting(_arguments),
+        "me": Setting(),
+        "answer": Setting(partial(_among, ANSWERS)),
+        "at": Setting(),
+        "cwd": Setting(text),
+    },
+    yields=True,
+)
+
+
+def target_of(term: Term) -> tuple[str, str]:
+    """The file as it was written, and the function's name."""
+    file, _, name = term.arguments["target"].rpartition(":")
+    return file, name
+
+
+def is_python(term: Term) -> bool:
+    return target_of(term)[0].lower().endswith(".py")
+
+
+def is_settled(term: Term) -> bool:
+    return all(name in term.arguments for name in NEEDED)
+
+
+def _place(term: Term) -> tuple[Path, str]:
+    file, name = target_of(term)
+    return locate(folder_of(term), file), name
+
+
+def _keywords(term: Term) -> dict[str, Any]:
+    own = {key: value for key, value in term.arguments.items() if key not in function.parameters}
+    return {
+        key: value.default if isinstance(value, Tunable) else value for key, value in own.items()
+    }
+
+
+def settle(watch: Watch, term: Term, game: Game) -> Term:
+    """Load the function, and find as much of its convention as the term does not give."""
+    with ExitStack() as stack:
+        stack.enter_context(IMPORTS.only())
+        stack.enter_context(CHANCE.ignored())
+        subject: PythonSubject | JavaScriptSubject
+        if isinstance(code := term.definition.code, PlainCode):
+            subject = PythonSubject(code, game, _keywords(term), watch)
+        else:
+            subject = JavaScriptSubject(*_place(term), game, _keywords(term), watch)
+            stack.callback(subject.function.process.stop)
+        for key in _keywords(term).keys() - subject.names:
+            advice = suggestion(key, [*subject.names, *CONVENTION])
+            raise ArenaError(f"{target_of(term)[1]} has no parameter {key}: {advice}")
+        return term if is_settled(term) else _detected(term, subject, game)
+
+
+def _detected(term: Term, subject: PythonSubject | JavaScriptSubject, game: Game) -> Term:
+    target = term.arguments["target"]
+    if not subject.names and "arguments" not in term.arguments:
+        raise Unreadable(f"{target} takes no arguments, so arena cannot show it a board: add one")
+    candidates = Candidates(subject.parameters, subject.source, is_python(term), term.arguments)
+    try:
+        convention = detect(subject, game, candidates)
+    except Unclear as unclear:
+        specs = "".join(f"\n  {_with(term, each)}" for each in unclear.conventions or [_EXAMPLE])
+        advice = "Give the one that is meant:" if unclear.conventions else "Spell it out, as in:"
+        raise Unreadable(f"{target} cannot be played: {unclear.why}. {advice}{specs}") from None
+    for name, role in zip(subject.parameters, convention.question.arguments, strict=False):
+        is_depth = role == "empty_cells" and re.search(DEPTH, name.lower())
+        if is_depth and game.size > MOST_CELLS_SEARCHED_WHOLE and "arguments" not in term.arguments:
+            raise Unreadable(f"on {game}, say how deep it searches, as in {target}({name}=4)")
+    return _with(term, convention)
+
+
+def _with(term: Term, convention: Convention) -> Term:
+    """The arguments are in one order, so that a player has one spec however it was given."""
+    own = {key: value for key, value in term.arguments.items() if key not in CONVENTION}
+    return replace(term, arguments={"target": own["target"]} | convention.keywords() | own)
