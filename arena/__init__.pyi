@@ -7,6 +7,7 @@ from .errors import ArenaError as ArenaError
 from .exact.odds import odds as odds
 from .exact.solve import solve as solve
 from .exact.verify import verify as verify
+from .exporting.export import export as export
 from .game.board import Game as Game
 from .game.position import Position as Position
 from .players.decorators import (

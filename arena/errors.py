@@ -18,7 +18,7 @@ class RunFailed(ArenaError):
 
 
 class Unreadable(ArenaError):
-    """An ordinary function loads, but its convention is not known. That is no fault of its own."""
+    """A file loads, but arena cannot tell how to play it. That is no fault of its own."""
 
 
 class TooHard(ArenaError):

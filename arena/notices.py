@@ -27,6 +27,17 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def one_line(text: object) -> str:
+    """A user's text, with nothing in it that could move the cursor or break a row."""
+    return printable(str(text)).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def for_spreadsheet(text: object) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading '."""
+    line = one_line(text)
+    return f"'{line}" if line.startswith(tuple("=+-@")) else line
+
+
 def notice(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 

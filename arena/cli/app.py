@@ -19,16 +19,19 @@ from typer.core import TyperCommand
 import arena
 from arena.cli.commands.exact import odds, solve, verify
 from arena.cli.commands.first_steps import demo, init
-from arena.cli.commands.players import list_players, play, tune
+from arena.cli.commands.players import export, list_players, play, tune
 from arena.cli.commands.tournaments import compare, replay, report, run
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed
 from arena.game.board import Game, advice_on_lines
 from arena.notices import notice
 
-COMMANDS = run, tune, verify, solve, odds, compare, report, replay, play, list_players, init, demo
+COMMANDS = (
+    *(run, tune, verify, export, solve, odds, compare),
+    *(report, replay, play, list_players, init, demo),
+)
 # Whoever repeats one of these means both, so keeping the last would answer another question.
-_ONE_ONLY = ("board", "player", "seat", "goal", "position", "moves", "first", "gauntlet")
+_ONE_ONLY = ("board", "player", "seat", "goal", "position", "moves", "first", "gauntlet", "to")
 _DASHED_POSITION = re.compile(r"-[-_.xXoO01/|+,\s]{3,}")
 
 app = typer.Typer(

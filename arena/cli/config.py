@@ -10,8 +10,8 @@ from arena.cli.options import given
 from arena.errors import ArenaError, positive, shorten, suggestion, whole_number
 from arena.files import is_folder, locate, parse_toml, read_text
 from arena.game.board import Game
+from arena.specs.groups import MAX_PLAYERS
 from arena.specs.resolve import Written
-from arena.tournament.entries import MAX_PLAYERS
 
 # The singular is the flag's name, and the plural is the list's.
 _OTHER_NUMBER = {"board": "boards", "player": "players", "players": "player"}

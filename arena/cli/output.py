@@ -12,6 +12,8 @@ def exit_status(verdict: str) -> int:
     """Only a verdict that is known to mean yes gives 0."""
     if verdict in ("refuted", "not-improved", "not-stronger"):
         return NO
+    if verdict == "unread":
+        return BAD_INPUT
     return 0 if verdict in ("proved", "improved", "stronger") else UNKNOWN
 
 

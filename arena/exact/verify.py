@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from arena.display import Block, Displayed
 from arena.errors import FAILS_TO_LOAD, ArenaError, one_of, whole_number
 from arena.exact.goals import GOALS, Blunder, Goal
+from arena.exact.groups import Row, examine_group, row_of, verdicts_file, worst_verdict, write_rows
 from arena.exact.oracle import perfect_winner, published
 from arena.exact.walking import FOR_PROOFS, Finding, Question, examine_all, memory_bytes
-from arena.exact.wording import describe_loss, describe_verification
+from arena.exact.wording import describe_group, describe_loss, describe_verification
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, start_position
 from arena.players.player import Player
+from arena.specs.groups import is_group
 from arena.specs.resolve import Spec
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
@@ -34,9 +37,10 @@ class Verification(Displayed):
     blunder: Blunder | None = None
     fault: str | None = None
     notes: list[str] = field(default_factory=list)
+    players: list[Row] = field(default_factory=list)  # for a folder or a pattern
 
     def blocks(self) -> Iterator[Block]:
-        return describe_verification(self)
+        return describe_group(self) if self.players else describe_verification(self)
 
 
 def verify(
@@ -52,22 +56,45 @@ def verify(
     memory_limit: float | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     book: str | Path | None = None,
+    out: str | Path | None = None,
 ) -> Verification:
     """Walk every opposing move against every move that `player` might make.
 
     `seat` is by default both, or X for the goal `win`.
     `memory_limit` is in GB, and is by default half of the machine's or container's memory.
+    A folder or a pattern gives a row in `players` for each, and the worst verdict. The limits are
+    then for each player. The rows are written to verdicts.csv in the folder `out`.
     """
     start = start_position(board, position)
+    if start.winner:
+        raise ArenaError(f"the game {start.cells} is over: give a position with moves left")
     aim = GOALS[one_of("goal", goal, GOALS)]
     sides = sides_of(aim.default_seat if seat is None else seat)
     seed, memory = whole_number("seed", seed, 0, MAX_SEED), memory_bytes(memory_limit)
-    workers = Workers(jobs, time_limit, move_timeout, book=book)
-    examined = load_player(player, [start.game], move_timeout)
-    with workers.started([examined], FOR_PROOFS):
-        result = prove(workers, examined, start, sides, aim, memory, seed)
-    workers.report_book()
+    new_workers = partial(Workers, jobs, time_limit, move_timeout, book=book)
+    new_workers()  # bad settings are refused before any file is loaded
+    table = None if out is None else verdicts_file(out)
+
+    def examine(examined: Player) -> Verification:
+        with new_workers().started([examined], FOR_PROOFS) as workers:
+            result = prove(workers, examined, start, sides, aim, memory, seed)
+        workers.report_book()
+        return result
+
+    if is_group(player):
+        result = Verification(str(player), start, aim.name, _seats(sides))
+        result.players = examine_group(player, start.game, move_timeout, examine)
+        result.verdict = worst_verdict(result.players)
+        result.positions = sum(row["positions"] for row in result.players)
+    else:
+        result = examine(load_player(player, [start.game], move_timeout))
+    if table:
+        write_rows(table, result.players or [row_of(result.player, result)])
     return result
+
+
+def _seats(sides: list[int]) -> list[str]:
+    return [SEATS[side] for side in sorted(sides)]
 
 
 def sides_of(seat: str) -> list[int]:
@@ -84,9 +111,7 @@ def prove(
     memory: int,
     seed: int = 0,
 ) -> Verification:
-    if start.winner:
-        raise ArenaError(f"the game {start.cells} is over: give a position with moves left")
-    result = Verification(str(player), start, goal.name, [SEATS[side] for side in sorted(sides)])
+    result = Verification(str(player), start, goal.name, _seats(sides))
     winner = None if goal.criterion.needs_solver else perfect_winner(start)
     lost = [side for side in sides if goal.is_failed_by(winner, side)]
     share = memory // min(workers.jobs, len(lost or sides))

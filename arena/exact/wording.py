@@ -1,5 +1,6 @@
 """Exact answers and verdicts, as sentences and boards."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,10 @@ from arena.exact.goals import GOALS, Blunder
 from arena.exact.oracle import Cause, Loss
 from arena.game.board import Game
 from arena.game.position import Position, finished_cells, replay
+from arena.notices import one_line
 
 if TYPE_CHECKING:
+    from arena.exact.groups import Row
     from arena.exact.solve import MoveValue, Solution
     from arena.exact.verify import Verification
 
@@ -60,6 +63,27 @@ def describe_verification(result: "Verification") -> Iterator[Block]:
         yield f"refuted: {result.player} {fails} as {result.seat} {where}."
     yield from describe_refutation(result)
     yield from result.notes
+
+
+def describe_group(result: "Verification") -> Iterator[Block]:
+    game, rows = result.start.game, result.players
+    counts = Counter(row["verdict"] for row in rows)
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+    yield f"{result.verdict}: of {counted(len(rows), 'player')} on {game}, {tally}."
+    yield Table(
+        ["player", "verdict", "seat", "losing game", "fault"], [_cells(game, r) for r in rows]
+    )
+    for row in rows:
+        if row["verdict"] != "proved" and (why := row["fault"] or row["note"]):
+            yield f"{one_line(row['player'])}: {why}"
+
+
+def _cells(game: Game, row: "Row") -> list[str]:
+    worst = row["blunder"].ply if row["blunder"] else None
+    moves = enumerate(row["moves"] or (), 1)
+    played = " ".join(game.cell_name(cell) + "??" * (ply == worst) for ply, cell in moves)
+    reason = (row["fault"] or "").partition(":")[0]
+    return [row["player"], row["verdict"], row["seat"] or "", played, reason]
 
 
 def _how_it_forfeits(fault: str) -> str:

@@ -2,13 +2,6 @@
 
 import math
 
-from arena.notices import printable
-
-
-def one_line(text: object) -> str:
-    """A user's text, with nothing in it that could move the cursor or break a row."""
-    return printable(str(text)).replace("\n", "\\n").replace("\t", "\\t")
-
 
 def clipped(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"

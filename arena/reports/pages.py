@@ -15,7 +15,7 @@ from arena.analysis.examples import Sample
 from arena.analysis.summary import BoardSummary, Summary
 from arena.errors import counted
 from arena.exact.oracle import Loss
-from arena.notices import printable
+from arena.notices import for_spreadsheet, printable
 from arena.reports import figures, plots
 from arena.reports.charts import Axis
 from arena.reports.viewer import Viewer, refutation_viewer, sample_viewer
@@ -82,10 +82,8 @@ def tuning_report(
 
 
 def standings_csv(summary: Summary) -> str:
-    """`summary.standings`. A name that a spreadsheet would run as a formula gets a leading '."""
     table = summary.standings
-    names = map(figures.one_line, table["player"])
-    table["player"] = [f"'{name}" if name.startswith(tuple("=+-@")) else name for name in names]
+    table["player"] = list(map(for_spreadsheet, table["player"]))
     return table.to_csv(index=False, lineterminator="\n")
 
 

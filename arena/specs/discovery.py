@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.bots import program
 from arena.bots.functions import step as functions
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Unreadable
 from arena.players.exports import Exports, bundled
 from arena.players.parameters import Tunable
 from arena.players.player import Definition, write_call
@@ -61,7 +61,7 @@ def only_player(source: Source, found: Exports) -> Definition:
         names = ", ".join(definition.name for definition in players)
         advice = f"put @strategy on its function, or name it, as in {source.path.name}:NAME"
         problem = f"several ({names})" if players else f"none: {advice}"
-        raise ArenaError(f"{source.path.name} should define one strategy, but has {problem}")
+        raise Unreadable(f"{source.path.name} should define one strategy, but has {problem}")
     return players[0]
 
 

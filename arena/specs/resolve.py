@@ -72,6 +72,9 @@ class Resolver:
         self.load: Loader = cache(load)
         self._settle, self._base, self._depth = settle, base, depth
 
+    def within(self, base: Path) -> "Resolver":
+        return Resolver(self.load, self._settle, base)
+
     def player(self, spec: Spec) -> Player:
         players = self.players(spec)
         if len(players) > 1:
@@ -86,7 +89,7 @@ class Resolver:
             return [spec]
         if isinstance(spec, Written):
             with _written_in(spec.place):
-                return Resolver(self.load, self._settle, spec.base).players(spec.text)
+                return self.within(spec.base).players(spec.text)
         if isinstance(spec, str | Path):
             return [self._chain(chain) for chain in parse(str(spec))]
         advice = "put @arena.strategy on it" if callable(spec) else "give a spec such as 'medium'"
@@ -221,6 +224,8 @@ class Resolver:
 
     def _locate(self, file: str) -> Path:
         path = locate(self._base, file)
+        if re.search("[*?]", file) and not is_file(path):
+            raise ArenaError(f"{file} is a pattern: only run and verify take one, as a whole spec")
         if re.search("[+(=]", file) and not is_file(path):
             raise ArenaError(f'there is no file {shorten(file)}: in a spec, put a path in "quotes"')
         return path

@@ -30,6 +30,7 @@ _TOKEN = re.compile(
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _BARE_PATH = re.compile(r"(?![\"'“‘]).*\.(toml|(py|[cm]?js)(:\w+)?)", re.IGNORECASE)
 _BARE_CALL = re.compile(r"([^\"'“‘()+]+\.(?:py|[cm]?js):\w+)(\(.*\))", re.DOTALL)
+_QUOTED_PATH = re.compile(r"""(function\s*\(\s*)?["'“‘](.*?)["'”’](\s*(?:[(),].*)?)""", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,17 @@ def parse(spec: str) -> list[Chain]:
 
 def is_bare_path(spec: str) -> bool:
     return bool(_BARE_PATH.fullmatch(spec.strip()))
+
+
+def split_at_path(spec: str) -> tuple[str, str, str]:
+    """The path of a spec that is one file's player, and the text around it. Or else no path."""
+    if is_bare_path(spec):
+        return "", spec, ""
+    if bare := _BARE_CALL.fullmatch(spec):
+        return "", bare[1], bare[2]
+    if (quoted := _QUOTED_PATH.fullmatch(spec)) and is_bare_path(quoted[2]):
+        return quoted[1] or "", quoted[2], quoted[3]
+    return spec, "", ""
 
 
 class _Parser:

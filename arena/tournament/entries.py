@@ -7,21 +7,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from arena.errors import ArenaError, RunFailed, shorten
-from arena.files import is_file, is_folder, locate
+from arena.errors import ArenaError, Unreadable, shorten
+from arena.files import is_file
 from arena.notices import notice, printable
-from arena.players.engines import Contestant, Forfeit
+from arena.players.engines import Contestant
 from arena.players.player import Player, Term, as_typed, by_name
 from arena.players.steps.minimax import last_minimax, utility_of
 from arena.plugins.code import Source
-from arena.specs.discovery import is_reserved, only_player, python_files
+from arena.specs.groups import MAX_PLAYERS, is_group, is_pattern, members, path_of
 from arena.specs.resolve import Resolver, Spec, Written
 from arena.specs.saved import fingerprints
 from arena.specs.syntax import is_bare_path
 from arena.store.unloaded import UNLOADED
-from arena.workers.loading import KilledLoading
+from arena.workers.loading import forfeit_for
 
-MAX_PLAYERS = 256
 MAX_NAME = 200
 
 Players = Spec | Iterable[Spec] | Mapping[str, Spec]
@@ -60,7 +59,7 @@ def _wherever_kept(term: Term) -> Term | None:
 
 
 def enter(players: Players, resolver: Resolver) -> list[Entry]:
-    """Specs, `NAME=SPEC`s, grids and folders, or a dict of specs by name."""
+    """Specs, `NAME=SPEC`s, grids, folders and patterns, or a dict of specs by name."""
     named: Iterable[tuple[str | None, Any]]
     if isinstance(players, Mapping):
         named = ((_check_name(name), spec) for name, spec in players.items())
@@ -100,48 +99,32 @@ def _check_name(name: object) -> str:
 
 def _split_name(spec: Any) -> tuple[str | None, Any]:
     found = _NAMED.fullmatch(str(spec)) if isinstance(spec, str | Written) else None
-    if not found or (is_bare_path(str(spec)) and is_file(_path(spec))):
+    if not found or (is_bare_path(str(spec)) and is_file(path_of(spec))):
         return None, spec
     rest = found[2].strip()
     return _check_name(found[1]), replace(spec, text=rest) if isinstance(spec, Written) else rest
 
 
-def _path(spec: str | Path | Written) -> Path:
-    return locate(spec.base if isinstance(spec, Written) else Path(), str(spec).strip())
-
-
 def _entries(name: str | None, spec: Any, resolver: Resolver) -> Iterator[Entry]:
     spec = spec.as_posix() if isinstance(spec, Path) else spec  # one name on every system
-    text = str(spec).strip() if isinstance(spec, str | Written) else ""
-    if text and not is_reserved(text) and is_folder(_path(spec)):
-        entries = list(_folder(_path(spec), resolver))
+    if is_group(spec):
+        entries = list(_group(spec, resolver))
     else:
         entries = [Entry(normal_name(p.write(as_typed)), p) for p in resolver.players(spec)]
-        if is_bare_path(text):
-            entries = [replace(entries[0], name=normal_name(text))]
+        if isinstance(spec, str | Written) and is_bare_path(str(spec)):
+            entries = [replace(entries[0], name=normal_name(str(spec)))]
     for entry in entries:
         label = name if len(entries) == 1 else f"{name}: {entry.name}"
         yield replace(entry, name=label) if name and label else entry
 
 
-def _folder(folder: Path, resolver: Resolver) -> Iterator[Entry]:
-    paths = python_files(folder)
-    if not 0 < len(paths) <= MAX_PLAYERS:
-        raise ArenaError(f"{folder} has {len(paths)} .py files: it needs 1 to {MAX_PLAYERS}")
-    used = {*paths, folder / "__pycache__"}
-    for path in paths:
-        name, source = normal_name(path.stem), None
-        try:
-            source = Source.read(path)
-            tops = {helper.name.partition(".")[0] for helper in source.helpers}
-            used |= {folder / f"{top}{suffix}" for top in tops for suffix in ("", ".py")}
-            yield Entry(name, resolver.player(only_player(source, resolver.load(source))))
-        except RunFailed:
-            raise  # no fault of the file
-        except ArenaError as error:
-            notice(f"{name} forfeits its games: {error}")
-            reason = error.reason if isinstance(error, KilledLoading) else "error"
-            yield Entry(name, Forfeit(reason, printable(str(error))), source)
-    if others := sorted(path.name for path in set(folder.glob("[!.]*")) - used):
-        rule = "a player is a .py file whose name does not start with _"
-        notice(f"Not entered from {folder}, as {rule}: {', '.join(others)[:1000]}")
+def _group(spec: Spec, resolver: Resolver) -> Iterator[Entry]:
+    for member in members(spec, resolver):
+        name, player = normal_name(member.name), member.player
+        if isinstance(player, Player):
+            yield Entry(name, player)
+        elif isinstance(player, Unreadable) and is_pattern(spec):
+            notice(f"{name} is not entered: {player}")
+        else:
+            notice(f"{name} forfeits its games: {player}")
+            yield Entry(name, forfeit_for(player), member.source)

@@ -14,6 +14,7 @@ from arena.files import as_path
 from arena.specs.resolve import Spec
 from arena.store.folders import folders_of, with_folders
 from arena.store.manifest import RESULTS, claim, folder_name, write_manifest
+from arena.system import join_command
 from arena.tournament.entries import Entry, Players, playing
 from arena.tournament.schedule import Boards, read_boards
 from arena.tuning.goals import GOALS
@@ -105,4 +106,6 @@ def _run(goal: Goal, limit: int, folder: Path | None, identity: dict[str, Any]) 
         if folder:
             save(folder, manifest, result, goal)
     result.out = folder
+    best_spec = str(folder / "best.toml") if folder else result.player
+    result.export = join_command(goal.export_command(best_spec))
     return result

@@ -8,6 +8,8 @@ from arena.bots.functions import javascript, step as functions
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, Unreadable, positive
 from arena.game.board import Game
+from arena.notices import printable
+from arena.players.engines import Forfeit
 from arena.players.exports import Exports, exports
 from arena.players.player import Player, Term
 from arena.plugins.answers import PYTHON_GUARD, STARTS_A_GAME
@@ -65,6 +67,12 @@ class KilledLoading(ArenaError):
         advice = f". Perhaps {STARTS_A_GAME}: {guard}. If it is only slow, raise --move-timeout"
         advice *= killed.fault.stalled
         super().__init__(f"{file} fails to load: it {problem} while it was imported{advice}")
+
+
+def forfeit_for(error: ArenaError) -> Forfeit:
+    """What stands in for a file that failed to load."""
+    reason = error.reason if isinstance(error, KilledLoading) else "error"
+    return Forfeit(reason, printable(str(error)))
 
 
 def _exports(watch: Watch, source: Source) -> Exports:

@@ -1,5 +1,6 @@
 """The commands that give exact answers."""
 
+from pathlib import Path
 from typing import Annotated
 
 import arena
@@ -9,7 +10,9 @@ from arena.cli.start import Start
 
 
 def verify(
-    player: o.Spec,
+    player: Annotated[
+        str, o.argument("SPEC", "A player, such as bot.py:minimax; or a folder or pattern of them.")
+    ],
     board: o.Board = "3x3",
     seat: Annotated[
         str | None, o.option("X|O|both", "The seats to examine. [both; X for win]")
@@ -26,6 +29,7 @@ def verify(
     memory_limit: o.MemoryLimit = None,
     move_timeout: o.MoveTimeout = None,
     book: o.Book = None,
+    out: Annotated[Path | None, o.option("DIR", "Write verdicts.csv in this folder.")] = None,
     as_json: o.Json = False,
 ) -> int:
     """Prove a player, or show the game that beats it."""
@@ -34,7 +38,13 @@ def verify(
     if seat:
         options["seat"] = start.typed(seat.upper())
     result = arena.verify(**options)
-    if as_json:
+    for row in result.players:
+        row |= {key: start.typed(row[key]) for key in ("seat", "note")}
+    if result.players and as_json:
+        print_json(result, "verdict positions players")
+    elif result.players:
+        terminal.show(result.blocks())
+    elif as_json:
         typed = {"seat": start.typed(result.seat), "notes": list(map(start.typed, result.notes))}
         print_json(result, "verdict positions seat moves blunder fault notes", **typed)
     else:

@@ -1,6 +1,7 @@
 """The commands that tune, list and play against players."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -55,6 +56,31 @@ def tune(
     else:
         terminal.show(result.blocks())
     return exit_status(result.verdict)
+
+
+def export(
+    player: o.Spec,
+    board: o.Board = "3x3",
+    to: Annotated[
+        str | None, o.option("LANGUAGE", "python, javascript, csharp, java or json.")
+    ] = None,
+    out: Annotated[Path | None, o.option("FILE", "What to write. [such as bot.js]")] = None,
+    goal: Annotated[
+        str | None, o.option("GOAL", "What to try to prove of it. [never-lose]", "--goal")
+    ] = None,
+    jobs: o.Jobs = None,
+    time_limit: Annotated[
+        float | None, o.option("SECONDS", "For a table, each seat's proof and the test. [30]")
+    ] = None,
+    move_timeout: o.MoveTimeout = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write a player as a file in your own language."""
+    result = arena.export(**o.given(locals()))
+    if as_json:
+        print_json(result, "path language kind verdicts tested notes")
+    else:
+        terminal.show(result.blocks())
 
 
 def list_players(move_timeout: o.MoveTimeout = None, as_json: o.Json = False) -> None:

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from arena.analysis.summary import BoardSummary, Summary
 from arena.errors import counted
-from arena.notices import printable
-from arena.reports.figures import clipped, one_line, percent, plus_minus, signed
+from arena.notices import one_line, printable
+from arena.reports.figures import clipped, percent, plus_minus, signed
 
 _GAP = "  "
 _RECORD = {"won": "wins", "drew": "draws", "lost": "losses"}

@@ -51,15 +51,15 @@ class Minimax(Step):
         """On a budget its depth varies, and may differ between a position and its mirror image."""
         if term.arguments.get("seconds"):
             return Trait.CANNOT_FAULT
-        return Trait.CANNOT_FAULT | Trait.REPEATABLE if _has_budget(term) else self.traits
+        return Trait.CANNOT_FAULT | Trait.REPEATABLE if has_budget(term) else self.traits
 
     def function_of(self, term: Term) -> str:
-        return "deepening.minimax" if _has_budget(term) else self.function
+        return "deepening.minimax" if has_budget(term) else self.function
 
     def check(self, term: Term, games: Sequence[Game]) -> None:
         if term.arguments.get("seconds"):
             notice(f"{term} {BY_THE_CLOCK}")
-        if _has_budget(term):
+        if has_budget(term):
             return
         prune, table = (term.arguments.get(name, True) for name in ("prune", "table"))
         for game in games:
@@ -115,7 +115,7 @@ def last_minimax(player: Player) -> Term | None:
     return next((t for t in reversed([*player.walk()]) if isinstance(t.definition, Minimax)), None)
 
 
-def _has_budget(search: Term) -> bool:
+def has_budget(search: Term) -> bool:
     return any(map(search.arguments.get, BUDGETS))
 
 

@@ -39,6 +39,7 @@ class Tuning(Displayed):
     # For score: the gain over the defaults against the pool, then against each opponent.
     gains: list[dict[str, Any]] = field(default_factory=list, repr=False)
     wins: float | None = None  # for most-wins: the chance of winning
+    export: str = field(default="", repr=False)  # the command
 
     def blocks(self) -> Iterator[Block]:
         yield from (f"{self.verdict}: {self.summary[0]}", *self.summary[1:])
@@ -52,6 +53,8 @@ class Tuning(Displayed):
             yield from ("", *self.advice)
         if self.out:
             yield from ("", f"Saved as {self.out / 'best.toml'}, which goes wherever a spec does.")
+        if self.export:
+            yield from ("To put it in your own game, in any of four languages:", Code(self.export))
 
 
 def _gain_row(gain: dict[str, Any]) -> list[str]:
@@ -106,6 +109,9 @@ class Goal(ABC):
     @abstractmethod
     def check_command(self, best: str, board: str, seat: str) -> list[str]:
         """The words of a command that checks the saved player."""
+
+    def export_command(self, best: str) -> list[str]:
+        return ["arena", "export", best, "-b", self.space.boards[0].name, "--to", "javascript"]
 
     def run(self) -> Tuning:
         players = [self.space.player, *playing(self.opponents).values()]

@@ -52,8 +52,14 @@ class Proof(Goal):
         return {}
 
     def check_command(self, best: str, board: str, seat: str) -> list[str]:
-        goal = [] if self.proves is goals.NEVER_LOSE else ["--goal", self.proves.name]
-        return ["verify", best, "-b", board, "--seat", seat, *goal]
+        return ["verify", best, "-b", board, "--seat", seat, *self._goal_option]
+
+    def export_command(self, best: str) -> list[str]:
+        return [*super().export_command(best), *self._goal_option]
+
+    @property
+    def _goal_option(self) -> list[str]:
+        return [] if self.proves is goals.NEVER_LOSE else ["--goal", self.proves.name]
 
     def search(self) -> None:
         """Only if a proof is possible."""

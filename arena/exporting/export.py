@@ -1,0 +1,197 @@
+"""Write a player as a file, say what is proved of it, and test the file against it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena import __version__
+from arena.display import Block, Displayed
+from arena.errors import ArenaError, Fault, RunFailed, Stopped, TooHard, counted, one_of, positive
+from arena.exact.goals import GOALS, Goal
+from arena.exact.verify import Verification, prove
+from arena.exact.walking import FOR_PROOFS, memory_bytes
+from arena.exporting.languages import Language, language_for
+from arena.exporting.recipe import Recipe, Strategy, recipe_for
+from arena.exporting.source import class_name, source_of
+from arena.exporting.tables import TooLarge, answers, with_tables
+from arena.exporting.trial import NotRun, positions_for, run_file
+from arena.files import as_path, disk_errors, is_folder, write_file
+from arena.game.board import Game
+from arena.game.position import SEATS
+from arena.notices import Progress, notice
+from arena.players.player import Player, as_typed
+from arena.specs.resolve import Spec
+from arena.workers.loading import load_player
+from arena.workers.pool import Workers
+from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
+
+T = TypeVar("T")
+
+SIGNATURE = "exported by arena"
+TEST_SECONDS = 10.0
+WHAT_EXPORTS = "A chain of win, block and minimax with a line utility needs no table"
+
+
+@dataclass
+class Export(Displayed):
+    path: Path
+    language: str
+    kind: str  # "search", or "table" if it holds one
+    verdicts: dict[str, str]  # by seat
+    tested: int = 0  # the positions in which the file was seen to answer as the player does
+    notes: list[str] = field(default_factory=list)
+
+    def blocks(self) -> Iterator[Block]:
+        yield f"Wrote {self.path}, as a {self.kind}."
+        yield from self.notes
+
+
+def export(
+    player: Spec,
+    board: Game | str = "3x3",
+    to: str | None = None,
+    out: str | Path | None = None,
+    *,
+    goal: str = "never-lose",
+    jobs: int | None = None,
+    time_limit: float = 30.0,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+) -> Export:
+    """Write `player` to the file `out`, in python, javascript, csharp, java or json.
+
+    The file's header says whether `goal` was proved in each seat. `time_limit` is for each of
+    those proofs, and for making a table.
+    """
+    game, aim = Game(board), GOALS[one_of("goal", goal, GOALS)]
+    path = None if out is None else as_path("out", out)
+    language = language_for(to, path)
+    _check_free(path := path or Path(language.default_file))
+    new_workers = partial(Workers, jobs, positive("time_limit", time_limit), move_timeout)
+    job = _Job(load_player(player, [game], move_timeout), game, new_workers)
+    recipe = job.recipe(prefers_table=language.name == "json")
+    proofs = [job.prove(side, aim) for side in (0, 1)]
+    claims = [_claim(proof, aim) for proof in proofs] + _coverage(recipe)
+    title = f"A tic-tac-toe player for the {game} board, {SIGNATURE} {__version__}."
+    header = [title, "", f"Player: {job.player.write(as_typed)}", *claims]
+    text = source_of(recipe, header, language, path)
+    verdicts = {seat: proof.verdict for seat, proof in zip(SEATS, proofs, strict=True)}
+    result = Export(
+        path, language.name, "table" if recipe.tables else "search", verdicts, 0, claims
+    )
+    if language.commands:
+        job.test(result, recipe, text, language, min(time_limit, TEST_SECONDS))
+    with disk_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_file(path, text)
+    return result
+
+
+def _check_free(path: Path) -> None:
+    if is_folder(path):
+        raise ArenaError(f"out is the file to write, but {path} is a folder")
+    with suppress(OSError), path.open("rb") as file:
+        if (start := file.read(200)) and SIGNATURE.encode() not in start:
+            raise ArenaError(f"{path} exists, and was not {SIGNATURE}: choose another --out")
+
+
+def _claim(proof: Verification, goal: Goal) -> str:
+    seat = f"Moving {'first' if proof.seats == ['X'] else 'second'}"
+    if proof.verdict == "proved":
+        return f"{seat}, it {goal.holds}: proved against every line of play."
+    if proof.verdict == "unknown":
+        return f"{seat}, nothing is known of it. {' '.join(proof.notes).partition('. ')[0]}"
+    moves = " ".join(map(proof.start.game.cell_name, proof.moves or ()))
+    return f"{seat}, it {goal.fails}{f', as in {moves}' * bool(moves)}."
+
+
+def _coverage(recipe: Recipe) -> list[str]:
+    own = "Its table has only the positions of games that it plays from the empty board."
+    return [] if recipe.is_whole else [own]
+
+
+@dataclass
+class _Job:
+    player: Player
+    game: Game
+    new_workers: Callable[[], Workers]
+
+    def recipe(self, prefers_table: bool) -> Recipe:
+        """Whoever reads JSON would have to write the search, so a table serves them better."""
+        try:
+            recipe = self._call(recipe_for, self.player, self.game)
+            if prefers_table and recipe.steps:
+                with suppress(TooLarge, Stopped):
+                    return self._filled(_all_tables(recipe))
+            return self._filled(recipe) if recipe.tables else recipe
+        except RunFailed:
+            raise
+        except Stopped:
+            problem = f"the time limit ran out before its table was made. {WHAT_EXPORTS}"
+        except (TooLarge, TooHard) as error:
+            problem = f"{error}. {WHAT_EXPORTS}"
+        except (Fault, Killed) as fault:
+            problem = f"it forfeits a game ({fault}). arena verify shows which"
+        except ArenaError as error:
+            problem = str(error)
+        raise ArenaError(f"{self.player.write(as_typed)} cannot be exported: {problem}")
+
+    def _filled(self, recipe: Recipe) -> Recipe:
+        recipe = self._call(with_tables, recipe)
+        for strategy in (each for each in recipe.tables if each.player.has_users_code):
+            again = self._call(answers, strategy.player, self.game, [*reversed(strategy.table)])
+            if cells := _first_difference(again, strategy.table):
+                raise ArenaError(f"asked again in {cells}, it chose otherwise, so it keeps state")
+        return recipe
+
+    def prove(self, side: int, goal: Goal) -> Verification:
+        with self.new_workers().started([self.player], FOR_PROOFS) as workers:
+            start = self.game.position()
+            return prove(workers, self.player, start, [side], goal, memory_bytes(None))
+
+    def test(
+        self, result: Export, recipe: Recipe, text: str, language: Language, seconds: float
+    ) -> None:
+        name = class_name(language, result.path)
+        suffix = result.path.suffix if result.path.suffix in language.suffixes else ""
+        names = {"class": name, "file": name + (suffix or Path(language.default_file).suffix)}
+        notice(f"Running the {language.title} against the player.")
+        try:
+            said = run_file(text, names, language, self.game, positions_for(recipe), seconds)
+            meant = self._call(answers, self.player, self.game, list(said[0]))
+        except (NotRun, Stopped) as why:
+            result.notes.append(f"The file was not tested: {str(why) or 'the time ran out'}.")
+            return
+        for table in said:
+            if cells := _first_difference(table, meant):
+                raise RunFailed(
+                    f"{result.path} is not written, as in {cells} it would choose {table[cells]}, "
+                    f"and the player chooses {meant[cells]}"
+                )
+        result.tested = len(meant)
+        where = f"in {counted(len(meant), 'position')}, whichever mark began"
+        result.notes.append(f"The file was run, and gave the player's own moves {where}.")
+
+    def _call(self, function: Callable[..., T], *arguments: Any) -> T:
+        """`function(engines, *arguments)`, in a new process if the player has users' code."""
+
+        def call(worker: Worker, task: None) -> T:
+            return worker.call(self.game, [self.player], function, *arguments)
+
+        bar = Progress("Asking the player", "positions")
+        with self.new_workers().started([self.player]) as workers, bar:
+            results = list(workers.map(call, [None], lambda: bar.show(workers.progress)))
+        if not results:
+            raise Stopped
+        return results[0]
+
+
+def _all_tables(recipe: Recipe) -> Recipe:
+    tables = {strategy: Strategy(strategy.player) for strategy in recipe.strategies}
+    return replace(recipe, seats=[[(p, tables[each]) for p, each in seat] for seat in recipe.seats])
+
+
+def _first_difference(one: dict[str, list[int]], other: dict[str, list[int]]) -> str | None:
+    return next((cells for cells in one if one[cells] != other[cells]), None)

@@ -1,0 +1,119 @@
+"""Ask a player about every position that an exported table needs."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+
+from arena.engine.engine import Engine
+from arena.errors import ArenaError, Fault
+from arena.exact.determinism.check import is_random, why_random
+from arena.exact.determinism.outcomes import open_for_walk
+from arena.exporting.recipe import Recipe, Strategy, Table
+from arena.game.board import Game
+from arena.game.position import Position
+from arena.players.engines import Engines
+from arena.players.player import Player
+from arena.plugins.chance import CHANCE
+
+MAX_WHOLE = 10_000  # positions, for a table of them all
+MAX_POSITIONS = 100_000
+MAX_CHARACTERS = 4_000_000  # a C# program can hold twice as many
+
+Ask = Callable[[Position], list[int]]
+
+
+class TooLarge(ArenaError):
+    def __init__(self, game: Game) -> None:
+        super().__init__(
+            f"on {game} its table would pass the limit of {MAX_POSITIONS:,} positions or "
+            f"{MAX_CHARACTERS:,} characters. Ending the player with `+ first` makes it smaller"
+        )
+
+
+def open_positions(game: Game) -> list[Position]:
+    """All that have a move left, or none if there are too many."""
+    with suppress(TooLarge):
+        return list(_reached(game, lambda position: position.moves, MAX_WHOLE))
+    return []
+
+
+def with_tables(engines: Engines, recipe: Recipe) -> Recipe:
+    """The tables have every position if they can, and else those of the player's own games."""
+    game, players = recipe.game, [strategy.player for strategy in recipe.strategies]
+    with _asking(engines, game, players) as asks:
+        ask = dict(zip(recipe.strategies, asks, strict=True))
+
+        def own_moves(position: Position) -> list[int]:
+            moves = {each: ask[each](position) for _, each in recipe.seats[position.ply % 2]}
+            for strategy in moves.keys() & recipe.tables:
+                strategy.table[position.cells] = moves[strategy]
+            return [cell for cells in moves.values() for cell in cells]
+
+        with suppress(Fault):  # it need not know a position that it never lets arise
+            if list(map(own_moves, open_positions(game))):
+                return recipe
+        recipe.is_whole = False
+        for strategy in recipe.tables:
+            strategy.table.clear()
+        _walk_own_games(recipe, own_moves)
+    return recipe
+
+
+def _walk_own_games(recipe: Recipe, own_moves: Ask) -> None:
+    game = recipe.game
+    # X's first k marks may be any cells that O has left, so a large board is refused at once.
+    if math.prod(range(game.size, 0, -2)[: game.k]) // math.factorial(game.k) > MAX_POSITIONS:
+        raise TooLarge(game)
+    room = MAX_POSITIONS
+    for side, seat in enumerate(recipe.seats):
+        if any(strategy in recipe.tables for _, strategy in seat):
+            room -= len(list(_reached(game, own_moves, room, side)))
+    if sum(_characters(strategy) for strategy in recipe.tables) > MAX_CHARACTERS:
+        raise TooLarge(game)
+
+
+def _characters(strategy: Strategy) -> int:
+    return sum(len(cells) + 4 * len(moves) for cells, moves in strategy.table.items())
+
+
+def _reached(game: Game, moves: Ask, most: int, side: int | None = None) -> Iterator[Position]:
+    """The open positions with `side` to move, if it plays these moves and its opponent any."""
+    level = [game.position()]
+    while level:
+        is_own, following = side in (None, level[0].ply % 2), dict[Position, None]()
+        if is_own:
+            most -= len(level)
+            yield from level
+        for position in level:
+            children = map(position.play, moves(position) if is_own else position.moves)
+            following |= dict.fromkeys(child for child in children if not child.winner)
+            if len(following) > most and (side is None or not is_own):
+                raise TooLarge(game)
+        level = list(following)
+
+
+def answers(engines: Engines, player: Player, game: Game, positions: Sequence[str]) -> Table:
+    with _asking(engines, game, [player]) as (ask,):
+        return {cells: ask(game.position(cells)) for cells in positions}
+
+
+@contextmanager
+def _asking(engines: Engines, game: Game, players: Sequence[Player]) -> Iterator[list[Ask]]:
+    """Each gives every move that its player might make, whatever it draws."""
+
+    def asker(engine: Engine) -> Ask:
+        def ask(position: Position) -> list[int]:
+            engines.watch.raise_if_stopped()
+            engines.watch.progress += 1
+            moves = engine.choose(position)
+            if CHANCE.use:
+                raise ArenaError(f"it is random ({CHANCE.use}), so no table can hold its moves")
+            return moves
+
+        return ask
+
+    for player in filter(is_random, players):
+        raise ArenaError(f"it {why_random(player)}, so no table can hold its moves")
+    CHANCE.seeds = {} if any(player.has_users_code for player in players) else None
+    with ExitStack() as stack:
+        yield [asker(stack.enter_context(open_for_walk(engines, game, p, 1))) for p in players]

@@ -1,0 +1,108 @@
+"""A spec that stands for many files: a folder, or a pattern such as class/*/bot.py:minimax."""
+
+import glob
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from arena.errors import ArenaError, RunFailed
+from arena.files import is_file, is_folder, locate
+from arena.notices import notice
+from arena.players.player import Player, quote
+from arena.plugins.code import Source
+from arena.specs.discovery import is_reserved, only_player, python_files
+from arena.specs.resolve import Resolver, Spec, Written
+from arena.specs.syntax import split_at_path
+
+MAX_PLAYERS = 256
+_PATTERN = re.compile(r"(?P<start>[^*?]*)(.*[*?])(?P<end>[^*?:]*)(?P<function>:\w+)?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Member:
+    """One file of a group. A bad one stops nobody else."""
+
+    name: str
+    player: Player | ArenaError
+    source: Source | None = None
+
+
+def is_group(spec: Spec) -> bool:
+    return is_pattern(spec) or bool(
+        (text := _text(spec)) and not is_reserved(text) and is_folder(path_of(spec))
+    )
+
+
+def is_pattern(spec: Spec) -> bool:
+    found = _PATTERN.fullmatch(split_at_path(_text(spec))[1])
+    return bool(found and not is_file(locate(_base(spec), "".join(found.groups()[:3]))))
+
+
+def members(spec: Spec, resolver: Resolver) -> Iterator[Member]:
+    return _matches(spec, resolver) if is_pattern(spec) else _folder(path_of(spec), resolver)
+
+
+def path_of(spec: Spec) -> Path:
+    return locate(_base(spec), _text(spec))
+
+
+def _text(spec: Spec) -> str:
+    return str(spec).strip() if isinstance(spec, str | Path | Written) else ""
+
+
+def _base(spec: Spec) -> Path:
+    return spec.base if isinstance(spec, Written) else Path()
+
+
+def _folder(folder: Path, resolver: Resolver) -> Iterator[Member]:
+    paths = python_files(folder)
+    if not 0 < len(paths) <= MAX_PLAYERS:
+        advice = f". Or give a pattern, such as {folder.as_posix()}/*/tictactoe.py:minimax"
+        advice *= not paths
+        raise ArenaError(
+            f"{folder} has {len(paths)} .py files: it needs 1 to {MAX_PLAYERS}{advice}"
+        )
+    used = {*paths, folder / "__pycache__"}
+    for path in paths:
+        source = None
+        try:
+            source = Source.read(path)
+            tops = {helper.name.partition(".")[0] for helper in source.helpers}
+            used |= {folder / f"{top}{suffix}" for top in tops for suffix in ("", ".py")}
+            yield Member(path.stem, resolver.player(only_player(source, resolver.load(source))))
+        except RunFailed:
+            raise  # no fault of the file
+        except ArenaError as error:
+            yield Member(path.stem, error, source)
+    if others := sorted(path.name for path in set(folder.glob("[!.]*")) - used):
+        rule = "a player is a .py file whose name does not start with _"
+        notice(f"Not entered from {folder}, as {rule}: {', '.join(others)[:1000]}")
+
+
+def _matches(spec: Spec, resolver: Resolver) -> Iterator[Member]:
+    before, pattern, after = split_at_path(_text(spec))
+    found = _PATTERN.fullmatch(Path(pattern.replace("\\", "/")).expanduser().as_posix())
+    assert found
+    start, _, end, function = found.groups("")
+    for file in _files("".join(found.groups()[:3]), _base(spec)):
+        name = file[len(start) : len(file) - len(end)] or file
+        text = before + quote(file + function) + after
+        try:
+            yield Member(name, resolver.within(_base(spec)).player(text))
+        except RunFailed:
+            raise
+        except ArenaError as error:
+            yield Member(name, error)
+
+
+def _files(pattern: str, base: Path) -> list[str]:
+    """Only * and ? are special. As in a folder, a name that starts with _ is a helper's."""
+    matches = map(Path, glob.iglob(pattern.replace("[", "[[]"), root_dir=base, recursive=True))  # noqa: PTH207
+    wanted = (p for p in matches if not p.name.startswith("_") or p.name == Path(pattern).name)
+    files = sorted(islice((p.as_posix() for p in wanted if is_file(base / p)), MAX_PLAYERS + 1))
+    if not 0 < len(files) <= MAX_PLAYERS:
+        problem = f"over {MAX_PLAYERS} files, which is the limit" if files else "no file"
+        raise ArenaError(f"the pattern {pattern} matches {problem}")
+    return files
