@@ -10,6 +10,7 @@ import doctest
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -26,11 +27,15 @@ RUNNABLE = [p for p in PAGES if {kind for kind, _ in BLOCKS[p]} & {"python", "py
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: str(page.relative_to(CHECKOUT)))
 def test_the_examples(page, cli):
     names = {"__name__": "__main__"}
+    for tool in ("node", "javac", "mcs"):
+        if re.search(f"{tool} [Bb]ot", page.read_text()) and not shutil.which(tool):
+            pytest.skip(f"{tool} is not installed")
+    shutil.copytree(CHECKOUT / "examples", "examples")
     if page.parent.name == "strategies":
         shutil.copytree(page.parent, "strategies")
     for kind, text in BLOCKS[page]:
-        if file := re.match(r"# (\S+\.(py|toml))\n", text):
-            Path(file[1]).parent.mkdir(exist_ok=True)
+        if file := re.match(r"(?:#|//) (\S+\.(py|toml|js|java|cs))\n", text):
+            Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(file[1]).write_text(text)
         elif kind == "python":
             exec(compile(text, page.name, "exec"), names)
@@ -38,12 +43,16 @@ def test_the_examples(page, cli):
             example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
             assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example).failed
         elif kind == "console":
-            for command, shown in re.findall(r"^\$ arena (.*)\n((?:(?!\$).*\n)*)", text, re.M):
-                result = cli(*shlex.split(command, comments=True))
+            for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$).*\n)*)", text, re.M):
+                tool, *words = shlex.split(command, comments=True)
+                if tool != "arena":
+                    subprocess.run([tool, *words], check=True)
+                    continue
+                result = cli(*words)
                 status = 1 if shown.startswith(("refuted:", "not-")) else 0
                 assert result.exit_code == status, result.output
                 for part in re.split(r"\n|\.\.\.(?=\s|$)", shown):
-                    assert part.strip() in result.stdout
+                    assert " ".join(part.split()) in " ".join(result.stdout.split())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CHECKOUT)))

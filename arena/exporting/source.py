@@ -15,6 +15,7 @@ from arena.exporting.recipe import WIN, Recipe, Search, Strategy, Table
 from arena.game.position import SEATS
 
 FORMAT = 1  # of the JSON
+TEMPLATES = Path(__file__).with_name("templates")
 WIDTH = 96
 MAX_LITERAL = 60_000  # characters, as Java allows a string 65,535
 # A class cannot have a keyword's name, or hide one that the file uses.
@@ -34,11 +35,8 @@ def source_of(recipe: Recipe, header: Sequence[str], language: Language, path: P
 def class_name(language: Language, path: Path) -> str:
     """The file's own name, where that can be a class's."""
     name = path.stem if language.name == "java" else path.stem[:1].upper() + path.stem[1:]
-    code = _environment().loader.get_source(_environment(), f"{language.name}.jinja")[0]  # type: ignore[union-attr]
-    taken = {
-        *_KEYWORDS.split(),
-        *re.findall(r"\b[A-Z]\w*|java", re.sub(r"(//|/\*| \* ).*", "", code)),
-    }
+    code = re.sub(r"(//|/\*| \* ).*", "", (TEMPLATES / f"{language.name}.jinja").read_text())
+    taken = {*_KEYWORDS.split(), *re.findall(r"\b[A-Z]\w*|java", code)}
     return name if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) and name not in taken else "Bot"
 
 
@@ -74,7 +72,7 @@ def _render(
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("arena.exporting"),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -20,6 +20,7 @@ from tests.exact.test_shortcuts import crowds  # noqa: F401
 from tests.tournament.same import assert_same_games
 
 PROGRAM = Path(__file__).parents[2] / "examples" / "medium.pl"
+FUNCTION = Path(__file__).parents[1] / "bots" / "samples" / "strings.py"
 ARGUMENTS = {
     "early": "(win, plies=4)",
     "seats": "(x=win, o=block)",
@@ -28,6 +29,7 @@ ARGUMENTS = {
     "mcts": "(simulations=30)",
     "prover": "(nodes=300)",
     "program": f"('perl {PROGRAM}')",
+    "function": f"('{FUNCTION}:respond', 'string', ['X', 'O', '-'], ['board'], answer='board')",
 }
 SPECS = {
     name: f"minimax(2, {name})" if definition.is_utility else name + ARGUMENTS.get(name, "")
@@ -42,7 +44,7 @@ def positions(board):
 
 
 def boards_for(spec):
-    return BOARDS[:1] if "program" in spec else BOARDS  # that example knows only 3x3
+    return BOARDS[:1] if spec.startswith(("program", "function")) else BOARDS  # they know only 3x3
 
 
 def engine(player, board):

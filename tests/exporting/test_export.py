@@ -1,0 +1,283 @@
+"""Exported files, compiled and run by these tests themselves."""
+
+import json
+import runpy
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import arena
+from arena.errors import RunFailed
+from arena.exporting import export as exporting
+from arena.players.engines import Engines
+from arena.players.player import quote
+from tests import naive
+
+# The file, what builds it, and what runs it.
+TOOLS = {
+    "python": ("bot.py", [], [sys.executable, "bot.py"]),
+    "javascript": ("bot.js", [], ["node", "bot.js"]),
+    "csharp": ("Bot.cs", ["mcs", "-warnaserror", "Bot.cs"], ["mono", "Bot.exe"]),
+    "java": ("Bot.java", ["javac", "-Xlint", "-Werror", "Bot.java"], ["java", "-cp", ".", "Bot"]),
+}
+LANGUAGES = [
+    pytest.param(name, marks=pytest.mark.skipif(not shutil.which((build or run)[0]), reason=name))
+    for name, (_, build, run) in TOOLS.items()
+]
+SWAP = str.maketrans("XO", "OX")
+LARGE = "mine=[999999999998, -999999999999, 1000000000000], theirs=[3, 999999999999, 999999999997]"
+# As X it searches, and as O it searches in another way or looks a move up.
+ON_3X3 = (
+    "seats(x=win + block + minimax(depth=3, utility=forks(mine=[7, 2], theirs=[1, 19], danger=5)),"
+    " o=mix(minimax(depth=4, hurry=False, utility=odd), block + corner + first))"
+)
+ON_LARGER = (
+    f"seats(x=minimax(depth=3, utility=lines({LARGE})),"
+    f" o=block + minimax(depth=2, utility=forks({LARGE}, danger=999999999999)))"
+)
+
+
+@pytest.fixture
+def untested(monkeypatch):
+    """For the tests that run the file themselves."""
+    monkeypatch.setattr(exporting._Job, "test", lambda *arguments: None)
+
+
+def built(spec, board, language, **options):
+    file, build, run = TOOLS[language]
+    arena.export(spec, board, language, file, **options)
+    if build:
+        subprocess.run(build, check=True)
+    return run
+
+
+def assert_same_moves(run, player, board, positions):
+    lines = [
+        f"{board} {each}"
+        for p in positions
+        for each in (p.cells, f"{p.cells} {p.to_move}", f"{p.cells} {p.to_move}".translate(SWAP))
+    ]
+    said = subprocess.run(run, input="\n".join(lines), capture_output=True, text=True, check=True)
+    with Engines().open(arena.Game(board), [arena.player(player)]) as engine:
+        meant = [" ".join(map(str, engine.choose(position))) for position in positions]
+    assert said.stdout.splitlines() == [moves for moves in meant for _ in range(3)]
+
+
+@cache
+def open_3x3():
+    found, level = [], {arena.Game("3x3").position()}
+    while level := {position for position in level if not position.winner}:
+        found += level
+        level = {position.play(cell) for position in level for cell in position.moves}
+    assert len(found) == 4520
+    return found
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_open_3x3_position_for_both_marks_and_either_starter(language, write, untested):
+    write("strategies/odd.py", "@line_utility\ndef odd(a, b): return (a * 7 + b * 3) % 5 - 1.5 * b")
+    assert_same_moves(built(ON_3X3, "3x3", language), ON_3X3, "3x3", open_3x3())
+
+
+@pytest.mark.parametrize("board", ["4x5", "5x5k4", "4x4x4"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_seeded_positions_with_large_weights(language, board, untested):
+    twin = naive.board(board)
+    positions = [twin.game.position(twin.random_position(seed, seed % 19)) for seed in range(76)]
+    run = built(ON_LARGER, board, language, time_limit=1)
+    assert_same_moves(run, ON_LARGER, board, [p for p in positions if not p.winner])
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_file_that_ships_is_proved_again(language, untested, monkeypatch):
+    monkeypatch.setattr("arena.exact.determinism.check.MOST_ROUNDS", 0)
+    for spec, board in (("minimax(depth=6)", "3x3"), ("minimax(depth=2) + first", "4x4")):
+        program = f"program({quote(' '.join(built(spec, board, language)))})"
+        assert arena.verify(program, board).verdict == "proved"
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_large_table_with_a_name_that_stays_text(language, write):
+    name = 'é */ \\u000a """ </script>\u2028\x85\r\nthrow 1; \\'
+    write("strategies/mine.py", "@strategy\ndef mine(pos, name): return pos.wins or pos.blocks")
+    result = arena.export(f"mine(name={quote(name)}) + centre + first", "4x4", language)
+    text = result.path.read_bytes().decode("ascii")
+    assert (result.kind, result.tested) == ("table", 10_000) and len(text) > 2**17
+    header = [line for line in text.splitlines() if "throw 1" in line or "*/ \\" in line]
+    assert header and all(line.startswith(("#", "//")) for line in header)
+    assert "</script" not in text and "only the positions of games that it plays" in text
+
+
+def test_the_header_says_what_was_proved_and_no_more():
+    result = arena.export("minimax(depth=3)", out="bot.py")
+    assert result.verdicts == {"X": "proved", "O": "refuted"} and result.tested == 4520
+    header = Path("bot.py").read_text()
+    assert "# Moving first, it never loses: proved" in header
+    assert "# Moving second, it can be beaten, as in b1 b2 a2 c3 a1 c1 a3." in header
+    arena.export("medium", out="bot.py")
+    assert "proved" not in Path("bot.py").read_text()
+    arena.export("minimax(depth=4)", "3x3x3", out="bot.json", goal="win", time_limit=1)
+    assert "Moving first, it always wins: proved" in Path("bot.json").read_text()
+
+
+def test_a_walk_that_is_cut_short_proves_nothing(time_runs_out_in):
+    time_runs_out_in("arena.exact.verify.examine_all")
+    result = arena.export("minimax(depth=6)", out="bot.json")
+    assert set(result.verdicts.values()) == {"unknown"}
+    assert "proved" not in result.path.read_text()
+
+
+def test_move_draws_as_the_arena_would():
+    arena.export("mix(win + block + centre, mix(first, random, p=0.5), p=0.6)", out="bot.py")
+    bot = runpy.run_path("bot.py")
+    bot["random"].seed(1)
+    drawn = Counter(bot["move"](".........", "O") for _ in range(9000))
+    expected = [9000 * ({0: 0.2, 4: 0.6}.get(cell, 0) + 0.2 / 9) for cell in range(9)]
+    assert all(abs(drawn[cell] - mean) < 4 * mean**0.5 for cell, mean in enumerate(expected))
+    assert bot["choices"]("XXXOO....", "O") == []
+    with pytest.raises(ValueError, match="expected 9"):
+        bot["choices"]("XO", "X")
+
+
+DRIVERS = {
+    "javascript": (
+        "Main.mjs",
+        'import { move } from "./bot.mjs";'
+        'for (let n = 0; n < 4000; n++) console.log(move("....O....", "X"));',
+        [["node", "Main.mjs"]],
+    ),
+    "csharp": (
+        "Game.cs",
+        "class Game { static void Main() { for (var n = 0; n < 4000; n++)"
+        " System.Console.WriteLine(Bot.Move(\"....O....\", 'X')); } }",
+        [["mcs", "-main:Game", "Game.cs", "Bot.cs"], ["mono", "Game.exe"]],
+    ),
+    "java": (
+        "Game.java",
+        "class Game { public static void main(String[] a) { for (int n = 0; n < 4000; n++)"
+        " System.out.println(Bot.move(\"....O....\", 'X')); } }",
+        [["javac", "Game.java", "Bot.java"], ["java", "-cp", ".", "Game"]],
+    ),
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_a_game_can_call_move(language, write, untested):
+    file, text, commands = DRIVERS[language]
+    out = "bot.mjs" if language == "javascript" else None
+    arena.export("mix(first, random, p=0.75)", to=language, out=out)
+    write(file, text)
+    said = [subprocess.run(command, capture_output=True, check=True) for command in commands]
+    drawn = Counter(map(int, said[-1].stdout.split()))
+    # These draws have no seed. The bounds are seven standard deviations wide.
+    assert set(drawn) == {0, 1, 2, 3, 5, 6, 7, 8} and abs(drawn[0] - 3125) < 185
+
+
+@pytest.mark.parametrize("out", ["my-bot.java", "List.java", "int.java", "Move.cs", "easy.mjs"])
+def test_any_file_name_will_do(out):
+    if not all(map(shutil.which, ("javac", "mcs", "node"))):
+        pytest.skip("a compiler is missing")
+    assert arena.export("medium", "2x2", out=f"new/{out}").tested == 17
+
+
+def test_json_has_a_table_where_one_fits_and_else_the_weights():
+    seats = json.loads(arena.export("minimax(depth=2)", to="json").path.read_text())["seats"]
+    assert seats["O"][0]["table"]["X...O...X"] == [1, 3, 5, 7]
+    assert len(seats["X"][0]["table"]) + len(seats["O"][0]["table"]) == 4520
+    found = json.loads(arena.export("win + minimax(2)", "4x4x4", "json").path.read_text())
+    win, search = found["seats"]["X"][0]["steps"]
+    assert (win, search["minimax"]["scores"][0]) == ("win", [0, -1, -10, -100])
+
+
+def test_a_table_holds_every_outcome_of_a_draw_and_only_what_is_needed(write):
+    write(
+        "mine.py",
+        """
+        import random
+
+        @strategy
+        def bot(pos):
+            assert pos.cells != "XX.OO...."  # it never begins with a1, and so never meets this
+            return random.choice([4, 8]) if pos.ply == 0 else pos.moves[-1]
+        """,
+    )
+    result = arena.export("mine.py:bot", out="bot.py")
+    assert runpy.run_path("bot.py")["choices"](".........", "X") == [4, 8]
+    assert 0 < result.tested < 4520
+
+
+@pytest.mark.parametrize(
+    ("spec", "board", "message"),
+    [
+        ("mcts", "3x3", "it is random, so no table"),
+        ("minimax(seconds=0.1)", "3x3", "it goes by the clock"),
+        ("rules", "4x4x4", "its table would pass the limit of 100,000 positions"),
+        ("corner", "4x4", "its table would pass the limit"),
+        ("bots.py:lucky", "3x3", "it is random"),
+        ("bots.py:counting", "3x3", "it keeps state"),
+        ("bots.py:failing", "3x3", "it forfeits a game"),
+    ],
+)
+def test_what_no_table_can_hold_is_refused(spec, board, message, write):
+    write(
+        "bots.py",
+        """
+        import itertools, random
+        calls = itertools.count()
+
+        @strategy
+        def lucky(pos): return pos.moves[int(random.random() * len(pos.moves))]
+
+        @strategy
+        def counting(pos): return pos.moves[next(calls) % len(pos.moves)]
+
+        @strategy
+        def failing(pos): return 4
+        """,
+    )
+    with pytest.raises(arena.ArenaError, match=f"cannot be exported: .*{message}"):
+        arena.export(spec, board, "python")
+    assert not Path("bot.py").exists()
+
+
+def test_nothing_of_the_users_is_overwritten_and_bad_options_are_named(write, cli):
+    mine = write("bot.py", "# a week's work").read_text()
+    for words, message in {
+        "--to python": "bot.py exists, and was not exported by arena",
+        "--to rust": "choose from python, javascript, csharp, java, json",
+        "--to java --out bot.js": "bot.js is no name for a Java file",
+        "--to js --out .": "is a folder",
+        "": "name a language",
+    }.items():
+        result = cli("export", "medium", *words.split())
+        assert result.exit_code == 2 and message in result.stderr
+    assert Path("bot.py").read_text() == mine
+
+
+def test_a_file_that_would_play_otherwise_is_not_written(monkeypatch):
+    source_of = exporting.source_of
+
+    def as_negamax(*arguments):
+        return source_of(*arguments).replace(" if side == ME else -self.utility(board)", "")
+
+    monkeypatch.setattr(exporting, "source_of", as_negamax)
+    with pytest.raises(RunFailed, match="would choose"):
+        arena.export("minimax(depth=1)", to="python")
+    assert not Path("bot.py").exists()
+
+
+def test_without_the_tools_it_says_that_nothing_was_run(monkeypatch, cli):
+    monkeypatch.setenv("PATH", "")
+    result = cli("export", "medium", "--to", "C#")
+    assert result.exit_code == 0 and "not tested: mcs is not installed" in result.stdout
+
+
+def test_tune_ends_with_an_export_command_that_works(cli):
+    words = cli("tune", "--out", "study").stdout.splitlines()[-1].split()
+    assert words[:3] == ["arena", "export", "study/best.toml"]
+    assert "Moving second, it never loses" in cli(*words[1:]).stdout
