@@ -72,7 +72,8 @@ class Candidates:
     def strangeness(self, question: Question) -> int:
         """Of two conventions that play equally well, the stranger one is not what was meant."""
         unmentioned = sum(not self._mentions(mark) for mark in question.marks)
-        return 4 * (question.me is not None) + unmentioned
+        unmentioned += "array" in question.board and "numpy" not in self.source
+        return 5 * (question.me is not None) + unmentioned
 
     def _questions(self, boards: Sequence[str], marks: Sequence[Any]) -> Iterator[Question]:
         boards = [board for board in boards if self.is_python or board not in PYTHON_BOARDS]

@@ -23,7 +23,7 @@ from arena.game.position import SEATS
 # Of processor time for one answer. A wrong convention may send a function round a loop for ever.
 QUICK_SECONDS, PATIENT_SECONDS = 0.1, 5.0
 GRACE_SECONDS = 10  # on top of the move timeout, so that a slow answer is not taken for a hang
-TOTAL_SECONDS = 60
+TOTAL_SECONDS = 120
 FIRST_PROBES = 8  # after which most conventions are dropped
 MISSES = 4  # answers that are no move, with none that is, before a question is given up
 LEGAL_SHARE = 0.75  # in one seat at least: a bot with a bug must still be read
@@ -98,7 +98,7 @@ class _Detector:
     def _try_within(self, seconds: float, questions: list[Question]) -> list[Question]:
         """Give those that were too slow, and those that were left out for being like them."""
         self._seconds, slow = seconds, list[Question]()
-        for question in questions:
+        for question in filter(self._could_be_chosen, questions):
             try:
                 if _empty_cells(question) in map(_empty_cells, slow):
                     raise TooSlow
@@ -107,6 +107,12 @@ class _Detector:
                 slow.append(question)
                 self._first_failure.setdefault(False, f"it gave no answer in {seconds:g} s")
         return slow
+
+    def _could_be_chosen(self, question: Question) -> bool:
+        """Not if a less strange one plays so well that nothing can be clearly better."""
+        strangeness, enough = self._candidates.strangeness, len(self._probes) - SIGMAS**2
+        best = (each.convention.question for each in self.readings if len(each.passed) > enough)
+        return all(strangeness(question) <= strangeness(each) for each in best)
 
     def _readings_with_side(self, question: Question) -> list[Reading]:
         """A function that plays for one mark whoever is to move is tried as each mark."""

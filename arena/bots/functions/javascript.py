@@ -72,14 +72,17 @@ class JavaScriptSubject:
         self, path: Path, name: str, game: Game, keywords: Mapping[str, Any], watch: Watch
     ) -> None:
         self.source, self._path, self._name, self._watch = read_text(path), path, name, watch
-        self.function = JavaScriptFunction(path, name, game, keywords, watch, "detection")
+        self._function = JavaScriptFunction(path, name, game, keywords, watch, "detection")
         self.reload()
         self.parameters = [name for name in self._required if name not in keywords]
+
+    def close(self) -> None:
+        self._function.process.stop()
 
     def reload(self) -> None:
         try:
             with self._watch.loading():
-                said = self.function.send({"reload": True})
+                said = self._function.send({"reload": True})
         except Fault as fault:
             raise ArenaError(f"{self._path.name} {fault}") from None
         if "functions" in said:
@@ -89,7 +92,7 @@ class JavaScriptSubject:
 
     def probe(self, question: Question, cells: str, seed: int, seconds: float) -> Reply:
         with self._watch.calling(GRACE_SECONDS):
-            return self.function.ask(question, cells, seed=seed, seconds=seconds)
+            return self._function.ask(question, cells, seed=seed, seconds=seconds)
 
 
 def _parse(line: str) -> Any:

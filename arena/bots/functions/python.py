@@ -2,11 +2,12 @@
 
 import ctypes
 import inspect
+import math
 import random
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,6 +73,10 @@ class PythonSubject:
         self.source = "\n".join([code.source.text, *(each.text for each in code.source.helpers)])
         self.reload()
         self.names, self.parameters = self._function.names, self._function.parameters
+        self._watchdog = Watchdog()
+
+    def close(self) -> None:
+        self._watchdog.close()
 
     def reload(self) -> None:
         name, file = self._code.name, self._code.path.name
@@ -86,7 +91,7 @@ class PythonSubject:
         self._function = PythonFunction(function, self._game, self._keywords)
 
     def probe(self, question: Question, cells: str, seed: int, seconds: float) -> Reply:
-        with self._watch.calling(GRACE_SECONDS), _seeded(seed), _interrupted_after(seconds):
+        with self._watch.calling(GRACE_SECONDS), _seeded(seed), self._watchdog.allowing(seconds):
             return self._function.ask(question, cells)
 
 
@@ -103,23 +108,29 @@ def _seeded(seed: int) -> Iterator[None]:
         np.random.set_state(numpy)
 
 
-@contextmanager
-def _interrupted_after(seconds: float) -> Iterator[None]:
-    """Raise TooSlow in this thread. A busy machine does not stretch processor time."""
-    thread, is_over = ctypes.c_ulong(threading.get_ident()), threading.Event()
-    deadline = time.process_time() + seconds
+class Watchdog:
+    """Raises TooSlow in the thread that made it. A busy machine does not stretch processor time."""
 
-    def watch() -> None:
-        while not is_over.wait(WATCHDOG_SECONDS):
-            if time.process_time() > deadline:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TooSlow))
-                return
+    def __init__(self) -> None:
+        self._watched, self._deadline = ctypes.c_ulong(threading.get_ident()), math.inf
+        self._lock, self._is_over = threading.Lock(), threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
 
-    watchdog = threading.Thread(target=watch, daemon=True)
-    watchdog.start()
-    try:
-        yield
-    finally:
-        is_over.set()
-        with suppress(TooSlow):  # it came just too late
-            watchdog.join()
+    def close(self) -> None:
+        self._is_over.set()
+
+    @contextmanager
+    def allowing(self, seconds: float) -> Iterator[None]:
+        self._deadline = time.process_time() + seconds
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._deadline = math.inf
+
+    def _watch(self) -> None:
+        while not self._is_over.wait(WATCHDOG_SECONDS):
+            with self._lock:
+                if time.process_time() > self._deadline:
+                    self._deadline, error = math.inf, ctypes.py_object(TooSlow)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(self._watched, error)

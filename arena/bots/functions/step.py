@@ -176,7 +176,7 @@ def settle(watch: Watch, term: Term, game: Game) -> Term:
             subject = PythonSubject(code, game, _keywords(term), watch)
         else:
             subject = JavaScriptSubject(*_place(term), game, _keywords(term), watch)
-            stack.callback(subject.function.process.stop)
+        stack.callback(subject.close)
         for key in _keywords(term).keys() - subject.names:
             advice = suggestion(key, [*subject.names, *CONVENTION])
             raise ArenaError(f"{target_of(term)[1]} has no parameter {key}: {advice}")
