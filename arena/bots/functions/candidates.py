@@ -71,9 +71,13 @@ class Candidates:
 
     def strangeness(self, question: Question) -> int:
         """Of two conventions that play equally well, the stranger one is not what was meant."""
-        unmentioned = sum(not self._mentions(mark) for mark in question.marks)
-        unmentioned += "array" in question.board and "numpy" not in self.source
-        return 5 * (question.me is not None) + unmentioned
+        roles = zip(map(self._roles, self.parameters), question.arguments, strict=False)
+        oddities = [
+            *(not self._mentions(mark) for mark in question.marks),
+            "array" in question.board and "numpy" not in self.source,
+            any(likely[0] == "mark" and role in _SIDES[1:] for likely, role in roles),
+        ]
+        return sum(oddities) + 2 * (question.marks in RARE_MARKS) + 6 * (question.me is not None)
 
     def _questions(self, boards: Sequence[str], marks: Sequence[Any]) -> Iterator[Question]:
         boards = [board for board in boards if self.is_python or board not in PYTHON_BOARDS]

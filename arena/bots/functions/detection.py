@@ -57,6 +57,10 @@ class Reading:
     moves: list[list[int]]  # for each probe; none if the answer was no legal move
     passed: set[int]  # the probes in which they were good
 
+    @property
+    def legal(self) -> int:
+        return sum(map(bool, self.moves))
+
     def is_clearly_better(self, other: "Reading") -> bool:
         better, worse = len(self.passed - other.passed), len(other.passed - self.passed)
         return better > 0 and better - worse >= SIGMAS * math.sqrt(better + worse)
@@ -135,7 +139,7 @@ class _Detector:
         return any(all(votes[seat, mark] > 0 for seat in SEATS) for mark in SEATS)
 
     def _readings(self, question: Question, asked: list[Probe]) -> list[Reading]:
-        """The ways to read the answers to a question that make legal moves of them."""
+        """The ways to read the answers to a question that make the most legal moves of them."""
         replies = list(self._replies(question, asked))
         samples = [reply.answer for reply in replies if reply][:FIRST_PROBES]
         found: list[Reading] = []
@@ -149,7 +153,8 @@ class _Detector:
                 found.append(Reading(convention, moves, passed))
         if samples and not found:
             self._first_failure.setdefault(True, f"it answered {describe(samples[0])}")
-        return found
+        most = max((reading.legal for reading in found), default=0)
+        return [reading for reading in found if reading.legal == most]
 
     def _replies(self, question: Question, asked: list[Probe]) -> Iterator[Reply | None]:
         faults = 0
@@ -202,12 +207,6 @@ def _empty_cells(question: Question) -> tuple[str, str]:
 
 
 def _is_mostly_legal(asked: list[Probe], moves: list[list[int]]) -> bool:
-    by_seat = [
-        [
-            bool(cells)
-            for probe, cells in zip(asked, moves, strict=True)
-            if probe.position.to_move == s
-        ]
-        for s in SEATS
-    ]
-    return any(legal and sum(legal) >= LEGAL_SHARE * len(legal) for legal in by_seat)
+    seats = [probe.position.to_move for probe in asked]
+    legal = Counter(seat for seat, cells in zip(seats, moves, strict=True) if cells)
+    return any(count >= LEGAL_SHARE * seats.count(seat) for seat, count in legal.items())

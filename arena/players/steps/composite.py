@@ -1,5 +1,6 @@
 """The steps that hold other players. Those bring their own traits."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from numbers import Real
@@ -14,12 +15,6 @@ from arena.players.steps import Step, takes_player
 DEFAULT_CHANCE = 0.8
 
 
-def _takes_step(name: str, value: Any) -> Player:
-    if (player := takes_player(name, value)).is_mixed:
-        raise ArenaError(f"{name} cannot be {player}: {MIX_IS_WHOLE}")
-    return player
-
-
 def _takes_chance(name: str, value: Any) -> Any:
     ends = (value.low, value.high) if isinstance(value, Tunable) else (value,)
     if not all(
@@ -30,6 +25,12 @@ def _takes_chance(name: str, value: Any) -> Any:
 
 
 class Early(Step):
+    def bind(self, values: tuple[Any, ...], arguments: Mapping[str, Any]) -> Term:
+        term = super().bind(values, arguments)
+        if (step := term.arguments["step"]).is_mixed:
+            raise ArenaError(f"early's step cannot be {step}: {MIX_IS_WHOLE}")
+        return term
+
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         plans, plies = term.arguments["step"].plan(seat), term.arguments["plies"]
         return [replace(plan, until=min(plan.until, plies)) for plan in plans]
@@ -40,7 +41,7 @@ early = Early(
     "A step during the first plies, then every move.",
     ORDINARY,
     parameters={
-        "step": Setting(_takes_step, required=True, positional=True),
+        "step": Setting(takes_player, required=True, positional=True),
         "plies": Setting(partial(whole_number, low=0), required=True),
     },
 )
