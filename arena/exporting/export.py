@@ -15,7 +15,7 @@ from arena.exact.verify import Verification, prove
 from arena.exact.walking import FOR_PROOFS, memory_bytes
 from arena.exporting.languages import Language, language_for
 from arena.exporting.recipe import Recipe, Strategy, recipe_for
-from arena.exporting.source import class_name, source_of
+from arena.exporting.source import class_name, is_module, source_of
 from arena.exporting.tables import TooLarge, answers, with_tables
 from arena.exporting.trial import NotRun, positions_for, run_file
 from arena.files import as_path, disk_errors, is_folder, write_file
@@ -155,8 +155,8 @@ class _Job:
         self, result: Export, recipe: Recipe, text: str, language: Language, seconds: float
     ) -> None:
         name = class_name(language, result.path)
-        suffix = result.path.suffix if result.path.suffix in language.suffixes else ""
-        names = {"class": name, "file": name + (suffix or Path(language.default_file).suffix)}
+        suffix = ".mjs" if is_module(result.path) else Path(language.default_file).suffix
+        names = {"class": name, "file": name + suffix}
         notice(f"Running the {language.title} against the player.")
         try:
             said = run_file(text, names, language, self.game, positions_for(recipe), seconds)

@@ -36,7 +36,7 @@ def language_for(to: str | None, out: Path | None) -> Language:
         raise ArenaError(f"name a language with --to: {', '.join(LANGUAGES)}")
     spelled = str(to).strip().lower().replace("c#", "cs")
     named = _BY_SUFFIX.get(f".{spelled}") if to else implied
-    named = named or LANGUAGES[one_of("to", to, LANGUAGES)]
+    named = named or LANGUAGES[one_of("--to", to, LANGUAGES)]
     if implied not in (None, named):
         raise ArenaError(f"{out} is no name for a {named.title} file: try {named.default_file}")
     return named

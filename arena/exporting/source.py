@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,16 @@ def class_name(language: Language, path: Path) -> str:
     return name if re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) and name not in taken else "Bot"
 
 
+def is_module(path: Path) -> bool:
+    """Whether Node takes a file for an ES module. For .js, the nearest package.json says."""
+    if path.suffix != ".js":
+        return path.suffix == ".mjs"
+    for folder in path.resolve().parents:
+        with suppress(OSError, ValueError, AttributeError):
+            return bool(json.loads((folder / "package.json").read_bytes()).get("type") == "module")
+    return False
+
+
 def _render(
     recipe: Recipe, header: Sequence[str], language: Language, path: Path, name: str
 ) -> str:
@@ -64,7 +75,7 @@ def _render(
             suffix=suffix,
             win=WIN,
             name=name,
-            path=path,
+            is_module=is_module(path),
         )
     )
 

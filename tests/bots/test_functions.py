@@ -134,19 +134,58 @@ def test_a_bot_that_can_be_read_in_two_ways_gets_a_message(write, cli):
     assert {reading_of(spec)[3] for spec in specs} == {"X", "O"}
 
 
-def test_a_bot_with_marks_of_its_own(write):
-    write(
-        "bot.py",
-        MEDIUM
-        + """
-    HUMAN = "H"
-    COMPUTER = "C"
-
-    def move(board):
-        return (completing(board, COMPUTER) or completing(board, HUMAN) or [board.index(" ")])[0]
-    """,
+def perfect_bot(me="'O'", them="'X'", empty="' '", parameters="", first_line="", top=""):
+    Path("bot.py").write_text(
+        f"from flat_search import best_cells\n{top}\n"
+        f"def move(board, {parameters}):\n    {first_line}\n"
+        f"    return best_cells(board, {me}, {them}, {empty})[0]\n",
+        "utf-8",
     )
-    assert arena.odds("bot.py:move", "random").x == arena.odds("medium + first", "random").x
+
+
+@pytest.mark.parametrize(
+    "marks", [("computer", "human", None), ("0", "X", " "), ("⭕", "❌", " "), ("2", "1", "0")]
+)
+def test_a_bot_with_marks_of_its_own(marks, samples):
+    perfect_bot(*map(repr, marks))
+    assert arena.verify("bot.py:move", seat="O").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("top", "message"),
+    [
+        ("from enum import Enum\nclass M(Enum): X, O = 1, 2", "members of an Enum"),
+        ("class M: X, O = 3, 5  # a line of 9 or 15 wins", "plays alike with any marks"),
+    ],
+)
+def test_a_bot_that_cannot_see_the_marks_is_not_blamed(top, message, samples):
+    perfect_bot("M.O", "M.X", None, top=top)
+    with pytest.raises(Unreadable, match=message):
+        arena.verify("bot.py:move", seat="O")
+
+
+def test_a_bot_that_ignores_the_mark_that_it_is_given_is_refuted(samples):
+    perfect_bot(parameters="player")
+    result = arena.verify("bot.py:move")
+    assert (result.verdict, result.seat) == ("refuted", "X")
+
+
+@pytest.mark.parametrize(
+    ("name", "weak_if"),
+    [
+        ("turn", "turn == 1"),
+        ("moves_made", "moves_made < 2"),
+        ("last_move", "last_move == 4"),
+        ("difficulty", "difficulty != 'hard'"),
+    ],
+)
+def test_a_parameter_that_the_probes_cannot_explain_is_asked_for(name, weak_if, samples):
+    perfect_bot(parameters=name, first_line=f"if {weak_if}: return board.index(' ')")
+    with pytest.raises(Unreadable, match=f"takes as {name}. Give it a value"):
+        arena.verify("bot.py:move", seat="O")
+    if name == "moves_made":
+        spec = "function('bot.py:move', arguments=['board', 'moves_made'])"
+        assert arena.verify(spec, seat="O").blunder["ply"] == 2
 
 
 def test_keywords_go_to_the_function_and_can_be_tuned(write, samples):

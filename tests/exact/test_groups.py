@@ -54,6 +54,11 @@ def test_a_run_enters_each_match_but_blames_nobody_for_being_unread(students, ca
     assert "dee is not entered" in capsys.readouterr().err
 
 
+def test_a_function_under_another_name_is_not_refuted():
+    hand_in("ann")
+    assert arena.verify("class/*/bot.py:reply").players[0]["verdict"] == "unread"
+
+
 def test_a_folder_and_the_status_of_its_worst(write, cli):
     write("bots/good.py", DECORATED.format("perfect"))
     write("bots/_helper.py", "")

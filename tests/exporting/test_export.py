@@ -281,3 +281,16 @@ def test_tune_ends_with_an_export_command_that_works(cli):
     words = cli("tune", "--out", "study").stdout.splitlines()[-1].split()
     assert words[:3] == ["arena", "export", "study/best.toml"]
     assert "Moving second, it never loses" in cli(*words[1:]).stdout
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
+def test_javascript_suits_a_page_and_a_package_of_modules(write):
+    for level in ("easy", "hard"):
+        arena.export("medium + first", out=f"{level}.js")
+    page = "+".join(f"fs.readFileSync('{level}.js')" for level in ("easy", "hard"))
+    own = "const move = 1, SIZE = 2; [Easy, Hard].map((bot) => bot.move('XX.O.....', 'O')).join()"
+    script = f'vm.runInNewContext({page} + "{own}")'
+    assert subprocess.check_output(["node", "-p", script], text=True) == "2,2\n"
+    write("game/package.json", '{"type": "module"}')
+    assert arena.export("minimax(depth=6)", out="game/src/bot.js").tested
+    assert arena.verify("program('node game/src/bot.js')", seat="O").verdict == "proved"

@@ -4,6 +4,7 @@ Its parameters' names and its source only narrow and order them. Its answers dec
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,22 +23,27 @@ USUAL_MARKS = (
 RARE_MARKS = (1, -1, None), (1, 2, None), (1, 0, None), (0, 1, None), (0, 1, -1), (1, 0, -1)
 MAX_ARGUMENT_LISTS = 48
 MAX_WORDS = 6  # of the source, that are tried as marks
+MAX_WORD_LENGTH = 12
 MAX_PARTS = 8  # of an answer
 
-DEPTH = r"depth|ply|plies|level"
+DEPTH = r"depth|^ply$|plies|^d$"
+LAST_MOVE = r"(last|prev|opp|human|player).*(?<!to)(?<!to_)move"
+PLAYER = r"player|mark|symbol|letter|side|colou?r|token|piece|^me$"
 _SIDES = "mark", "is_x", "is_o", "sign"
 _ROLES_BY_NAME: dict[str, tuple[Any, ...]] = {
+    LAST_MOVE: _SIDES,
     r"board|state|grid|cells$|squares|field|position|^pos$|^game$": ("board",),
     r"alpha": ("-inf",),
     r"beta": ("inf",),
     r"max|mini": ("is_x", "is_o", True, False),
     DEPTH: (0, "empty_cells"),
-    r"opp|enemy|rival|other|last|prev": ("opponent",),
-    r"player|mark|turn|symbol|letter|side|colou?r|token|piece": (*_SIDES, "opponent", True),
+    r"opp|enemy|rival|human|(other|last|prev).*(player|mark)": ("opponent",),
+    PLAYER: (*_SIDES, "opponent"),
     r"size|^n$": ("size", "empty_cells"),
     r"^[ab]$": ("board", "-inf", "inf"),
-    r"": ("board", *_SIDES, "opponent", True, 0, "empty_cells"),
+    r"": ("board", *_SIDES, "opponent"),
 }
+_LITERAL = re.compile(r""" "([^"\\\n]*)" | '([^'\\\n]*)' """, re.VERBOSE)
 
 
 @dataclass(frozen=True)
@@ -52,12 +58,41 @@ class Candidates:
 
     def rare(self, empties: Iterable[Any]) -> Iterator[Question]:
         """With other boards, or other marks. `empties` are known to be taken for empty cells."""
-        words = re.findall(r"""=\s*["']([^"'\s\\]{1,12})["']""", self.source)
-        words = [word for word in dict.fromkeys(words) if word not in BLANKS][:MAX_WORDS]
-        empties = list(dict.fromkeys(empties)) or [e for e in BLANKS if self._mentions(e)]
-        own = [(*pair, empty) for pair in permutations(words, 2) for empty in empties]
+        literals = Counter(double or single for double, single in _LITERAL.findall(self.source))
+        short = (word for word, _ in literals.most_common() if len(word) <= MAX_WORD_LENGTH)
+        words = [word for word in short if word not in BLANKS][:MAX_WORDS]
+        empties = list(dict.fromkeys(empties)) or [*filter(self._mentions, BLANKS), *words]
+        own = [(*pair, e) for pair in permutations(words, 2) for e in empties if e not in pair]
         yield from self._questions([b for b in BOARDS if b not in USUAL_BOARDS], USUAL_MARKS)
         yield from self._questions(USUAL_BOARDS, [*RARE_MARKS, *own])
+
+    @property
+    def likeliest(self) -> Question:
+        return next(self.usual(), Question("rows", ("X", "O", None), ("board",)))
+
+    @property
+    def may_have_one_side(self) -> bool:
+        """One that is told its mark and still plays for the other has a bug, which must show."""
+        is_told = any(_pattern(name) == PLAYER for name in self.parameters)
+        return not is_told and "me" not in self.given
+
+    @property
+    def has_enum(self) -> bool:
+        return bool(re.search(r"\((enum\.)?Enum\):|\bSymbol\(", self.source))
+
+    @property
+    def seeks_unknown_marks(self) -> bool:
+        """It looks for wins, but does not speak of X."""
+        has_x = self._mentions("X") or self._mentions("x")
+        return not has_x and bool(re.search("win(?!dow)|won", self.source, re.IGNORECASE))
+
+    def vague_in(self, question: Question) -> Iterator[tuple[int, str]]:
+        """The parameters that the function uses, and whose names do not say what they are."""
+        pairs = zip(self.parameters, question.arguments, strict=False)
+        for place, (name, role) in enumerate(() if "arguments" in self.given else pairs):
+            is_used = len(re.findall(rf"\b{re.escape(name)}\b", self.source)) > 1
+            if role != "board" and is_used and _pattern(name) in ("", LAST_MOVE):
+                yield place, name
 
     def answers(self, samples: Iterable[Any], dimensions: int) -> Iterator[tuple[str, Any]]:
         """Each form, of the whole answer and then of each part that some samples have."""
@@ -74,6 +109,7 @@ class Candidates:
         roles = zip(map(self._roles, self.parameters), question.arguments, strict=False)
         oddities = [
             *(not self._mentions(mark) for mark in question.marks),
+            question.marks[0] in ("O", "o"),  # as in a game that O begins
             "array" in question.board and "numpy" not in self.source,
             any(likely[0] == "mark" and role in _SIDES[1:] for likely, role in roles),
         ]
@@ -106,12 +142,11 @@ class Candidates:
         return list(self._or_given("arguments", islice(lists, MAX_ARGUMENT_LISTS)))
 
     def _roles(self, name: str) -> tuple[Any, ...]:
-        pattern = next(each for each in _ROLES_BY_NAME if re.search(each, name.lower()))
         if re.search(DEPTH, name.lower()):
             up, down = (re.search(rf"\b{re.escape(name)}\s*[{s}]\s*1\b", self.source) for s in "+-")
             is_limit = "max" in name.lower() or (down and not up)
             return ("empty_cells",) if is_limit else (0,) if up and not down else (0, "empty_cells")
-        return _ROLES_BY_NAME[pattern]
+        return _ROLES_BY_NAME[_pattern(name)]
 
     def _is_sensible(self, arguments: tuple[Any, ...]) -> bool:
         roles = [argument for argument in arguments if isinstance(argument, str)]
@@ -122,6 +157,10 @@ class Candidates:
     def _mentions(self, mark: Any) -> bool:
         is_text = isinstance(mark, str) and mark not in NUMBERED
         return not is_text or any(f"{quote}{mark}{quote}" in self.source for quote in "\"'`")
+
+
+def _pattern(name: str) -> str:
+    return next(each for each in _ROLES_BY_NAME if re.search(each, name.lower()))
 
 
 def _can_hold(board: str, marks: Sequence[Any]) -> bool:

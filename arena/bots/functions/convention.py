@@ -42,7 +42,10 @@ BOARDS: dict[str, Callable[[list[Any], Game], Any]] = {
     "position": lambda values, game: game.position(values),
 }
 PYTHON_BOARDS = "array", "flat_array", "tuple", "tuple_rows", "position"
-ROLES = "board", "mark", "opponent", "is_x", "is_o", "sign", "empty_cells", "size", "inf", "-inf"
+ROLES = (
+    *("board", "mark", "opponent", "is_x", "is_o", "sign"),
+    *("empty_cells", "moves_made", "size", "inf", "-inf"),
+)
 ANSWERS = (
     *("cell", "cell_from_1", "row_column", "column_row", "row_column_from_1", "cells"),
     *("board", "board_in_place"),
@@ -78,6 +81,7 @@ class Question:
             "is_o": side == 1,
             "sign": 1 - 2 * side,
             "empty_cells": cells.count("."),
+            "moves_made": len(cells) - cells.count("."),
             "size": game.shape[0],
             "inf": math.inf,
             "-inf": -math.inf,

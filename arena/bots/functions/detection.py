@@ -5,20 +5,18 @@ wins and takes the first empty cell. So those that fit are compared by how well 
 that plays clearly worse than another is ruled out, and the rest must play alike.
 """
 
-import math
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Protocol
 
 from arena.bots.functions.candidates import Candidates
 from arena.bots.functions.convention import Convention, Question, Reply, describe
-from arena.bots.functions.probes import Kind, Probe, probes
+from arena.bots.functions.probes import Probe, probes
+from arena.bots.functions.reading import Reading
 from arena.errors import Fault
 from arena.game.board import Game
-from arena.game.position import SEATS
 
 # Of processor time for one answer. A wrong convention may send a function round a loop for ever.
 QUICK_SECONDS, PATIENT_SECONDS = 0.1, 5.0
@@ -26,9 +24,7 @@ GRACE_SECONDS = 10  # on top of the move timeout, so that a slow answer is not t
 TOTAL_SECONDS = 120
 FIRST_PROBES = 8  # after which most conventions are dropped
 MISSES = 4  # answers that are no move, with none that is, before a question is given up
-LEGAL_SHARE = 0.75  # in one seat at least: a bot with a bug must still be read
-EXPERT_SHARE = 0.9  # of good moves, beyond which no rare convention is looked for
-SIGMAS = 2  # for the sign test
+_OTHER_SIDE = {"mark": "opponent", "is_x": "is_o", "sign": "is_o", "is_o": "is_x"}
 
 
 class TooSlow(BaseException):
@@ -43,6 +39,10 @@ class Unclear(Exception):
         self.why, self.conventions = why, conventions
 
 
+class UnknownParameter(Exception):
+    """The name of one whose meaning neither that name nor the answers give away."""
+
+
 class Subject(Protocol):
     def reload(self) -> None:
         """Start again with a new copy, whose caches hold nothing from another convention."""
@@ -51,23 +51,8 @@ class Subject(Protocol):
         """This may raise a Fault, or TooSlow."""
 
 
-@dataclass(frozen=True)
-class Reading:
-    convention: Convention
-    moves: list[list[int]]  # for each probe; none if the answer was no legal move
-    passed: set[int]  # the probes in which they were good
-
-    @property
-    def legal(self) -> int:
-        return sum(map(bool, self.moves))
-
-    def is_clearly_better(self, other: "Reading") -> bool:
-        better, worse = len(self.passed - other.passed), len(other.passed - self.passed)
-        return better > 0 and better - worse >= SIGMAS * math.sqrt(better + worse)
-
-
 def detect(subject: Subject, game: Game, candidates: Candidates) -> Convention:
-    """The function's convention, or else Unclear."""
+    """The function's convention, or else Unclear or UnknownParameter."""
     if len(probes(game)) < FIRST_PROBES:
         raise Unclear(f"{game} has too few positions that would tell conventions apart")
     detector = _Detector(subject, game, candidates)
@@ -87,7 +72,7 @@ class _Detector:
 
     @property
     def has_expert(self) -> bool:
-        return any(len(r.passed) >= EXPERT_SHARE * len(self._probes) for r in self.readings)
+        return any(reading.is_expert for reading in self.readings)
 
     def try_out(self, questions: Iterable[Question]) -> None:
         """A slow one may be right, unless others fit that show the empty cells differently."""
@@ -114,8 +99,8 @@ class _Detector:
 
     def _could_be_chosen(self, question: Question) -> bool:
         """Not if a less strange one plays so well that nothing can be clearly better."""
-        strangeness, enough = self._candidates.strangeness, len(self._probes) - SIGMAS**2
-        best = (each.convention.question for each in self.readings if len(each.passed) > enough)
+        strangeness = self._candidates.strangeness
+        best = (each.convention.question for each in self.readings if each.is_unsurpassable)
         return all(strangeness(question) <= strangeness(each) for each in best)
 
     def _readings_with_side(self, question: Question) -> list[Reading]:
@@ -124,19 +109,11 @@ class _Detector:
             return []
         self._subject.reload()
         readings = self._readings(question, self._probes)
-        if question.me is not None or not any(map(self._has_fixed_side, readings)):
+        is_free = question.me is None and self._candidates.may_have_one_side
+        if not (is_free and any(reading.has_fixed_side for reading in readings)):
             return readings
         sided = (replace(question, me=mark) for mark in question.marks[:2])
         return [reading for each in sided for reading in self._readings_with_side(each)]
-
-    def _has_fixed_side(self, reading: Reading) -> bool:
-        votes = Counter[tuple[str, str]]()  # by the seat, and the mark whose winning cell it took
-        for (position, kind, _), moves in zip(self._probes, reading.moves, strict=True):
-            if kind == Kind.WIN_OR_BLOCK:
-                mover, other = position.to_move, SEATS[1 - position.ply % 2]
-                for mark, cells in ((mover, position.wins), (other, position.blocks)):
-                    votes[mover, mark] += 1 if moves and set(moves) <= set(cells) else -1
-        return any(all(votes[seat, mark] > 0 for seat in SEATS) for mark in SEATS)
 
     def _readings(self, question: Question, asked: list[Probe]) -> list[Reading]:
         """The ways to read the answers to a question that make the most legal moves of them."""
@@ -148,11 +125,12 @@ class _Detector:
                 break  # the whole answer is a move, so its parts are not
             convention = Convention(question, form, at)
             moves = [self._read(convention, *pair) for pair in zip(asked, replies, strict=True)]
-            if _is_mostly_legal(asked, moves):
-                passed = {n for n, cells in enumerate(moves) if cells and asked[n].good >= {*cells}}
-                found.append(Reading(convention, moves, passed))
+            if (reading := Reading(convention, asked, moves)).is_mostly_legal:
+                found.append(reading)
         if samples and not found:
-            self._first_failure.setdefault(True, f"it answered {describe(samples[0])}")
+            cells = [probe.position.cells for probe, r in zip(asked, replies, strict=True) if r]
+            said = " and ".join(map("{} in {!r}".format, map(describe, samples[:2]), cells))
+            self._first_failure.setdefault(True, f"it answered {said}")
         most = max((reading.legal for reading in found), default=0)
         return [reading for reading in found if reading.legal == most]
 
@@ -177,6 +155,8 @@ class _Detector:
 
     def choice(self) -> Convention:
         if not self.readings:
+            for _, name in self._candidates.vague_in(self._candidates.likeliest):
+                raise UnknownParameter(name)
             failure = self._first_failure.get(True) or self._first_failure.get(False)
             raise Unclear(f"no convention fits it on {self._game}: {failure or 'none was left'}")
         best = max(self.readings, key=lambda reading: len(reading.passed))
@@ -185,28 +165,57 @@ class _Detector:
         first, *others = (
             r for r, s in zip(rivals, strangeness, strict=True) if s == min(strangeness)
         )
+        self._check_parameters(first)
+        if doubt := self._doubt_about_marks(first):
+            raise Unclear(doubt, [first.convention])
         other = next((other for other in others if other.moves != first.moves), None)
         if other and self._repeats(first):
             place = next(n for n, moves in enumerate(first.moves) if moves != other.moves[n])
             cells = self._probes[place].position.cells
-            why = f"it can be read in two ways, which play differently in {cells}"
+            why = f"it can be read in two ways, which play differently in {cells!r}"
             raise Unclear(why, [first.convention, other.convention])
         return first.convention
 
-    def _repeats(self, reading: Reading) -> bool:
-        """If it has a generator of its own, then a difference between conventions means nothing."""
+    def _check_parameters(self, reading: Reading) -> None:
+        """A vague one must be shown to say whose turn it is. The probes are all late, so they
+        cannot show what a count of moves or a level of difficulty does."""
+        question = reading.convention.question
+        for place, name in self._candidates.vague_in(question):
+            arguments = list(question.arguments)
+            arguments[place] = _OTHER_SIDE.get(arguments[place], "mark")
+            if not reading.plays_for_the_mover or any(
+                other.plays_for_the_mover
+                for other in self._afresh(replace(question, arguments=tuple(arguments)))
+            ):
+                raise UnknownParameter(name)
+
+    def _doubt_about_marks(self, reading: Reading) -> str | None:
+        """Shown marks that it does not know, even a perfect player plays badly."""
+        if reading.is_expert or "marks" in self._candidates.given:
+            return None
+        if self._candidates.has_enum:
+            return "it plays badly, and its marks may be members of an Enum, which it is not shown"
+        marks = set(reading.convention.question.marks[:2])
+        is_blind = any(
+            other.moves == reading.moves and marks.isdisjoint(other.convention.question.marks[:2])
+            for other in self.readings
+        )
+        if is_blind and self._candidates.seeks_unknown_marks:
+            return "it plays alike with any marks, so its own may be none that it was shown"
+        return None
+
+    def _afresh(self, question: Question) -> list[Reading]:
         self._seconds = PATIENT_SECONDS
         self._subject.reload()
         with suppress(TooSlow):
-            return reading in self._readings(reading.convention.question, self._probes)
-        return True
+            return self._readings(question, self._probes)
+        return []
+
+    def _repeats(self, reading: Reading) -> bool:
+        """If it has a generator of its own, then a difference between conventions means nothing."""
+        again = self._afresh(reading.convention.question)
+        return not again or reading in again
 
 
 def _empty_cells(question: Question) -> tuple[str, str]:
     return question.board, repr(question.marks[2])
-
-
-def _is_mostly_legal(asked: list[Probe], moves: list[list[int]]) -> bool:
-    seats = [probe.position.to_move for probe in asked]
-    legal = Counter(seat for seat, cells in zip(seats, moves, strict=True) if cells)
-    return any(count >= LEGAL_SHARE * seats.count(seat) for seat, count in legal.items())

@@ -11,7 +11,7 @@ from arena.bots.functions.convention import Question, Reply
 from arena.bots.functions.detection import GRACE_SECONDS, TooSlow
 from arena.bots.process import Process
 from arena.engine.watch import Watch
-from arena.errors import FAILS_TO_LOAD, ArenaError, Fault, shorten, suggestion
+from arena.errors import FAILS_TO_LOAD, ArenaError, Fault, Unreadable, shorten, suggestion
 from arena.files import read_text
 from arena.game.board import Game
 from arena.plugins.answers import MAX_DETAIL, STARTS_A_GAME
@@ -87,7 +87,7 @@ class JavaScriptSubject:
             raise ArenaError(f"{self._path.name} {fault}") from None
         if "functions" in said:
             advice = suggestion(self._name, said["functions"])
-            raise ArenaError(f"{self._path.name} has no function {self._name}: {advice}")
+            raise Unreadable(f"{self._path.name} has no function {self._name}: {advice}")
         self.names, self._required = said["names"], said["names"][: said["required"]]
 
     def probe(self, question: Question, cells: str, seed: int, seconds: float) -> Reply:

@@ -16,7 +16,7 @@ import numpy as np
 from arena.bots.functions.convention import Question, Reply
 from arena.bots.functions.detection import GRACE_SECONDS, TooSlow
 from arena.engine.watch import Watch
-from arena.errors import ArenaError, Fault, suggestion
+from arena.errors import ArenaError, Fault, Unreadable, suggestion
 from arena.game.board import Game
 from arena.notices import silenced
 from arena.plugins.answers import describe_error, describe_load_error
@@ -87,7 +87,7 @@ class PythonSubject:
             raise ArenaError(f"{file} fails to load: {describe_load_error(error)}") from None
         if not callable(function := getattr(module, name, None)) or isinstance(function, type):
             names = [key for key, value in vars(module).items() if inspect.isfunction(value)]
-            raise ArenaError(f"{file} has no function {name}: {suggestion(name, names)}")
+            raise Unreadable(f"{file} has no function {name}: {suggestion(name, names)}")
         self._function = PythonFunction(function, self._game, self._keywords)
 
     def probe(self, question: Question, cells: str, seed: int, seconds: float) -> Reply:

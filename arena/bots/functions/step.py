@@ -11,15 +11,8 @@ from typing import Any
 from arena.bots import Bot, folder_of
 from arena.bots.functions import javascript
 from arena.bots.functions.candidates import DEPTH, Candidates
-from arena.bots.functions.convention import (
-    ANSWERS,
-    BOARDS,
-    PYTHON_BOARDS,
-    ROLES,
-    Convention,
-    Question,
-)
-from arena.bots.functions.detection import Unclear, detect
+from arena.bots.functions.convention import ANSWERS, BOARDS, PYTHON_BOARDS, ROLES, Convention
+from arena.bots.functions.detection import Unclear, UnknownParameter, detect
 from arena.bots.functions.javascript import JavaScriptFunction, JavaScriptSubject
 from arena.bots.functions.python import PlainCode, PythonFunction, PythonSubject
 from arena.engine.plan import PythonStep, StepPlan
@@ -37,7 +30,6 @@ SUFFIXES = ".py", *javascript.SUFFIXES
 CONVENTION = "board", "marks", "arguments", "me", "answer", "at"
 NEEDED = "board", "marks", "arguments", "answer"
 MOST_CELLS_SEARCHED_WHOLE = 12
-_EXAMPLE = Convention(Question("rows", ("X", "O", None), ("board", "mark")), "row_column")
 
 # Gives a term its whole convention.
 Settle = Callable[[Term], Term]
@@ -190,9 +182,13 @@ def _detected(term: Term, subject: PythonSubject | JavaScriptSubject, game: Game
     candidates = Candidates(subject.parameters, subject.source, is_python(term), term.arguments)
     try:
         convention = detect(subject, game, candidates)
+    except UnknownParameter as what:
+        advice = f"Give it a value, as in {target}({what}=...), or say what it is in `arguments`"
+        raise Unreadable(f"arena cannot tell what {target} takes as {what}. {advice}") from None
     except Unclear as unclear:
-        specs = "".join(f"\n  {_with(term, each)}" for each in unclear.conventions or [_EXAMPLE])
-        advice = "Give the one that is meant:" if unclear.conventions else "Spell it out, as in:"
+        nearest = unclear.conventions or [Convention(candidates.likeliest, "cell")]
+        specs = "".join(f"\n  {_with(term, each)}" for each in nearest)
+        advice = "Give the one that is meant:" if nearest[1:] else "Spell it out, as in:"
         raise Unreadable(f"{target} cannot be played: {unclear.why}. {advice}{specs}") from None
     for name, role in zip(subject.parameters, convention.question.arguments, strict=False):
         is_depth = role == "empty_cells" and re.search(DEPTH, name.lower())

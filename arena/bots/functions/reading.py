@@ -1,0 +1,67 @@
+"""How a function plays the probes, if it is read by one convention."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from arena.bots.functions.convention import Convention
+from arena.bots.functions.probes import Kind, Probe
+from arena.game.position import SEATS
+
+LEGAL_SHARE = 0.75  # in one seat at least: a bot with a bug must still be read
+EXPERT_SHARE = 0.9  # of good moves
+SIGMAS = 2  # for the sign test
+
+
+@dataclass(frozen=True)
+class Reading:
+    convention: Convention
+    probes: list[Probe]
+    moves: list[list[int]]  # for each probe; none if the answer was no legal move
+
+    @cached_property
+    def passed(self) -> set[int]:
+        """The probes in which its moves were good."""
+        return {
+            n for n, cells in enumerate(self.moves) if cells and self.probes[n].good >= {*cells}
+        }
+
+    @property
+    def legal(self) -> int:
+        return sum(map(bool, self.moves))
+
+    @property
+    def is_mostly_legal(self) -> bool:
+        seats = [probe.position.to_move for probe in self.probes]
+        legal = Counter(seat for seat, cells in zip(seats, self.moves, strict=True) if cells)
+        return any(count >= LEGAL_SHARE * seats.count(seat) for seat, count in legal.items())
+
+    @property
+    def is_expert(self) -> bool:
+        return len(self.passed) >= EXPERT_SHARE * len(self.probes)
+
+    @property
+    def is_unsurpassable(self) -> bool:
+        return len(self.passed) > len(self.probes) - SIGMAS**2
+
+    def is_clearly_better(self, other: "Reading") -> bool:
+        better, worse = len(self.passed - other.passed), len(other.passed - self.passed)
+        return better > 0 and better - worse >= SIGMAS * math.sqrt(better + worse)
+
+    @property
+    def has_fixed_side(self) -> bool:
+        return any(all(self._plays_for(mark, seat) for seat in SEATS) for mark in SEATS)
+
+    @property
+    def plays_for_the_mover(self) -> bool:
+        return all(self._plays_for(seat, seat) for seat in SEATS)
+
+    def _plays_for(self, mark: str, seat: str) -> bool:
+        """Where both sides can complete a line, does it mostly take that mark's cell?"""
+        votes = 0
+        for (position, kind, _), moves in zip(self.probes, self.moves, strict=True):
+            if kind == Kind.WIN_OR_BLOCK and position.to_move == seat:
+                cells = position.wins if mark == seat else position.blocks
+                votes += 1 if moves and set(moves) <= set(cells) else -1
+        return votes > 0
