@@ -75,6 +75,7 @@ def _render(
             suffix=suffix,
             win=WIN,
             name=name,
+            path=path,
             is_module=is_module(path),
         )
     )

@@ -1,5 +1,6 @@
 """The commands for a newcomer."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -61,7 +62,7 @@ def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
 
     terminal.say("", "4. In 3D a draw is not enough: X is tuned until it wins every game.", "")
     cube = arena.tune(SHALLOW, "3x3x3", goal="win", seed=seed, jobs=jobs, out=folder / "tuning-3d")
-    terminal.show(cube.blocks())
+    terminal.show(replace(cube, export="").blocks())  # how to export has been said once
 
     terminal.print_location(folder)
     return max(exit_status(tuned.verdict), exit_status(cube.verdict))
