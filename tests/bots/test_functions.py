@@ -118,6 +118,12 @@ def test_a_bot_with_a_bug_in_one_seat_is_not_played_in_the_other_instead(samples
     assert "me=" not in result.player
 
 
+def test_a_bot_that_plays_worse_than_a_blind_one_is_still_shown_its_own_marks(samples):
+    edit("course.py", "max if player(board) == X else min", "min if player(board) == X else max")
+    edit("course.py", "def minimax(", 'WORD = "bad"\n\n\ndef minimax(')
+    assert reading_of("course.py:minimax") == READINGS["course.py:minimax"]
+
+
 def test_a_bot_that_can_be_read_in_two_ways_gets_a_message(write, cli):
     """It takes any cell that completes X's line: an X that only wins, or an O that only blocks."""
     write(

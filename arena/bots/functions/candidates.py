@@ -109,11 +109,11 @@ class Candidates:
         roles = zip(map(self._roles, self.parameters), question.arguments, strict=False)
         oddities = [
             *(not self._mentions(mark) for mark in question.marks),
-            question.marks[0] in ("O", "o"),  # as in a game that O begins
+            question.marks not in USUAL_MARKS,
             "array" in question.board and "numpy" not in self.source,
             any(likely[0] == "mark" and role in _SIDES[1:] for likely, role in roles),
         ]
-        return sum(oddities) + 2 * (question.marks in RARE_MARKS) + 6 * (question.me is not None)
+        return sum(oddities) + (question.marks in RARE_MARKS) + 6 * (question.me is not None)
 
     def _questions(self, boards: Sequence[str], marks: Sequence[Any]) -> Iterator[Question]:
         boards = [board for board in boards if self.is_python or board not in PYTHON_BOARDS]

@@ -159,8 +159,9 @@ class _Detector:
                 raise UnknownParameter(name)
             failure = self._first_failure.get(True) or self._first_failure.get(False)
             raise Unclear(f"no convention fits it on {self._game}: {failure or 'none was left'}")
-        best = max(self.readings, key=lambda reading: len(reading.passed))
-        rivals = [reading for reading in self.readings if not best.is_clearly_better(reading)]
+        readings = self._plausible()
+        best = max(readings, key=lambda reading: len(reading.passed))
+        rivals = [reading for reading in readings if not best.is_clearly_better(reading)]
         strangeness = [self._candidates.strangeness(r.convention.question) for r in rivals]
         first, *others = (
             r for r, s in zip(rivals, strangeness, strict=True) if s == min(strangeness)
@@ -175,6 +176,14 @@ class _Detector:
             why = f"it can be read in two ways, which play differently in {cells!r}"
             raise Unclear(why, [first.convention, other.convention])
         return first.convention
+
+    def _plausible(self) -> list[Reading]:
+        """A bot with a bug may play better when misread. So any but the least strange
+        convention counts only if the function shows some skill in it."""
+        questions = (replace(reading.convention.question, me=None) for reading in self.readings)
+        strangeness = list(map(self._candidates.strangeness, questions))
+        pairs = zip(self.readings, strangeness, strict=True)
+        return [reading for reading, s in pairs if s == min(strangeness) or reading.has_skill]
 
     def _check_parameters(self, reading: Reading) -> None:
         """A vague one must be shown to say whose turn it is. The probes are all late, so they

@@ -42,6 +42,13 @@ class Reading:
         return len(self.passed) >= EXPERT_SHARE * len(self.probes)
 
     @property
+    def has_skill(self) -> bool:
+        """Does it pass nearly all the probes of some kind?"""
+        asked = Counter(probe.kind for probe in self.probes)
+        passed = Counter(self.probes[n].kind for n in self.passed)
+        return any(passed[kind] >= EXPERT_SHARE * asked[kind] for kind in asked)
+
+    @property
     def is_unsurpassable(self) -> bool:
         return len(self.passed) > len(self.probes) - SIGMAS**2
 
