@@ -58,9 +58,7 @@ def _checked(answer: Any, game: Game, cells: str) -> list[int]:
     )
     for cell in answer if several else [answer]:
         if mistake := _mistake(cell, game, cells):
-            # A default repr holds an address, which would differ from run to run.
-            shown = re.sub(" at 0x[0-9a-f]+", "", _one_line(shorten, answer))
-            raise Fault("illegal", f"answered {shown}: {mistake}")
+            raise Fault("illegal", f"answered {describe_answer(answer)}: {mistake}")
     return [int(cell) for cell in (answer if several else [answer])]
 
 
@@ -103,6 +101,11 @@ def _scaled_score(function: Any, values: dict[str, Any], modules: Modules, *inpu
             f"number within ±{limit:,}. The search finds wins by itself",
         )
     return round(scaled)
+
+
+def describe_answer(answer: Any) -> str:
+    """In one line, and without the address in a default repr, which differs from run to run."""
+    return re.sub(" at 0x[0-9a-fA-F]+", "", _one_line(shorten, answer))
 
 
 def describe_error(error: BaseException) -> str:

@@ -2,16 +2,16 @@
 
 import math
 import numbers
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.errors import Fault, shorten
+from arena.errors import Fault
 from arena.game.board import Game
 from arena.game.notation import SWAP_MARKS
+from arena.plugins.answers import describe_answer
 
 # An empty cell may hold its own number.
 NUMBERED: dict[Any, Callable[[int], Any]] = {
@@ -123,7 +123,7 @@ class Convention:
             problem = f"but {game.cell_name(taken[0])} is taken"
         else:
             return chosen
-        raise Fault("illegal", f"answered {describe(reply.answer)}, {problem}")
+        raise Fault("illegal", f"answered {describe_answer(reply.answer)}, {problem}")
 
     def _cells(self, game: Game, cells: str, reply: Reply) -> list[int]:
         move = reply.board if self.answer == "board_in_place" else _part(reply.answer, self.at)
@@ -139,11 +139,6 @@ class Convention:
             return [_number(move) - first]
         coordinates = [_number(each) - first for each in move]
         return [game.cell(*coordinates[:: -1 if self.answer == "column_row" else 1])]
-
-
-def describe(answer: Any) -> str:
-    """In one line, and without the address in a default repr, which differs from run to run."""
-    return re.sub(" at 0x[0-9a-fA-F]+", "", " ".join(shorten(answer).split()))
 
 
 def _part(answer: Any, at: Any) -> Any:

@@ -9,14 +9,16 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from typing import Protocol
 
 from arena.bots.functions.candidates import Candidates
-from arena.bots.functions.convention import Convention, Question, Reply, describe
+from arena.bots.functions.convention import Convention, Question, Reply
 from arena.bots.functions.probes import Probe, probes
 from arena.bots.functions.reading import Reading
 from arena.errors import Fault
 from arena.game.board import Game
+from arena.plugins.answers import describe_answer
 
 # Of processor time for one answer. A wrong convention may send a function round a loop for ever.
 QUICK_SECONDS, PATIENT_SECONDS = 0.1, 5.0
@@ -129,7 +131,7 @@ class _Detector:
                 found.append(reading)
         if samples and not found:
             cells = [probe.position.cells for probe, r in zip(asked, replies, strict=True) if r]
-            said = " and ".join(map("{} in {!r}".format, map(describe, samples[:2]), cells))
+            said = " and ".join(map("{} in {!r}".format, map(describe_answer, samples[:2]), cells))
             self._first_failure.setdefault(True, f"it answered {said}")
         most = max((reading.legal for reading in found), default=0)
         return [reading for reading in found if reading.legal == most]
@@ -162,9 +164,8 @@ class _Detector:
         readings = self._plausible()
         best = max(readings, key=lambda reading: len(reading.passed))
         rivals = [reading for reading in readings if not best.is_clearly_better(reading)]
-        strangeness = [self._candidates.strangeness(r.convention.question) for r in rivals]
-        first, *others = (
-            r for r, s in zip(rivals, strangeness, strict=True) if s == min(strangeness)
+        first, *others = compress(
+            rivals, self._are_likeliest(r.convention.question for r in rivals)
         )
         self._check_parameters(first)
         if doubt := self._doubt_about_marks(first):
@@ -181,9 +182,13 @@ class _Detector:
         """A bot with a bug may play better when misread. So any but the least strange
         convention counts only if the function shows some skill in it."""
         questions = (replace(reading.convention.question, me=None) for reading in self.readings)
+        pairs = zip(self.readings, self._are_likeliest(questions), strict=True)
+        return [reading for reading, is_likeliest in pairs if is_likeliest or reading.has_skill]
+
+    def _are_likeliest(self, questions: Iterable[Question]) -> list[bool]:
         strangeness = list(map(self._candidates.strangeness, questions))
-        pairs = zip(self.readings, strangeness, strict=True)
-        return [reading for reading, s in pairs if s == min(strangeness) or reading.has_skill]
+        least = min(strangeness)
+        return [each == least for each in strangeness]
 
     def _check_parameters(self, reading: Reading) -> None:
         """A vague one must be shown to say whose turn it is. The probes are all late, so they
