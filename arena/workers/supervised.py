@@ -34,6 +34,7 @@ class Child:
         self.is_fresh = True
         self._status: int | None = None
         self._family: list[psutil.Process] = []
+        self._first_seen: dict[int, float] = {}  # by process id
         self._measured_at = self._counted_at = time.monotonic()
         with suppress(OSError, psutil.Error):  # its first call will find that it has died
             self._family.append(psutil.Process(self.pid))
@@ -60,8 +61,7 @@ class Child:
         """Do it and all that it started hold more bytes than these, besides arena's own?"""
         with suppress(psutil.Error):
             if now - self._counted_at > FAMILY_SECONDS:
-                process = psutil.Process(self.pid)
-                self._family, self._counted_at = [process, *process.children(recursive=True)], now
+                self._family, self._counted_at = self._find_family(now), now
             if now - self._measured_at > 2 * POLL_SECONDS:
                 self._measured_at = now
                 allowed = limit + self.watch.activity().own_memory
@@ -71,6 +71,16 @@ class Child:
             return False
         self._counted_at = -math.inf  # one of them has gone
         return False
+
+    def _find_family(self, now: float) -> list[psutil.Process]:
+        """Itself and what it has started, but for the processes that may still be starting.
+
+        Those show another's memory: their parent's on Linux, and the supervisor's under Wine.
+        """
+        process = psutil.Process(self.pid)
+        started = process.children(recursive=True)
+        seen = self._first_seen = {p.pid: self._first_seen.get(p.pid, now) for p in started}
+        return [process, *(p for p in started if now - seen[p.pid] > FAMILY_SECONDS)]
 
     def end(self) -> int:
         if self._status is None:
