@@ -1,6 +1,7 @@
 """What differs between Linux, macOS and Windows."""
 
 import ctypes
+import mmap
 import os
 import re
 import shlex
@@ -151,3 +152,9 @@ def after_fork(function: Any) -> None:
     """Have each forked copy of this process call the function."""
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=function)
+
+
+def use_huge_pages(memory: mmap.mmap) -> None:
+    """Where the system has them. They spare a large table many address look-ups."""
+    with suppress(AttributeError, OSError):
+        memory.madvise(getattr(mmap, "MADV_HUGEPAGE"))  # noqa: B009, as only Linux has it

@@ -20,6 +20,8 @@ def _openspiel(board: str) -> Any:
     game = arena.Game(board)
     if board == "3x3":
         return pyspiel.load_game("tic_tac_toe")
+    if board == "connect4":
+        return pyspiel.load_game("connect_four")
     settings = {"size": game.shape[0], "dims": len(game.shape), "connect": game.k}
     return pyspiel.load_game("gomoku", settings)
 

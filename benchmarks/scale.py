@@ -4,7 +4,8 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import command, figure, print_head, print_row
+import arena
+from benchmarks.timing import command, figure, print_head, print_row, seconds
 
 RUN = ["-m", "arena", "run", "-p", "random", "-p", "medium"]
 
@@ -20,6 +21,12 @@ def _median_seconds(*words: object) -> str:
 def _cost(*words: object) -> str:
     spent, memory = command(*words)
     return f"{figure(spent)} s, {figure(memory)} GB"
+
+
+def _moves(board: str, values: bool = False) -> str:
+    games = arena.run(["random", "medium"], board, games=500_000)
+    spent = seconds(lambda: arena.moves(games, values))
+    return f"{figure(spent)} s for {games['plies'].sum():,} moves"
 
 
 if __name__ == "__main__":
@@ -47,3 +54,7 @@ if __name__ == "__main__":
         print_row(
             ["`arena report`, 10 million games", f"{cost}, a page of {page} KB", "30 s, 1 GB, 2 MB"]
         )
+    # These come last, as a command's peak memory counts that of the process that starts it.
+    print_row(["`arena.moves`, a million games on 3x3", _moves("3x3"), "seconds"])
+    print_row(["the same with their values", _moves("3x3", values=True), ""])
+    print_row(["`arena.moves`, a million games on 4x4x4", _moves("4x4x4"), "seconds"])

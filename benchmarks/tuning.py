@@ -1,11 +1,15 @@
 """The tuner on seeds 0 to 4, and at the frontier of what it can prove.
 
-Name some of `small`, `targets`, `frontier` and `score` to run only those. All take over an hour.
+Name some of `small`, `targets`, `gravity`, `frontier` and `score` to run only those. Together they
+take hours.
 """
 
 import sys
 import time
+import tomllib
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import arena
@@ -50,6 +54,7 @@ TARGETS = [
     Task("3x4", 2, "win"),
     Task("4x4", 2, "most-wins", 120),
 ]
+GRAVITY = [Task("4x4g", 2), Task("4x5g", 2, seconds=600, utility="parity")]
 FRONTIER = [
     *(Task(board, 4, seconds=600) for board in ("4x7", "4x8", "6x6k5")),
     Task("3x3x3", 2, "keep-value", 600),
@@ -62,9 +67,26 @@ def _small() -> None:
         print_row(["", "random", *task.on_each_seed("random")])
 
 
-def _targets() -> None:
-    for task in TARGETS:
+def _prove(tasks: list[Task]) -> None:
+    for task in tasks:
         print_row([str(task), "CMA-ES and repair", *task.on_each_seed()])
+
+
+def _gravity() -> None:
+    """The openings of the match are of another seed than any tuning's."""
+    _prove(GRAVITY)
+    config, gains = tomllib.loads(Path("configs/tune-connect4.toml").read_text()), []
+    spec, boards = config.pop("player"), config.pop("boards")
+    for seed in SEEDS:
+        started, tuned = time.perf_counter(), arena.tune(spec, boards, seed=seed, **config)
+        spent = time.perf_counter() - started
+        players = [f"tuned={tuned.player}", "minimax(depth=4)"]
+        games = arena.run(players, boards, games=2000, openings=4, seed=1000 + seed)
+        tuned_row = arena.ratings(games, anchor=players[1]).set_index("player").loc["tuned"]
+        gain = "{elo:+.0f} ({low:+.0f} to {high:+.0f})".format_map(tuned_row)
+        gains.append(f"{gain}, {tuned.trials} in {figure(spent)} s")
+        notice(tuned.player)
+    print_row(["connect4, depth 4, parity: Elo over lines", "CMA-ES", *gains])
 
 
 def _frontier() -> None:
@@ -98,7 +120,8 @@ def _score() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"small": _small, "targets": _targets, "frontier": _frontier, "score": _score}
+    parts: dict[str, Callable[[], None]] = {"small": _small, "targets": partial(_prove, TARGETS)}
+    parts |= {"gravity": _gravity, "frontier": _frontier, "score": _score}
     arena.tune("minimax(depth=3)")  # to warm up
     print_head(["Task", "Search", *(f"Seed {seed}" for seed in SEEDS)])
     for name in sys.argv[1:] or parts:

@@ -6,10 +6,11 @@ Their scores are integers already, so unlike a plug-in's they are not multiplied
 from typing import Any
 
 from arena import line_utility
-from arena.players.parameters import ForkPenalty, Weights
+from arena.players.parameters import Feature, Weights
 
 WEIGHTS: Any = Weights()
-PENALTY: Any = ForkPenalty()
+PENALTY: Any = Feature()
+THREATS: Any = Feature(reach=100, needs_gravity=True)
 
 
 @line_utility
@@ -45,3 +46,20 @@ def forks(
 ) -> int:
     """As lines, less danger for each of the opponent's live forks."""
     return int(lines(own, other, mine=mine, theirs=theirs))
+
+
+@line_utility
+def parity(
+    own: int,
+    other: int,
+    *,
+    mine: list[int] = WEIGHTS,
+    theirs: list[int] = WEIGHTS,
+    my_threats: int = THREATS,
+    their_threats: int = THREATS,
+) -> int:
+    """As lines, with a weight for each threat at an odd height for X, or an even one for O."""
+    return int(lines(own, other, mine=mine, theirs=theirs))
+
+
+parity.yields = True

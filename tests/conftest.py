@@ -25,10 +25,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def whole_kernel():
+def whole_kernel(worker_id):
     """Compile it all first, so that no test meets the wait or the notice."""
-    for module in pkgutil.walk_packages(arena.kernel.__path__, "arena.kernel."):
-        pkgutil.resolve_name(module.name)
+    modules = pkgutil.walk_packages(arena.kernel.__path__, "arena.kernel.")
+    # Two workers start from opposite ends, and each finds the other's half in the cache.
+    for name in sorted((module.name for module in modules), reverse=worker_id == "gw1"):
+        pkgutil.resolve_name(name)
 
 
 @pytest.fixture(autouse=True)

@@ -45,7 +45,8 @@ class Board:
         self.game = arena.Game(name)
         self.shape, self.k = self.game.shape, self.game.k
         self.points = list(itertools.product(*map(range, self.shape)))
-        index = {point: cell for cell, point in enumerate(self.points)}
+        self.gravity = self.game.name.endswith("g")
+        index = self.index = {point: cell for cell, point in enumerate(self.points)}
         runs = (
             [tuple(p + i * d for p, d in zip(point, way, strict=True)) for i in range(self.k)]
             for point in self.points
@@ -57,6 +58,14 @@ class Board:
         for method in ("winner", "value", "_minimax", "has_threat_win"):
             setattr(self, method, cache(getattr(self, method)))
 
+    def moves(self, cells):
+        def is_supported(cell):
+            level, *rest = self.points[cell]
+            below = self.index.get((level + 1, *rest))
+            return below is None or cells[below] != "."
+
+        return [cell for cell in empty(cells) if not self.gravity or is_supported(cell)]
+
     def winner(self, cells):
         for line in self.lines:
             if cells[line[0]] != "." and all(cells[cell] == cells[line[0]] for cell in line):
@@ -67,7 +76,7 @@ class Board:
         found, layer = set(), {self.start}
         while layer:
             found |= layer
-            layer = {put(c, cell) for c in layer if not self.winner(c) for cell in empty(c)}
+            layer = {put(c, cell) for c in layer if not self.winner(c) for cell in self.moves(c)}
         return sorted(found)
 
     def open_positions(self):
@@ -77,7 +86,7 @@ class Board:
         """An unfinished position with at most that many marks."""
         rng, cells = random.Random(seed), self.start
         for _ in range(plies):
-            following = [put(cells, cell) for cell in empty(cells)]
+            following = [put(cells, cell) for cell in self.moves(cells)]
             following = [after for after in following if not self.winner(after)]
             cells = rng.choice(following or [cells])
         return cells
@@ -88,12 +97,16 @@ class Board:
         return [(line, on.count(mark)) for line, on in marks if other(mark) not in on]
 
     def winning_cells(self, cells, mark):
+        found = self.threats(cells, mark)
+        return found & set(self.moves(cells)) if self.gravity else found
+
+    def threats(self, cells, mark):
         almost = [line for line, marks in self.open_lines(cells, mark) if marks == self.k - 1]
         return {cell for line in almost for cell in line if cells[cell] == "."}
 
     def live_forks(self, cells, me):
         near = [line for line, marks in self.open_lines(cells, other(me)) if marks == self.k - 2]
-        forks = {cell for cell in empty(cells) if sum(cell in line for line in near) >= 2}
+        forks = {cell for cell in self.moves(cells) if sum(cell in line for line in near) >= 2}
         threats = self.winning_cells(cells, me)
         return 0 if len(threats) > 1 else len(forks & threats if threats else forks)
 
@@ -126,20 +139,29 @@ class Board:
         """One with `left` empty cells, if it can be reached, from play that avoids threats."""
         rng, cells = random.Random(seed), self.start
         while cells.count(".") > left:
-            following = (put(cells, cell) for cell in rng.sample(empty(cells), cells.count(".")))
-            mark = to_move(cells)
-            quiet = next((c for c in following if not self.winning_cells(c, mark)), None)
+            moves = self.moves(cells)
+            following = (put(cells, cell) for cell in rng.sample(moves, len(moves)))
+            quiet = next((c for c in following if self._is_quiet(c)), None)
             if quiet is None:
                 break
             cells = quiet
         return cells
 
-    def utility(self, cells, me, mine, theirs, danger):
+    def _is_quiet(self, cells):
+        return not any(self.winning_cells(cells, mark) for mark in "XO")
+
+    def well_placed(self, cells, mark):
+        heights = (self.shape[0] - self.points[cell][0] for cell in self.threats(cells, mark))
+        return sum(height % 2 == (mark == "X") for height in heights)
+
+    def utility(self, cells, me, mine, theirs, danger, my_threats=0, their_threats=0):
         def total(mark, weights):
             return sum(weights[marks - 1] for _, marks in self.open_lines(cells, mark) if marks)
 
         forks = danger and danger * self.live_forks(cells, me)
-        return total(me, mine) - total(other(me), theirs) - forks
+        parity = my_threats and my_threats * self.well_placed(cells, me)
+        parity -= their_threats and their_threats * self.well_placed(cells, other(me))
+        return total(me, mine) - total(other(me), theirs) - forks + parity
 
     def weights(self, name="lines"):
         """The built-in utilities, as (mine, theirs, danger)."""
@@ -149,13 +171,15 @@ class Board:
             "open_lines": ((1,) * n, (1,) * n, 0),
             "lines": (tens, tens, 0),
             "forks": (tens, tens, 10**n),
+            "parity": (tens, tens, 0, 10**n, 10**n),
         }[name]
 
     def minimax(self, cells, depth, weights, hurry=True):
         """The value of every move, from a search that prunes nothing."""
         depth, me = min(depth or 999, cells.count(".")), to_move(cells)
         return {
-            c: self._minimax(put(cells, c), depth - 1, me, weights, hurry) for c in empty(cells)
+            c: self._minimax(put(cells, c), depth - 1, me, weights, hurry)
+            for c in self.moves(cells)
         }
 
     def _minimax(self, cells, depth, me, weights, hurry):
@@ -168,7 +192,7 @@ class Board:
             return weights(cells, me) if callable(weights) else self.utility(cells, me, *weights)
         pick = max if to_move(cells) == me else min
         return pick(
-            self._minimax(put(cells, c), depth - 1, me, weights, hurry) for c in empty(cells)
+            self._minimax(put(cells, c), depth - 1, me, weights, hurry) for c in self.moves(cells)
         )
 
     def value(self, cells):
@@ -178,7 +202,7 @@ class Board:
         return max(self.move_values(cells).values())
 
     def move_values(self, cells):
-        return {cell: -self.value(put(cells, cell)) for cell in empty(cells)}
+        return {cell: -self.value(put(cells, cell)) for cell in self.moves(cells)}
 
     def threat_wins(self, cells):
         """The moves that win now, or else those that start a threat sequence, one by one."""
@@ -186,15 +210,25 @@ class Board:
         if wins := self.winning_cells(cells, me):
             yield from wins
             return
+        if self.gravity:
+            yield from (cell for cell in self.moves(cells) if self._forces_win(put(cells, cell)))
+            return
         near = [line for line, marks in self.open_lines(cells, me) if marks == self.k - 2]
         blocks, longer = self.winning_cells(cells, other(me)), []
-        for cell in empty(cells):
+        for cell in self.moves(cells):
             threats = {c for line in near if cell in line for c in line if cells[c] == "."} - {cell}
             if len(threats) > 1 and blocks <= {cell}:
                 yield cell
             elif threats and blocks <= {cell}:
                 longer.append((cell, put(put(cells, cell), *threats)))
         yield from (cell for cell, after in longer if self.has_threat_win(after))
+
+    def _forces_win(self, cells):
+        """Is the side to move threatened, and beaten by threats whatever it plays?"""
+        me = to_move(cells)
+        if self.winning_cells(cells, me) or not self.winning_cells(cells, other(me)):
+            return False
+        return all(self.has_threat_win(put(cells, cell)) for cell in self.moves(cells))
 
     def has_threat_win(self, cells):
         return next(self.threat_wins(cells), None) is not None
@@ -217,8 +251,9 @@ class Board:
             after = {cell: put(cells, cell) for cell in handed}
             return [c for c in handed if self.winner(after[c]) or not self.has_threat_win(after[c])]
         if step == "centre":
-            middle = [(side - 1) / 2 for side in self.shape]
-            far = {c: -math.dist(point, middle) for c, point in enumerate(self.points)}
+            axes = slice(self.gravity, None)
+            middle = [(side - 1) / 2 for side in self.shape[axes]]
+            far = {c: -math.dist(point[axes], middle) for c, point in enumerate(self.points)}
             return best_of(far)
         if step == "corner":
             return corners
@@ -240,7 +275,7 @@ class Board:
         return self.points.index(point)
 
     def chain(self, steps, cells):
-        handed = empty(cells)
+        handed = self.moves(cells)
         for step in steps:
             liked = self.likes(step, cells, handed)
             handed = [cell for cell in handed if cell in liked] or handed
@@ -257,7 +292,7 @@ class Board:
             following = set()
             for cells in layer:
                 own = to_move(cells) == seat
-                for cell in choose(cells) if own else empty(cells):
+                for cell in choose(cells) if own else self.moves(cells):
                     after = put(cells, cell)
                     if goal == "never-lose" and self.winner(after) == other(seat):
                         return plies

@@ -114,10 +114,10 @@ class Engine:
         """
         chains = self._workspace.chains
         if side is None:
-            sound = merges_for([chains[0], chains[-1]])
+            sound = merges_for(self.game, [chains[0], chains[-1]])
         else:
-            sound = merges_for([chains[side]])
-            sound |= cut_offs_for(chains[side], criterion, self.game.size)
+            sound = merges_for(self.game, [chains[side]])
+            sound |= cut_offs_for(self.game, chains[side], criterion)
         return Walk(self._workspace, start, side, criterion, shortcuts & sound, beam)
 
     def digest(self, cells: Sequence[int]) -> int:

@@ -79,7 +79,8 @@ class Expanders:
         self, workspace: Workspace, walk: Any, nodes: Any, depth: int, first: int, end: int
     ) -> Expansion:
         blocks = np.array([(depth, first, end, 0, 0)], BLOCK)
-        children = np.empty((end - first) * (self._start.game.size - depth), NODE)
+        most = min(self._start.game.size - depth, len(self._start.game.rules.stacks))
+        children = np.empty((end - first) * most, NODE)
         part("walk").expand(workspace.states, walk, nodes, blocks, children)
         _, reached, _, count, chances = blocks[0].tolist()
         halted = workspace if workspace.state["status"] != OK else None

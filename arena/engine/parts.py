@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
 
-SOLVER, PROOF_NUMBERS = "solvers.alpha_beta", "solvers.proof_numbers"
+SOLVER, PROOF_NUMBERS, BITBOARDS = "solvers.alpha_beta", "solvers.proof_numbers", "solvers.gravity"
 FOR_GAMES = ("chain", "callbacks", "games")
 FOR_WALKS = (SOLVER, "walk")
 

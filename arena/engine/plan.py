@@ -40,7 +40,7 @@ class PythonStep(NamedTuple):
     """Both functions are given the position's string, and may raise a Fault."""
 
     ask: Callable[[str], Any]
-    # Makes a plain list of empty cells out of any other answer.
+    # Makes a plain list of legal moves out of any other answer.
     normalise: Callable[[str, Any], list[int]] | None = None
 
 
@@ -65,6 +65,8 @@ class StepPlan:
     hurry: bool = True
     scores: NDArray[Any] | None = None  # of a line, by [my marks, their marks]
     danger: int = 0
+    my_threats: int = 0
+    their_threats: int = 0
     board_scorer: BoardScorer | None = None
     simulations: int = 0
     budget: int = 0  # for each move of a step that calls the solver

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import Flag, auto
 
 from arena.engine.plan import Chain, Criterion, Moves, Trait
+from arena.game.board import Game
 
 
 class Shortcut(Flag):
@@ -25,28 +26,31 @@ def all_have(chains: Sequence[Chain], trait: Trait) -> bool:
     return all(trait in plan.traits for chain in chains for plan in chain)
 
 
-def merges_for(chains: Sequence[Chain]) -> Shortcut:
+def merges_for(game: Game, chains: Sequence[Chain]) -> Shortcut:
     """Merging keeps the chance of every result, so it serves any criterion, and exact odds."""
     return _where(
         {
             Shortcut.SYMMETRY: all_have(chains, Trait.SYMMETRIC),
-            Shortcut.OPEN_LINES: all_have(chains, Trait.OPEN_LINES),
+            # Where a mark can open a cell, a dead cell still matters.
+            Shortcut.OPEN_LINES: all_have(chains, Trait.OPEN_LINES) and game.rules.marks_never_harm,
         }
     )
 
 
-def cut_offs_for(chain: Chain, criterion: Criterion, cells: int) -> Shortcut:
+def cut_offs_for(game: Game, chain: Chain, criterion: Criterion) -> Shortcut:
     """A cut-off leaves out only games in which the player cannot fail the criterion."""
     if not all_have([chain], Trait.CANNOT_FAULT):
         return NO_SHORTCUT
-    plies, only_losses = _foresight(chain, cells), criterion.fails_only_by_losing
+    plies, only_losses = _foresight(chain, game.size), criterion.fails_only_by_losing
+    # Where a mark can harm, a player may be beaten with one line, by having to move.
+    needs_fork = only_losses and game.rules.marks_never_harm
     return _where(
         {
             # A player that sees a win may put it off. It still wins, but not perfectly.
             Shortcut.FORCED_MOVES: plies >= 1 and criterion.moves != Moves.PERFECT,
             Shortcut.LAST_LINE: only_losses,
-            Shortcut.PAIRS: only_losses and plies >= 2,
-            Shortcut.TRIPLES: only_losses and plies >= 4,
+            Shortcut.PAIRS: needs_fork and plies >= 2,
+            Shortcut.TRIPLES: needs_fork and plies >= 4,
         }
     )
 

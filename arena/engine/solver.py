@@ -1,14 +1,15 @@
 """Ask about positions. Each question has a budget, and gets None if that runs out.
 
-Alpha-beta answers on small boards, and wherever the length of a game is asked for. On larger
-boards, who wins is a question for the proof-number search.
+Alpha-beta answers on small boards, on those that suit bitboards, and wherever the length of a game
+is asked for. On other boards, who wins is a question for the proof-number search.
 """
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any, Self, TypeVar
 
-from arena.engine.parts import PROOF_NUMBERS, SOLVER, load_parts, part
+from arena.engine.bitboards import suits_bitboards
+from arena.engine.parts import BITBOARDS, PROOF_NUMBERS, SOLVER, load_parts, part
 from arena.engine.tables import GRAPH_BYTES
 from arena.engine.watch import Watch
 from arena.engine.workspace import Workspace, history
@@ -28,7 +29,15 @@ def sign(value: int) -> int:
 
 
 def solver_parts(game: Game) -> list[str]:
+    if suits_bitboards(game):
+        return [SOLVER, BITBOARDS]
     return [SOLVER] if game.size <= SMALL_CELLS else [SOLVER, PROOF_NUMBERS]
+
+
+def budget_for_perfect(game: Game) -> int:
+    """Seconds, for a quick refusal; but minutes where those are known to be enough."""
+    is_in_reach = suits_bitboards(game) and game.size <= Game("connect4").size
+    return layout.PATIENT_BUDGET * (100 if is_in_reach else 1)
 
 
 def _wins(position: Position, cell: int) -> bool:
@@ -40,6 +49,7 @@ class Solver:
 
     def __init__(self, game: Game, budget: int | None = None, memory: int = GRAPH_BYTES) -> None:
         self.game, self.is_small = game, game.size <= SMALL_CELLS
+        self.uses_proof_numbers = PROOF_NUMBERS in solver_parts(game)
         self.budget = budget or (layout.PATIENT_BUDGET if self.is_small else BRISK_BUDGET)
         self.lacks_memory = False  # has a question failed for that reason?
         self._workspace, self._memory = Workspace(game, [], Watch()), memory
@@ -47,6 +57,11 @@ class Solver:
     @property
     def nodes(self) -> int:
         return int(self._workspace.state["nodes"])
+
+    @property
+    def best_move(self) -> int:
+        """A guess, for the position of the last question."""
+        return int(self._workspace.state["first_move"])
 
     def consult(
         self,
@@ -58,14 +73,14 @@ class Solver:
         with closing(self._workspace) as workspace:
             load_parts(solver_parts(self.game))
             workspace.prepare_solver()
-            if not self.is_small:
+            if self.uses_proof_numbers:
                 workspace.prepare_graph(self._memory)
             return workspace.watch.run(lambda: work(self), time_limit, report)
 
     def value(self, start: Position, moves: Sequence[int] = (), exact: bool = False) -> int | None:
         """The value of an unfinished position. Unless it is `exact`, just its sign."""
         played = history(start, moves)
-        if self.is_small:
+        if not self.uses_proof_numbers:
             found = self._ask(part(SOLVER).value, played, exact)
             return found if exact or found is None else sign(found)
         found = self._sign(played)
@@ -74,7 +89,7 @@ class Solver:
     def reaches(self, start: Position, moves: Sequence[int], target: int) -> bool | None:
         """Is the value of an unfinished position at least `target`?"""
         played = history(start, moves)
-        if self.is_small or target not in (0, 1):
+        if not self.uses_proof_numbers or target not in (0, 1):
             found = self._ask(part(SOLVER).at_least, played, target)
             return None if found is None else bool(found)
         found = self._sign(played, target - 1, target)

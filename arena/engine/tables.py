@@ -10,9 +10,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena import system
 from arena.game.board import MAX_CELLS, Game
 from arena.game.symmetry import all_symmetries
-from arena.kernel.layout import BLOCKS, EDGE, GAIN_SHIFT, MAX_DEGREE, MIN_DEGREE, PROOF_NODE, WINS
+from arena.kernel.layout import (
+    BLOCKS,
+    BUCKET,
+    EDGE,
+    FEW_LINES,
+    GAIN_SHIFT,
+    MAX_DEGREE,
+    MIN_DEGREE,
+    PROOF_NODE,
+    WINS,
+)
 
 Array = NDArray[Any]
 
@@ -34,6 +45,12 @@ class BoardTables:
     empty_lines: Array  # their bytes on an empty board, then those of the padding
     degree: Array
     through: Array
+    masks: Array  # empty unless they are quicker than a loop over `through`
+    first_moves: Array
+    stack_of: Array
+    opens: Array
+    rests_on: Array
+    favours: Array
     cell_keys: Array  # by side and cell: what a mark adds to each image's hash, then to its code
     open_line_keys: Array  # the same, for LIVE_X, LIVE_O and DEAD
 
@@ -52,7 +69,21 @@ def board_tables(game: Game) -> BoardTables:
     padded = degree.max() if degree.max() <= MAX_PADDED_DEGREE else 0
     degree = np.maximum(degree, max(padded, MIN_DEGREE))
     empty_lines = np.repeat(np.array([0, DEAD_LINE], np.uint8), [len(lines), game.size])
-    return BoardTables(lines, empty_lines, degree, through, _keys(game, 2), _keys(game, 3))
+    rules = game.rules
+    first_moves = [stack[0] for stack in rules.stacks]
+    favours = [rules.stack_of[cell].index(cell) % 2 for cell in range(game.size)]
+    stack_of = [first_moves.index(rules.stack_of[cell][0]) for cell in range(game.size)]
+    of_rules = map(np.array, (first_moves, stack_of, rules.opens, rules.rests_on, favours))
+    masks, keys = _masks(game, lines, degree), [_keys(game, 2), _keys(game, 3)]
+    return BoardTables(lines, empty_lines, degree, through, masks, *of_rules, *keys)
+
+
+def _masks(game: Game, lines: Array, degree: Array) -> Array:
+    if max(len(lines), game.size) > FEW_LINES or degree.max() <= MIN_DEGREE:
+        return np.zeros((0, FEW_LINES), np.uint8)
+    masks = np.zeros((game.size, FEW_LINES), np.uint8)
+    masks[lines.T, np.arange(len(lines))] = 0xFF
+    return masks
 
 
 def _keys(game: Game, kinds: int) -> Array:
@@ -101,6 +132,8 @@ def line_tables(scores: Array, k: int, searcher: int) -> tuple[Array, Array]:
 def untouched(count: int, dtype: Any) -> Array:
     """An array of zeros that costs only the pages that come to be used."""
     memory = mmap.mmap(-1, count * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    if dtype == BUCKET:  # its entries are read at random, and it soon fills
+        system.use_huge_pages(memory)
     return np.frombuffer(memory, dtype)
 
 

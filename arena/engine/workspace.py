@@ -9,7 +9,8 @@ import numpy as np
 
 from arena import system
 from arena.engine import tables
-from arena.engine.parts import SOLVER, part
+from arena.engine.bitboards import bitboard_tables, suits_bitboards
+from arena.engine.parts import BITBOARDS, SOLVER, part
 from arena.engine.plan import BoardScorer, Chain, Memory, PythonStep, StepPlan
 from arena.engine.watch import Watch
 from arena.errors import Fault, Stopped, TooHard
@@ -20,6 +21,8 @@ from arena.kernel import layout
 
 # The fields of a plan that the kernel reads just as they are.
 _NUMBERS = [name for name, kind in StepPlan.__annotations__.items() if kind in (int, bool)]
+_OF_LINES = "degree", "through", "masks", "empty_lines"
+_OF_RULES = "first_moves", "stack_of", "opens", "rests_on", "favours"
 
 
 def history(start: Position, moves: Sequence[int] = ()) -> Any:
@@ -74,9 +77,14 @@ class Workspace:
 
     def prepare_solver(self) -> None:
         part(SOLVER)
-        size = self.game.size
-        bits = min(22, size + 2 if size < 16 else size - 2)
-        self.state["solved"], self.state["solved_count"] = self._borrow(layout.SOLVED, bits)
+        s, size = self.state, self.game.size
+        if suits_bitboards(self.game):
+            boards = bitboard_tables(self.game).copy()
+            boards["buckets"], _ = self._borrow(layout.BUCKET, layout.BUCKET_BITS)
+            s["bitboards"], s["bitboard_solver"] = self._own(boards), part(BITBOARDS).solve.address
+        else:
+            bits = min(22, size + 2 if size < 16 else size - 2)
+            s["solved"], s["solved_count"] = self._borrow(layout.SOLVED, bits)
 
     def prepare_graph(self, memory: int) -> None:
         """Give the proof-number search so many bytes. It touches only those that it needs."""
@@ -102,9 +110,12 @@ class Workspace:
     def _lay_out_board(self) -> None:
         s, game, board = self.state, self.game, tables.board_tables(self.game)
         s["size"], s["k"], s["line_count"] = game.size, game.k, len(board.lines)
-        s["degree"][: game.size], s["through"][: game.size] = board.degree, board.through
+        s["stack_count"] = len(game.rules.stacks)
+        s["marks_never_harm"], s["has_masks"] = game.rules.marks_never_harm, len(board.masks) > 0
+        for name in _OF_LINES + _OF_RULES:
+            table = getattr(board, name)
+            s[name][: len(table)] = table
         s["line_cells"][: len(board.lines), : game.k] = board.lines
-        s["empty_lines"][: len(board.empty_lines)] = board.empty_lines
         s["line_array"] = self._own(board.lines)
         s["zobrist"] = tables.ZOBRIST[:2]
         s["symmetries"] = self._own(all_symmetries(game))

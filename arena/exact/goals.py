@@ -1,5 +1,6 @@
 """What `verify` can ask of a player. A goal owns its criterion, its wording and its blunder."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,9 @@ class Blunder(dict[str, Any]):
     def __init__(self, ply: int, played: int | None, safe: list[int]) -> None:
         super().__init__(ply=ply, played=played, safe=safe)
         vars(self).update(self)
+
+
+Explanation = tuple[Loss, Blunder | None]
 
 
 @dataclass(frozen=True)
@@ -41,23 +45,31 @@ class Goal:
         return oracle.moves_reaching(position, target) if exact or target >= 0 else position.moves
 
     def explain(
-        self, start: Position, moves: list[int], side: int, fault: bool = False, opening: int = 0
-    ) -> tuple[Loss, Blunder | None]:
+        self, start: Position, moves: Sequence[int], side: int, fault: bool = False
+    ) -> Explanation:
         """Where a game that fails the goal, or ends in a `fault`, gave it away."""
+        oracle = Oracle(start.game, PATIENT_BUDGET)
+        return oracle.consult(lambda oracle: self.explain_by(oracle, start, moves, side, fault))
+
+    def explain_by(
+        self,
+        oracle: Oracle,
+        start: Position,
+        moves: Sequence[int],
+        side: int,
+        fault: bool = False,
+        opening: int = 0,
+    ) -> Explanation:
         worst, judges_moves = self.criterion.worst_ending, self.criterion.needs_solver
-
-        def find(oracle: Oracle) -> tuple[Loss, Blunder | None]:
-            loss = Loss(Cause.BLUNDER, len(moves) + fault)
-            if not judges_moves and (not fault or oracle.reaches(start, moves, worst) is False):
-                earlier = oracle.why_lost(start, moves, side, worst, opening)
-                loss = earlier if earlier.is_exact or not fault else loss
-            if not loss.is_exact:
-                return loss, None
-            safe = self.safe_moves(oracle, replay(start, moves[: loss.ply - 1])[-1])
-            played = moves[loss.ply - 1] if loss.ply <= len(moves) else None
-            return loss, Blunder(loss.ply, played, safe)
-
-        return Oracle(start.game, PATIENT_BUDGET).consult(find)
+        loss = Loss(Cause.BLUNDER, len(moves) + fault)
+        if not judges_moves and (not fault or oracle.reaches(start, moves, worst) is False):
+            earlier = oracle.why_lost(start, moves, side, worst, opening)
+            loss = earlier if earlier.is_exact or not fault else loss
+        if not loss.is_exact:
+            return loss, None
+        safe = self.safe_moves(oracle, replay(start, moves[: loss.ply - 1])[-1])
+        played = moves[loss.ply - 1] if loss.ply <= len(moves) else None
+        return loss, Blunder(loss.ply, played, safe)
 
 
 NEVER_LOSE = Goal("never-lose", "never loses", "can be beaten", Criterion(Ending.DRAW))
@@ -75,3 +87,9 @@ FASTEST = Goal(
     Criterion(moves=Moves.PERFECT),
 )
 GOALS = {goal.name: goal for goal in (NEVER_LOSE, WIN, KEEP_VALUE, FASTEST)}
+
+
+def why_lost(oracle: Oracle, moves: Sequence[int], opening: int) -> Explanation:
+    """For a game that ended in a line."""
+    start, loser = oracle.game.position(), len(moves) % 2
+    return NEVER_LOSE.explain_by(oracle, start, moves, loser, opening=opening)

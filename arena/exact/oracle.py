@@ -9,8 +9,9 @@ from arena.game.board import Game
 from arena.game.position import SEATS, Position, replay
 from arena.game.symmetry import all_symmetries
 
-EFFORT_CUT = 4
 PATASHNIK = "Patashnik, Mathematics Magazine 53(4), 1980"
+ALLIS = "Allis, A Knowledge-based Approach of Connect-Four, 1988"
+_WON_BOARDS = {"4x4x4": (0, PATASHNIK), "6x7k4g": (38, ALLIS)}  # each with a first move that wins
 
 
 class Published(NamedTuple):
@@ -21,14 +22,16 @@ class Published(NamedTuple):
 def published(position: Position) -> Published | None:
     """Values that many games need, and that would take the solver seconds each time.
 
-    X wins 4x4x4 by starting in a corner, or in any cell that a symmetry maps a corner to.
+    X wins 4x4x4 by starting in a corner, or in any cell that a symmetry maps a corner to. It wins
+    Connect Four by starting in the middle.
     """
-    if position.game.name != "4x4x4" or position.ply > 1:
+    if position.game.name not in _WON_BOARDS or position.ply > 1:
         return None
+    opening, source = _WON_BOARDS[position.game.name]
     if not position.ply:
-        return Published(1, PATASHNIK)
-    is_corner = position.cells.index("X") in all_symmetries(position.game)[:, 0]
-    return Published(-1, PATASHNIK) if is_corner else None
+        return Published(1, source)
+    is_known = position.cells.index("X") in all_symmetries(position.game)[:, opening]
+    return Published(-1, source) if is_known else None
 
 
 class Cause(StrEnum):
@@ -52,26 +55,6 @@ class Loss(NamedTuple):
 
 class Oracle(Solver):
     """A solver that can judge whole games."""
-
-    def trace(self, start: Position, moves: Sequence[int], first: int = 0) -> list[int | None]:
-        """The sign of the value before each move from the `first`, and after the last.
-
-        Positions get harder towards the start, so each that is too hard cuts the effort.
-        """
-        positions, budget = replay(start, moves), self.budget
-        signs: list[int | None] = [None] * len(positions)
-        for index in reversed(range(first, len(positions))):
-            position = positions[index]
-            if position.winner:
-                signs[index] = -(position.winner != "draw")
-            elif signs[index + 1 : index + 2] == [-1]:
-                signs[index] = 1
-            else:
-                known = published(position)
-                signs[index] = known.value if known else self.value(position)
-                self.budget //= EFFORT_CUT if signs[index] is None else 1
-        self.budget = budget
-        return signs
 
     def why_lost(
         self, start: Position, moves: Sequence[int], side: int, worst: int = 0, opening: int = 0
@@ -100,12 +83,6 @@ class Oracle(Solver):
         return self.reaches(position, (), target)
 
 
-def why_lost(game: Game, moves: Sequence[int], opening: int, budget: int) -> Loss:
-    """For a game that ended in a line."""
-    question = game.position(), moves, len(moves) % 2, 0, opening
-    return Oracle(game, budget).consult(lambda oracle: oracle.why_lost(*question))
-
-
 def perfect_winner(
     position: Position, budget: int | None = None, time_limit: float | None = None
 ) -> str | None:
@@ -121,4 +98,5 @@ def perfect_winner(
 
 def suits_walks(game: Game, time_limit: float | None) -> bool:
     """Can a walk have its moves judged on this board? The first move of all is the test."""
-    return Oracle(game).consult(lambda o: o.is_searchable(game.position().play(0)), time_limit)
+    start = game.position()
+    return Oracle(game).consult(lambda o: o.is_searchable(start.play(start.moves[0])), time_limit)

@@ -77,7 +77,7 @@ def solve(
         solution.notes.append(f"The {limit} ran out before all was solved: see --{limit}-limit.")
     elif is_cut:
         solution.complete = False
-        solution.notes.append("Its length and most openings are too hard: --detail moves tries.")
+        solution.notes.append("Its length and the other moves take far longer: see --detail.")
     if solution.value == "unknown" and (known := published(position)):
         solution.value, solution.source = _WORDS[known.value], known.source
     return solution
@@ -98,7 +98,7 @@ def is_beyond_reach(position: Position, detail: str | None) -> bool:
 
 
 def _solution(position: Position, inquiry: Inquiry) -> Solution:
-    signs, values, left = inquiry.signs, inquiry.values, len(position.moves)
+    signs, values, left = inquiry.signs, inquiry.values, position.cells.count(".")
 
     def described(cell: int | None) -> MoveValue:
         plies = left - abs(values[cell]) + 1 if values.get(cell) else None

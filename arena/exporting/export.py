@@ -74,7 +74,7 @@ def export(
     recipe = job.recipe(prefers_table=language.name == "json")
     proofs = [job.prove(side, aim) for side in (0, 1)]
     claims = [_claim(proof, aim) for proof in proofs] + _coverage(recipe)
-    title = f"A tic-tac-toe player for the {game} board, {SIGNATURE} {__version__}."
+    title = f"A player for the {game} board, {SIGNATURE} {__version__}."
     header = [title, "", f"Player: {job.player.write(as_typed)}", *claims]
     text = source_of(recipe, header, language, path)
     verdicts = {seat: proof.verdict for seat, proof in zip(SEATS, proofs, strict=True)}

@@ -23,6 +23,8 @@ class Search:
     depth: int
     hurry: bool
     danger: int
+    my_threats: int
+    their_threats: int
     scores: list[list[int]]  # of a line, by my marks and theirs
 
 
@@ -100,8 +102,9 @@ def _step(term: Term, seat: Seat) -> str | Search:
     plan: StepPlan = minimax.plan(term, seat)[0]
     table: Any = plan.scores
     game, k = seat.game, seat.game.k
-    if int(abs(table).max()) * len(game.lines) + abs(plan.danger) * game.size >= WIN:
+    features = plan.danger, plan.my_threats, plan.their_threats
+    if int(abs(table).max()) * len(game.lines) + max(map(abs, features)) * game.size >= WIN:
         most = min(MAX_SCORE, WIN // (len(game.lines) + game.size))
         raise ArenaError(f"on {game} its scores could add up to a win: keep them below {most:,}")
     scores = [table[mine, : k + 1 - mine].tolist() for mine in range(k)]
-    return Search(plan.depth, plan.hurry, plan.danger, scores)
+    return Search(plan.depth, plan.hurry, *features, scores)

@@ -13,6 +13,7 @@ import jinja2
 
 from arena.exporting.languages import Language
 from arena.exporting.recipe import WIN, Recipe, Search, Strategy, Table
+from arena.game.notation import has_numbered_columns
 from arena.game.position import SEATS
 
 FORMAT = 1  # of the JSON
@@ -71,11 +72,13 @@ def _render(
             recipe=recipe,
             only=only,
             has_forks=any(search.danger for search in searches),
+            has_parity=any(search.my_threats or search.their_threats for search in searches),
             has_threats=bool(searches) or any(step in recipe.steps for step in ("win", "block")),
             suffix=suffix,
             win=WIN,
             name=name,
             path=path,
+            is_submission=has_numbered_columns(recipe.game),
             is_module=is_module(path),
         )
     )
@@ -132,6 +135,7 @@ def _as_json(recipe: Recipe, header: Sequence[str]) -> str:
         "board": game.name,
         "shape": game.shape,
         "k": game.k,
+        "gravity": game.gravity,
         "seats": {
             SEATS[side]: [branch(*each, side) for each in seat]
             for side, seat in enumerate(recipe.seats)

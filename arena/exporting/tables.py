@@ -61,8 +61,9 @@ def with_tables(engines: Engines, recipe: Recipe) -> Recipe:
 
 def _walk_own_games(recipe: Recipe, own_moves: Ask) -> None:
     game = recipe.game
-    # X's first k marks may be any cells that O has left, so a large board is refused at once.
-    if math.prod(range(game.size, 0, -2)[: game.k]) // math.factorial(game.k) > MAX_POSITIONS:
+    # X's first k marks may be in any stacks that O has left, so a large board is refused at once.
+    ways = math.prod(range(len(game.rules.stacks), 0, -2)[: game.k]) // math.factorial(game.k)
+    if ways > MAX_POSITIONS:
         raise TooLarge(game)
     room = MAX_POSITIONS
     for side, seat in enumerate(recipe.seats):

@@ -10,30 +10,32 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from arena.errors import ArenaError, shorten, whole_number
+from arena.game.rules import Gravity, Rules
 
 if TYPE_CHECKING:
     from arena.game.position import Position
 
 MAX_CELLS = 512
 MAX_K = 15
-NAMED_BOARDS = {"qubic": "4x4x4", "gomoku": "15x15k5"}
+NAMED_BOARDS = {"qubic": "4x4x4", "gomoku": "15x15k5", "connect4": "6x7k4g", "score4": "4x4x4g"}
 HOPELESS_K = 8  # from here on, any player that blocks draws every game
 
 Line = tuple[int, ...]
 
 
 class Game:
-    """k in a row on a board such as `3x3`, `4x4x4` or `15x15k5`."""
+    """k in a row on a board such as `3x3`, `4x4x4` or `15x15k5`. A `g` at the end adds gravity."""
 
     shape: tuple[int, ...]
     k: int
     size: int
     name: str
+    gravity: bool
 
     def __init__(self, board: "str | Game") -> None:
-        shape, k = _parse(board.name if isinstance(board, Game) else board)
-        name = "x".join(map(str, shape)) + ("" if k == min(shape) else f"k{k}")
-        vars(self).update(shape=shape, k=k, size=math.prod(shape), name=name)
+        shape, k, gravity = _parse(board.name if isinstance(board, Game) else board)
+        name = "x".join(map(str, shape)) + ("" if k == min(shape) else f"k{k}") + "g" * gravity
+        vars(self).update(shape=shape, k=k, size=math.prod(shape), name=name, gravity=gravity)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a Game cannot be changed: for another {name}, make another")
@@ -57,6 +59,10 @@ class Game:
     def lines(self) -> tuple[Line, ...]:
         """Every run of k cells that wins."""
         return _lines(self.shape, self.k)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return _rules(self.shape, self.gravity)
 
     @cached_property
     def _read_lines(self) -> Callable[[str], tuple[str, ...]]:
@@ -114,13 +120,15 @@ class Game:
 
 def looks_like_board(value: object) -> bool:
     """Is it meant as a board, even a mistyped one, and not as a position?"""
-    text = unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else ""
-    has_sides = re.match(r"[1-9]\d{0,2}\s*[x×*]\s*\d{1,3}(?![\do])", text)
-    return isinstance(value, Game) or text in NAMED_BOARDS or bool(has_sides)
+    has_sides = re.match(r"[1-9]\d{0,2}\s*[x×*]\s*\d{1,3}(?![\do])", _spelled_out(value))
+    return isinstance(value, Game) or bool(has_sides)
 
 
-def advice_on_lines(game: Game) -> str:
-    """What to say of a board such as 15x15, whose k is easily overlooked."""
+def advice_on_board(game: Game) -> str:
+    """What to say of a board such as 15x15 or 6x7k4, which is easily taken for another."""
+    if game.name in ("6x7k4", "7x6k4", "7x6k4g"):
+        difference = "has 7 rows and 6 columns" if game.gravity else "has no gravity"
+        return f"{game} {difference}. For Connect Four: connect4."
     if game.k < HOPELESS_K or game.k != min(game.shape):
         return ""
     shorter = "gomoku" if game.shape == (15, 15) else f"{game}k5, or gomoku for 15x15k5"
@@ -140,16 +148,21 @@ def _as_slice(line: Line) -> slice:
     return slice(line[0], line[-1] + 1, line[1] - line[0])
 
 
-def _parse(board: object) -> tuple[tuple[int, ...], int]:
+def _spelled_out(board: object) -> str:
     text = unicodedata.normalize("NFKC", board).strip().lower() if isinstance(board, str) else ""
-    text = NAMED_BOARDS.get(text, text)
+    return NAMED_BOARDS.get(re.sub(r"[\s_-]", "", text).replace("four", "4"), text)
+
+
+def _parse(board: object) -> tuple[tuple[int, ...], int, bool]:
+    text = _spelled_out(board)
     found = len(text) < 100 and re.fullmatch(
-        r"([0-9]+(?:\s*[x×*]\s*[0-9]+)*)(?:[\s,]*k\s*=?\s*([0-9]+))?", text
+        r"([0-9]+(?:\s*[x×*]\s*[0-9]+)*)(?:[\s,]*k\s*=?\s*([0-9]+))?([\s,]*g)?", text
     )
     if not found:
         raise ArenaError(
             f"{shorten(board)} is not a board: write its sides, as in 3x3 or 4x4x4, "
-            f"and add k for a shorter line, as in 5x5k4; or name one of {', '.join(NAMED_BOARDS)}"
+            "and add k for a shorter line and then g for gravity, as in 5x5k4 or 6x7k4g; "
+            f"or name one of {', '.join(NAMED_BOARDS)}"
         )
     shape = tuple(int(side) for side in re.findall("[0-9]+", found[1]))
     k = int(found[2]) if found[2] else min(shape)
@@ -162,7 +175,12 @@ def _parse(board: object) -> tuple[tuple[int, ...], int]:
             f"board {text}: k is {k}, but must be from 2 to {MAX_K} and no longer than the "
             "longest side; set it as in 5x5k4"
         )
-    return shape, k
+    return shape, k, bool(found[3])
+
+
+@lru_cache(maxsize=64)
+def _rules(shape: tuple[int, ...], gravity: bool) -> Rules:
+    return (Gravity if gravity else Rules)(shape)
 
 
 @lru_cache(maxsize=64)

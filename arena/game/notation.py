@@ -4,11 +4,12 @@ import numbers
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from arena.errors import ArenaError, shorten, whole_number
 from arena.game import grids
-from arena.game.board import Game
+from arena.game.board import Game, column_name
 
 MAX_TEXT = 100_000
 SWAP_MARKS = str.maketrans("XO", "OX")
@@ -30,14 +31,53 @@ def read_cell(game: Game, cell: Any) -> int:
     return whole_number(f"a cell of {game}", number, 0, game.size - 1)
 
 
-def read_moves(game: Game, moves: Any) -> list[int]:
-    """A sequence of cells, or text such as `4 0 8`, `b2, a1` or `h8h7i7`."""
-    moves = _split_moves(game, _normal(moves)) if isinstance(moves, str) else _plain(moves)
-    if isinstance(moves, numbers.Real):  # a spreadsheet makes a number of a game of one move
-        moves = [moves]
+def read_move(game: Game, move: Any, cells: Sequence[str]) -> int:
+    """A cell or, with gravity, a column: `d` on a flat board, and `b2` in a cube."""
+    if game.gravity and isinstance(move, str):
+        top = _tops(game).get("".join(move.lower().split()))
+        if top is not None:
+            return game.rules.landing(cells, top)
+    return read_cell(game, move)
+
+
+@lru_cache(maxsize=16)
+def _tops(game: Game) -> dict[str, int]:
+    return {_stack_name(game, top): top for top in range(len(game.rules.stacks))}
+
+
+def _stack_name(game: Game, cell: int) -> str:
+    """The cell's name, less its place on the axis along which marks fall."""
+    return re.sub(r"\d+$" if len(game.shape) == 2 else r"^\d+\.?", "", game.cell_name(cell))
+
+
+@lru_cache
+def column_numbered(game: Game, number: str) -> str:
+    """The name of a column that is counted from 1."""
+    return column_name(whole_number(f"a column of {game}", int(number), 1, game.shape[-1]) - 1)
+
+
+def has_numbered_columns(game: Game) -> bool:
+    return game.gravity and len(game.shape) == 2
+
+
+def read_moves(game: Game, moves: Any, start: str = "") -> list[int]:
+    """A sequence of moves, or text such as `4 0 8`, `b2, a1` or `h8h7i7`, played from `start`."""
+    cells, played = list(start or "." * game.size), []
+    for move in _listed(game, moves):
+        played.append(cell := read_move(game, move, cells))
+        cells[cell] = "X"
+    return played
+
+
+def _listed(game: Game, moves: Any) -> Sequence[Any]:
+    moves = _plain(moves)
+    if isinstance(moves, numbers.Real):  # a spreadsheet makes a number of a run of digits
+        moves = str(moves).removesuffix(".0") if has_numbered_columns(game) else [moves]
+    if isinstance(moves, str):
+        return _split_moves(game, _normal(moves))
     if not isinstance(moves, list | tuple | range):
         raise ArenaError(f"moves are a list of cells, or text such as b2 a1, not {shorten(moves)}")
-    return [read_cell(game, move) for move in moves]
+    return moves
 
 
 def _split_moves(game: Game, text: str) -> list[Any]:
@@ -46,6 +86,8 @@ def _split_moves(game: Game, text: str) -> list[Any]:
         groups = re.findall(r"[\[(]([^\[\]()]*)[\])]", text)
         return [[int(n) if n.isdecimal() else n for n in _WORD.findall(g)] for g in groups]
     words = _WORD.findall(text)
+    if len(words) == 1 and has_numbered_columns(game) and re.fullmatch("[0-9]+|[a-z]+", words[0]):
+        return [column_numbered(game, each) if each.isdigit() else each for each in words[0]]
     if len(words) == 1 and words[0].isdigit() and game.size <= 10:
         return list(words[0])
     # In a run of names, a row's number is followed at once by the next layer's.

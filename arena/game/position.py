@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from arena.errors import ArenaError, one_of, shorten
 from arena.game import drawing
 from arena.game.board import MAX_CELLS, Game, Line
-from arena.game.notation import SWAP_MARKS, read_cell, read_cells, read_moves
+from arena.game.notation import SWAP_MARKS, read_cells, read_move, read_moves
 
 if TYPE_CHECKING:
     import numpy as np
@@ -61,7 +61,12 @@ class Position:
     @property
     def moves(self) -> list[int]:
         """The legal moves, of which a finished game has none."""
-        return [] if self._winner else [*compress(_CELLS, self._cells.encode().translate(_EMPTY))]
+        if self._winner:
+            return []
+        if self._game.gravity:
+            return self._game.rules.moves(self._cells)
+        # A cheap strategy would lose a tenth of its speed to the call alone.
+        return [*compress(_CELLS, self._cells.encode().translate(_EMPTY))]
 
     @property
     def wins(self) -> list[int]:
@@ -70,18 +75,22 @@ class Position:
 
     @property
     def blocks(self) -> list[int]:
-        """The cells where the opponent would complete a line."""
+        """The moves with which the opponent would complete a line."""
         return self._completing(SEATS[~self.ply & 1])
 
     def play(self, cell: int | str) -> "Position":
-        """The position after the side to move marks `cell`, which is a number or a name."""
+        """The position after the side to move marks `cell`, which is a number or a name.
+
+        With gravity, a column's name will do too.
+        """
         if type(cell) is not int or not 0 <= cell < len(self._cells):
-            cell = read_cell(self._game, cell)
+            cell = read_move(self._game, cell, self._cells)
         if self._winner:
             raise ArenaError(f"cannot play cell {cell}: the game {self._cells} is over")
-        if self._cells[cell] != ".":
-            raise ArenaError(f"cannot play cell {cell}: it is taken in {self._cells}")
         game, mark = self._game, self.to_move
+        if not game.rules.is_playable(self._cells, cell):
+            problem = why_illegal(game, self._cells, cell)
+            raise ArenaError(f"cannot play cell {cell}: it {problem} in {self._cells}")
         cells = self._cells[:cell] + mark + self._cells[cell + 1 :]
         won = mark * game.k in map(cells.__getitem__, game._slices_through[cell])
         after = object.__new__(Position)  # play has reached it, so it needs no checking
@@ -91,12 +100,8 @@ class Position:
 
     def move_order(self) -> list[int]:
         """One legal order of moves that reaches this position. It depends on nothing else."""
-        moves, finished = [0] * self.ply, _finished_lines(self) if self._winner else []
-        last = min(_on_all(finished)) if finished else None
-        for side, mark in enumerate(SEATS):
-            own = (cell for cell, at in enumerate(self._cells) if at == mark)
-            moves[side::2] = sorted(own, key=lambda cell: cell == last)
-        return moves
+        last = _on_all(_finished_lines(self) if self._winner else [])
+        return list(self._game.rules.move_order(self._cells, last) or ())
 
     def to_numpy(self) -> "NDArray[np.int64]":
         """An array of the board's shape: 1 for X, -1 for O and 0 for an empty cell."""
@@ -130,24 +135,40 @@ class Position:
         if gaps.keys().isdisjoint(read):
             return []
         lines = zip(game.lines, read, strict=True)
-        return sorted({line[gaps[marks]] for line, marks in lines if marks in gaps})
+        found = {line[gaps[marks]] for line, marks in lines if marks in gaps}
+        return [cell for cell in sorted(found) if game.rules.is_playable(self._cells, cell)]
 
     def _check_reachable(self, finished: list[Line]) -> None:
         xs, os = self._cells.count("X"), self._cells.count("O")
-        if xs - os not in (0, 1):
+        rules = self._game.rules
+        if floating := rules.floating(self._cells):
+            floor = "row" if len(self._game.shape) == 2 else "layer"
+            problem = f"the mark on {self._game.cell_name(floating[0])} floats"
+            problem += f". Marks fall to the last {floor}"
+        elif xs - os not in (0, 1):
             problem = f"it has {xs} X and {os} O, but X moves first and the sides alternate"
             problem += '. If O began, add --first O, or first="O" in Python' * (os == xs + 1)
         elif any(self._cells[line[0]] == self.to_move for line in finished):
             problem = f"play went on after {self.to_move} had finished a line"
         elif finished and not _on_all(finished):
             problem = "no single last move finishes all of its lines"
+        elif rules.move_order(self._cells, _on_all(finished)) is None:
+            problem = "the sides cannot have dropped its marks by turns"
         else:
             return
         raise ArenaError(f"no game reaches {shorten(self._cells)}: {problem}")
 
 
-def _on_all(lines: list[Line]) -> set[int]:
-    return set(lines[0]).intersection(*lines)
+def why_illegal(game: Game, cells: str, cell: int) -> str:
+    """What keeps a mark from a cell that is not playable, to follow the cell's name."""
+    landing = game.rules.landing(cells, cell)
+    if cells[cell] == ".":
+        return f"would float above {game.cell_name(landing)} (cell {landing})"
+    return "is taken" if cells[landing] == "." or not game.gravity else "is in a full column"
+
+
+def _on_all(lines: list[Line]) -> frozenset[int]:
+    return frozenset(lines[0]).intersection(*lines) if lines else frozenset()
 
 
 def _ending(cells: str, winner: str | None) -> str | None:
@@ -167,12 +188,16 @@ def read_position(game: Game, cells: Any, moves: Any, first: str) -> Position:
         try:
             cells = Position(game, cells.translate(SWAP_MARKS))
         except ArenaError:
+            if game.rules.floating(cells):
+                raise
             counts = f"{cells.count('X')} X and {cells.count('O')} O"
             raise ArenaError(f"no game that O began reaches {shorten(cells)} ({counts})") from None
     position = Position(game, cells)
-    for number, cell in enumerate(() if moves is None else read_moves(game, moves), 1):
-        if cell not in position.moves:
-            problem = "the game is over" if position.winner else "it is taken"
+    played = [] if moves is None else read_moves(game, moves, position.cells)
+    for number, cell in enumerate(played, 1):
+        if position.winner or not game.rules.is_playable(position.cells, cell):
+            problem = f"it {why_illegal(game, position.cells, cell)}"
+            problem = "the game is over" if position.winner else problem
             raise ArenaError(f"move {number} is {game.cell_name(cell)} ({cell}), but {problem}")
         position = position.play(cell)
     return position

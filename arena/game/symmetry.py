@@ -1,4 +1,4 @@
-"""The ways to rearrange a board's cells that carry lines onto lines."""
+"""The ways to rearrange a board's cells that carry lines onto lines, and keep its rules."""
 
 from functools import lru_cache
 from itertools import permutations, product
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.game.board import Game
+from arena.game.rules import NO_CELL
 
 MAX_SYMMETRIES = 384  # the rotations and reflections of a four-dimensional cube
 
@@ -28,7 +29,7 @@ def rigid_symmetries(game: Game) -> NDArray[np.intp]:
         if (turned := grid.transpose(axes)).shape == game.shape
         for ways in product((1, -1), repeat=grid.ndim)
     }
-    return np.array(sorted(images))
+    return _keeping_rules(game, np.array(sorted(images)))
 
 
 @lru_cache(maxsize=64)
@@ -42,4 +43,13 @@ def all_symmetries(game: Game) -> NDArray[np.intp]:
         return rigid
     grid = np.arange(game.size).reshape(game.shape)
     scrambled = [grid[np.ix_(*[order] * grid.ndim)].ravel() for order in _SCRAMBLES.get(game.k, [])]
-    return np.concatenate([rigid, *(rigid[:, scramble] for scramble in scrambled)])
+    images = np.concatenate([rigid, *(rigid[:, scramble] for scramble in scrambled)])
+    return _keeping_rules(game, images)
+
+
+def _keeping_rules(game: Game, images: NDArray[np.intp]) -> NDArray[np.intp]:
+    """With gravity, those that leave the floor where it is."""
+    opens = np.array(game.rules.opens)
+    below = np.flatnonzero(opens != NO_CELL)
+    is_kept = (opens[images[:, below]] == images[:, opens[below]]).all(axis=1)
+    return np.compress(is_kept, images, axis=0)

@@ -1,7 +1,8 @@
 """Make and take back moves, and read the lines through a cell.
 
 Each loop over a cell's lines comes in two parts. The first has a fixed length, and so compiles to
-straight code; on small boards it is all that runs.
+straight code; on small boards it is all that runs. Where a board has few lines in all but many
+through a cell, a mark is added to every line at once, under that cell's mask.
 """
 
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from arena.kernel.jit import inline
-from arena.kernel.layout import EMPTY, MIN_DEGREE, O_MARK, X_MARK, State
+from arena.kernel.layout import EMPTY, FEW_LINES, MIN_DEGREE, NO_CELL, O_MARK, X_MARK, State
 
 
 @inline
@@ -29,15 +30,26 @@ def clear(s: State) -> None:
     for line in range(s.line_count + s.size):
         s.lines[line] = s.empty_lines[line]
     for cell in range(s.size):
-        s.marks[cell] = EMPTY
-        s.free[cell] = s.slot[cell] = cell
-    s.ply, s.left = 0, s.size
+        s.marks[cell], s.free[cell], s.slot[cell] = EMPTY, s.first_moves[cell], s.stack_of[cell]
+    s.ply, s.left, s.move_count = 0, s.size, s.stack_count
+
+
+@inline
+def is_playable(s: State, cell: int) -> bool:
+    below = s.rests_on[_at(cell)]
+    return bool((s.marks[_at(cell)] == EMPTY) & (below == NO_CELL or s.marks[_at(below)] != EMPTY))
 
 
 @inline
 def _add_to_lines(s: State, cell: int, mark: int, sought: int) -> bool:
     """Add `mark` to each line through `cell`. Does one of them become `sought`?"""
     lines, found = s.through[_at(cell)], False
+    if s.has_masks:
+        masks = s.masks[_at(cell)]
+        for i in range(FEW_LINES):
+            s.lines[i] = np.uint8(s.lines[i] + (masks[i] & mark))
+            found |= np.uint8(s.lines[i] & masks[i]) == np.uint8(sought)
+        return found
     for i in range(MIN_DEGREE):
         byte = s.lines[lines[i]] = s.lines[lines[i]] + mark
         found |= byte == sought
@@ -50,11 +62,14 @@ def _add_to_lines(s: State, cell: int, mark: int, sought: int) -> bool:
 @inline
 def make(s: State, cell: int) -> bool:
     """Mark `cell` for the side to move. Does that complete a line?"""
-    ply, left = s.ply, s.left - 1
+    ply, left, count = s.ply, s.left - 1, s.move_count
     mark = line_byte(ply & 1, 1, 0)
     won = _add_to_lines(s, cell, mark, s.k * mark)
-    last, slot = s.free[_at(left)], s.slot[_at(cell)]
-    s.free[slot], s.slot[last] = last, slot
+    # Its place in `free` goes to the cell that it opens, or else to the last one there.
+    heir, slot = s.opens[_at(cell)], s.slot[_at(cell)]
+    if heir == NO_CELL:
+        heir, s.move_count = s.free[_at(count - 1)], count - 1
+    s.free[slot], s.slot[_at(heir)] = heir, slot
     s.marks[_at(cell)] = O_MARK if ply & 1 else X_MARK
     s.history[_at(ply)] = cell
     s.ply, s.left = ply + 1, left
@@ -64,12 +79,13 @@ def make(s: State, cell: int) -> bool:
 @inline
 def unmake(s: State) -> None:
     """Take back the last move. The order of `free` comes back too, so a search leaves no trace."""
-    ply, left = s.ply - 1, s.left
+    ply, left, count = s.ply - 1, s.left, s.move_count
     cell = s.history[_at(ply)]
     _add_to_lines(s, cell, -line_byte(ply & 1, 1, 0), 0)
     slot = s.slot[cell]
-    last = s.free[slot]
-    s.free[_at(left)], s.slot[last] = last, left
+    if s.opens[cell] == NO_CELL:
+        heir = s.free[slot]
+        s.free[_at(count)], s.slot[heir], s.move_count = heir, count, count + 1
     s.free[slot], s.slot[cell] = cell, slot
     s.marks[cell] = EMPTY
     s.ply, s.left = ply, left + 1
@@ -116,9 +132,9 @@ def completes(s: State, cell: int, side: int) -> bool:
 
 @inline
 def winning_cells(s: State, side: int) -> tuple[int, int]:
-    """How many cells would complete a line of `side`, and one of them."""
+    """How many moves would complete a line of `side`, and one of them."""
     count, found = 0, 0
-    for i in range(s.left):
+    for i in range(s.move_count):
         if completes(s, s.free[i], side):
             count, found = count + 1, s.free[i]
     return count, found
@@ -131,10 +147,20 @@ def live_forks(s: State, side: int) -> int:
     if threats > 1:
         return 0
     forks = 0
-    for i in range(s.left):
+    for i in range(s.move_count):
         if threats == 0 or s.free[i] == threatened:
             forks += count_lines(s, s.free[i], 1 - side, s.k - 2) >= 2
     return forks
+
+
+@inline
+def well_placed_threats(s: State, side: int) -> tuple[int, int]:
+    """Those of `side`, and of the opponent. A threat counts whether it is playable yet or not."""
+    own = both = 0
+    for cell in range(s.size):
+        if s.marks[cell] == EMPTY and completes(s, cell, s.favours[cell]):
+            own, both = own + (s.favours[cell] == side), both + 1
+    return own, both - own
 
 
 @inline

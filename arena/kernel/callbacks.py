@@ -7,8 +7,9 @@ strategy a third of its time.
 
 import numba
 
+from arena.kernel.board import is_playable
 from arena.kernel.jit import by_address, external, inline
-from arena.kernel.layout import EMPTY, FAULT, OK, State, Step
+from arena.kernel.layout import FAULT, OK, State, Step
 
 _WORD = numba.int64
 _acquire_gil = external("PyGILState_Ensure", numba.int32)
@@ -49,14 +50,14 @@ def _is_exactly(value: int, kind: int) -> bool:
 
 @inline
 def _like(s: State, answer: int) -> bool:
-    """Value the cells of an answer, if it is an empty cell or a plain list of them."""
+    """Value the cells of an answer, if it is a legal move or a plain list of them."""
     for cell in s.options[: s.option_count]:
         s.values[cell] = 0
     is_list = _is_exactly(answer, s.list_type)
     for index in range(_length(answer) if is_list else 1):
         item = _item(answer, index) if is_list else answer
         cell = _clamped(item, 0) if _is_exactly(item, s.int_type) else -1
-        if not 0 <= cell < s.size or s.marks[cell] != EMPTY:
+        if not (0 <= cell < s.size and is_playable(s, cell)):
             return False
         s.values[cell] = 1
     return True

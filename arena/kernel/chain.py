@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from arena.kernel.board import clear, make
+from arena.kernel.board import clear, is_playable, make
 from arena.kernel.chance import fraction
 from arena.kernel.jit import array_at, call, compiled, inline, load_atomic
-from arena.kernel.layout import EMPTY, FAULT, INFINITY, OK, STATE, STEP, STOPPED, WATCH, State, Step
+from arena.kernel.layout import FAULT, INFINITY, OK, STATE, STEP, STOPPED, WATCH, State, Step
 
 Cells = Annotated[Any, np.dtype("i8"), 1]
 States = Annotated[Any, STATE, 1]
@@ -29,7 +29,7 @@ def offer_every_move(s: State) -> None:
     count = 0
     for cell in range(s.size):
         s.options[count] = cell
-        count += s.marks[cell] == EMPTY
+        count += is_playable(s, cell)
     s.option_count = count
 
 

@@ -1,8 +1,9 @@
 """Minimax on a budget: search one ply deeper each time, until the nodes or the time run out."""
 
+from arena.kernel.board import is_playable
 from arena.kernel.clock import read_clock
 from arena.kernel.jit import by_address, inline
-from arena.kernel.layout import EMPTY, OK, TOO_HARD, UNLIMITED, WIN, State, Step
+from arena.kernel.layout import OK, TOO_HARD, UNLIMITED, WIN, State, Step
 from arena.kernel.search import value_options
 
 
@@ -11,7 +12,7 @@ def _sort_free(s: State) -> None:
     """The cost of a search depends on this order, which must not depend on the game so far."""
     count = 0
     for cell in range(s.size):
-        if s.marks[cell] == EMPTY:
+        if is_playable(s, cell):
             s.path[count] = s.free[count]
             s.free[count], s.slot[cell] = cell, count
             count += 1
@@ -19,7 +20,7 @@ def _sort_free(s: State) -> None:
 
 @inline
 def _restore_free(s: State) -> None:
-    for i in range(s.left):
+    for i in range(s.move_count):
         s.free[i], s.slot[s.path[i]] = s.path[i], i
 
 

@@ -34,7 +34,7 @@ def _play_opening(s: State, key: int, plies: int) -> None:
     for attempt in range(OPENING_ATTEMPTS):
         while s.ply < plies:
             count = 0
-            for cell in s.free[: s.left]:
+            for cell in s.free[: s.move_count]:
                 s.options[count] = cell
                 count += s.ply < 2 * s.k - 2 or not completes(s, cell, s.ply & 1)
             if count == 0:
@@ -54,7 +54,7 @@ def _play(s: State, swapped: int, nodes: Any, seconds: Any, row: int) -> int:
         side = s.ply & 1
         role = 2 * (side ^ swapped & 1) + side
         if s.role_ends[role] == s.role_ends[role + 1]:
-            cell, is_timed = s.free[draw(s.key, s.ply, s.left)], False
+            cell, is_timed = s.free[draw(s.key, s.ply, s.move_count)], False
         else:
             started = last_reading(s) if is_timed else read_clock(s)
             s.nodes, is_timed = 0, True

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -15,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The kernel allocates nothing, so it needs no reference counts.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
-_SCALARS = {int: numba.int64, bool: numba.boolean, type(None): numba.void}
+_SCALARS = {int: numba.int64, np.uint64: numba.uint64, bool: numba.boolean, type(None): numba.void}
 
 
 def inline(function: F) -> F:
@@ -91,6 +92,27 @@ def _lowest_bit(context: Any, word: Any) -> Any:
     return numba.int64(numba.int64), generate
 
 
+def _bit_length(context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.sub(ir.IntType(64)(64), builder.ctlz(values[0], cgutils.false_bit))
+
+    return numba.int64(numba.int64), generate
+
+
+def _prefetch(context: Any, record: Any) -> Any:
+    """Start to bring a record into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pointer, flag = cgutils.voidptr_t, ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, to_keep, as_data = flag(0), flag(3), flag(1)
+        builder.call(function, [builder.bitcast(values[0], pointer), for_reading, to_keep, as_data])
+        return context.get_dummy_value()
+
+    return numba.void(record), generate
+
+
 def _array_at(context: Any, address: Any, shape: Any, dtype: Any) -> Any:
     """A view of memory that Python owns: `numba.carray` for code without reference counts."""
     flat = isinstance(shape, numba.types.Integer)
@@ -115,4 +137,6 @@ call = intrinsic(_call)
 load_atomic = intrinsic(_load_atomic)
 count_bits = intrinsic(_count_bits)
 lowest_bit = intrinsic(_lowest_bit)
+bit_length = intrinsic(_bit_length)
+prefetch = intrinsic(_prefetch)
 array_at = intrinsic(_array_at)

@@ -17,13 +17,16 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from arena.game import rules
 from arena.game.board import MAX_CELLS, MAX_K
 from arena.game.symmetry import MAX_SYMMETRIES
 
 MAX_LINES = 11_300  # 4x4x4x8k2 has 10,744, and each cell has one more as padding
+FEW_LINES = 96  # so few that three vector instructions add a mark to them all
 MIN_DEGREE, MAX_DEGREE = 4, 96  # lines through one cell: 4x5x5x5k3 has 93
 
 EMPTY, X_MARK, O_MARK = b".XO"
+NO_CELL = rules.NO_CELL
 NO_WINNER = 2  # a drawn game, after the sides 0 (X) and 1 (O)
 
 # A won line scores WIN, plus the cells left empty if the player hurries. No utility comes near.
@@ -67,7 +70,7 @@ STEP = record(
     " until"  # the first ply at which the step no longer applies
     " watched"  # whether it runs a user's code, which may crash or hang
     " callback normalise"  # the ids of Python functions, for a step or a utility that is one
-    " depth prune table hurry danger"
+    " depth prune table hurry danger my_threats their_threats"
     " utility python_utility arguments"  # addresses, for a board utility
     " simulations budget proves"
     " nodes ticks table_size",  # for a search that stops when its nodes or its time run out
@@ -78,14 +81,17 @@ STEP = record(
 )
 
 STATE = record(
-    "status size k line_count ply left"
+    "status size k line_count ply"
+    " left move_count"  # how many cells are empty, and how many of those are playable
+    " stack_count marks_never_harm has_masks"
     " option_count exact"  # with `exact`, a search gives true values, not just the true best
     " game key nodes budget searcher salt score killer"
     " node_limit last_node deadline"  # when a search on a budget next checks it, and when it ends
-    " first_move"  # of the last threat sequence
+    " first_move"  # of the last threat sequence, or the best that the bitboard solver found
     # Addresses of arrays that Python owns, and their sizes.
     " watch steps step_count transpositions transposition_count solved solved_count tree tree_size"
     " graph line_array symmetries rigid_count symmetry_count cell_keys open_line_keys"
+    " bitboards bitboard_solver"  # if the board suits that solver: its record, and its function
     " clock clock_argument ticks_per_second"  # as `system.clock` gives them
     " list_type int_type",  # their ids
     ("role_ends", "i8", 5),  # a role's chain is steps[ends[role] : ends[role + 1]]
@@ -93,7 +99,7 @@ STATE = record(
     # The position.
     ("marks", "u1", MAX_CELLS),
     ("history", "u2", MAX_CELLS),
-    ("free", "u2", MAX_CELLS),  # the empty cells are free[:left], in no order
+    ("free", "u2", MAX_CELLS),  # the playable cells are free[:move_count], in no order
     ("slot", "u2", MAX_CELLS),  # where each cell is, or last was, in `free`
     # A choice in the making.
     ("options", "u2", MAX_CELLS),
@@ -109,10 +115,16 @@ STATE = record(
     ("path", "i8", MAX_CELLS + 1),
     ("zobrist", "i8", (2, MAX_CELLS)),
     # The board, and the position's byte for each line.
+    ("opens", "i2", MAX_CELLS),  # as in `Rules`
+    ("rests_on", "i2", MAX_CELLS),
+    ("first_moves", "u2", MAX_CELLS),  # by stack
+    ("stack_of", "u2", MAX_CELLS),
+    ("favours", "u1", MAX_CELLS),  # the side whose threat is well placed in each cell
     ("degree", "u1", MAX_CELLS),
     ("lines", "u1", MAX_LINES),
     ("empty_lines", "u1", MAX_LINES),
     ("through", "u2", (MAX_CELLS, MAX_DEGREE)),
+    ("masks", "u1", (FEW_LINES, FEW_LINES)),  # by cell and line: 0xFF if it passes through
     ("line_cells", "u2", (MAX_LINES, MAX_K + 1)),
     ("stack", "i8", MAX_CELLS * (MAX_CELLS + 3) // 2),  # the move lists of a search
     ("keys", "i8", (MAX_CELLS + 1, 2 * MAX_SYMMETRIES)),  # by ply: each image's hash, then code
@@ -160,7 +172,27 @@ PROOF_NODE = record(
 EDGE = np.dtype([("child", "i4"), ("cell", "u2"), ("effort", "u2")])  # the mover's, by a guess
 CHOICE = record("hash code allowed spent move")
 
-NO_CELL = -1
+# The bitboard solver's.
+WORD_BITS, LANES, WAYS = 64, 4, 4
+MAX_DIRECTIONS, MAX_FLOOR_SYMMETRIES = 40, 48  # in four dimensions
+BUCKET_BITS = 20
+BUCKET = np.dtype([("keys", "u8", WAYS), ("hashes", "u8", WAYS)], align=True)
+_BOARD_WORDS = "mine", "theirs", "my_threats", "their_threats", "key", "hash"
+BOARD = record("", *((name, "u8") for name in _BOARD_WORDS))
+BITBOARDS = record(
+    "low high value"  # a question, and its answer
+    " groups"  # of directions, one in each lane
+    " buckets",
+    # `alternate` is every second cell of each column, from the ceiling down.
+    *((name, "u8") for name in ("cells", "floor", "ceiling", "alternate", "move")),
+    *((name, "u8", (MAX_DIRECTIONS // LANES, LANES)) for name in ("steps", "firsts")),
+    ("bit_of", "u8", WORD_BITS),  # by cell
+    ("degree", "u1", WORD_BITS),  # by bit, as are the images
+    ("images", "u8", (MAX_FLOOR_SYMMETRIES, WORD_BITS)),
+    ("order", "i8", WORD_BITS**2 // 2),  # each child's rank and index
+    ("children", BOARD, WORD_BITS**2 // 2),
+)
+
 FAULTED = -1  # in place of a digest
 NODE = record(
     "hash code",
@@ -189,3 +221,5 @@ BLOCK = record(
 State = Annotated[Any, STATE]
 Step = Annotated[Any, STEP]
 Graph = Annotated[Any, GRAPH]
+Board = Annotated[Any, BOARD]
+Bitboards = Annotated[Any, BITBOARDS]

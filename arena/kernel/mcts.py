@@ -34,17 +34,17 @@ def _grow(s: State, tree: Any, parent: int, child: int, key: int) -> None:
     if parent == NONE:
         cell = s.options[(above.offset + above.tried) % s.option_count]
     else:  # the same path always leaves the free cells in the same order
-        cell = s.free[(above.offset + above.tried) % s.left]
+        cell = s.free[(above.offset + above.tried) % s.move_count]
     node.cell, node.sibling, node.won = cell, above.child, make(s, cell)
     node.visits = node.points = node.tried = node.child = 0
-    node.offset = draw(key, s.size, s.left)
+    node.offset = draw(key, s.size, s.move_count)
     above.child, above.tried = child, above.tried + 1
 
 
 @inline
 def _play_out(s: State, key: int) -> int:
     while s.left:
-        if make(s, s.free[draw(key, s.ply, s.left)]):
+        if make(s, s.free[draw(key, s.ply, s.move_count)]):
             return int(~s.ply & 1)
     return NO_WINNER
 
@@ -61,7 +61,7 @@ def mcts(s: State, step: Step) -> None:
             return
         key, node, depth = mix(seed, simulation), NONE, 0
         while s.left and not tree[node].won and (node == NONE or tree[node].visits):
-            if tree[node].tried < (s.left if depth else s.option_count):
+            if tree[node].tried < (s.move_count if depth else s.option_count):
                 _grow(s, tree, node, simulation + 1, key)
                 node = simulation + 1
             else:

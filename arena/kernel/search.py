@@ -7,7 +7,15 @@ a line utility values a leaf without making the move that leads to it.
 import numpy as np
 
 from arena.kernel import layout
-from arena.kernel.board import live_forks, make, pop_best, sum_over_lines, unmake
+from arena.kernel.board import (
+    is_playable,
+    live_forks,
+    make,
+    pop_best,
+    sum_over_lines,
+    unmake,
+    well_placed_threats,
+)
 from arena.kernel.chain import halted
 from arena.kernel.chance import mix
 from arena.kernel.clock import read_clock
@@ -47,6 +55,20 @@ def _board_utility(s: State, step: Step) -> int:
 
 
 @inline
+def _sees_only_lines(step: Step) -> bool:
+    return not step.danger | step.my_threats | step.their_threats
+
+
+@inline
+def _beyond_lines(s: State, step: Step) -> int:
+    """What forks and threats add to the score of the lines."""
+    if step.danger:
+        return int(-step.danger * live_forks(s, s.searcher))
+    mine, theirs = well_placed_threats(s, s.searcher)
+    return int(step.my_threats * mine - step.their_threats * theirs)
+
+
+@inline
 def _leaf(s: State, step: Step, cell: int, score: int) -> int:
     """The value of a move that the search does not look beyond."""
     gain = _gain(s, step, cell)
@@ -59,9 +81,9 @@ def _leaf(s: State, step: Step, cell: int, score: int) -> int:
         s.signs[cell] = sign
         value = sign * _board_utility(s, step)
         s.signs[cell] = 0
-    elif step.danger:
+    elif not _sees_only_lines(step):
         make(s, cell)
-        value -= sign * step.danger * live_forks(s, s.searcher)
+        value += sign * _beyond_lines(s, step)
         unmake(s)
     return value
 
@@ -70,10 +92,10 @@ def _leaf(s: State, step: Step, cell: int, score: int) -> int:
 def _best_line_leaf(s: State, step: Step, score: int) -> int:
     """Where only lines count, it is quicker to look at every leaf than to branch at each."""
     gains, best, flags = step.gains[s.ply & 1], -(1 << 62), 0
-    for cell in s.free[: s.left]:
+    for cell in s.free[: s.move_count]:
         gain = sum_over_lines(s, cell, gains)
         best, flags = max(best, gain & ~CELL_BITS | cell), flags | gain
-    s.nodes += s.left
+    s.nodes += s.move_count
     s.killer = best & CELL_BITS
     return _win_in(s, step, 1) if flags & ANY_WIN else score + (best >> GAIN_SHIFT)
 
@@ -82,14 +104,14 @@ def _best_line_leaf(s: State, step: Step, score: int) -> int:
 def _best_leaf(s: State, step: Step, score: int, beta: int) -> int:
     best = -INFINITY
     # The move that last caused a cut-off here often does so again.
-    if step.prune and s.marks[s.killer] == layout.EMPTY:
+    if step.prune and is_playable(s, s.killer):
         s.nodes += 1
         best = _leaf(s, step, s.killer, score)
         if best >= beta:
             return best
-    if not step.danger and s.left > 1:
+    if _sees_only_lines(step) and s.left > 1:
         return _best_line_leaf(s, step, score)
-    for i in range(s.left):
+    for i in range(s.move_count):
         s.nodes += 1
         best = max(best, _leaf(s, step, s.free[i], score))
         if best >= beta and step.prune:
@@ -145,7 +167,7 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
 
     end, blocks, block = top, 0, 0
     best = -INFINITY
-    for i in range(s.left):
+    for i in range(s.move_count):
         gain = _gain(s, step, s.free[i])
         if gain & ANY_WIN:
             s.nodes += 1

@@ -14,7 +14,7 @@ import numpy as np
 
 from arena.game.board import MAX_CELLS
 from arena.kernel import layout
-from arena.kernel.board import make, pop_best, sum_over_lines, unmake
+from arena.kernel.board import make, pop_best, sum_over_lines, unmake, winning_cells
 from arena.kernel.chain import States, choose, halted, has_branches, offer_every_move
 from arena.kernel.chance import mix
 from arena.kernel.cut_offs import cannot_lose, moves_to_win
@@ -48,11 +48,11 @@ def _go_to(s: State, walk: Walk, nodes: Nodes, block: Block) -> None:
 
 @inline
 def _offer_beam(s: State, walk: Walk) -> None:
-    for i in range(s.left):
+    for i in range(s.move_count):
         s.stack[i] = sum_over_lines(s, s.free[i], walk.promise) * MAX_CELLS + s.free[i]
-    s.option_count = min(s.left, walk.beam)
+    s.option_count = min(s.move_count, walk.beam)
     for i in range(s.option_count):
-        s.options[i] = pop_best(s, i, s.left) % MAX_CELLS
+        s.options[i] = pop_best(s, i, s.move_count) % MAX_CELLS
 
 
 @inline
@@ -76,9 +76,15 @@ def digest(s: State) -> int:
 
 
 @inline
+def _can_complete_line(s: State, side: int) -> bool:
+    """The first test is the quicker, but its line's last cell may not be playable."""
+    return moves_to_win(s, side) == 1 and winning_cells(s, side)[0] > 0
+
+
+@inline
 def _cannot_fail(s: State, walk: Walk) -> bool:
     """The first of these leaves the opponent of a player that threatens only the block."""
-    if walk.stops_at_win and s.ply & 1 == walk.side and moves_to_win(s, walk.side) == 1:
+    if walk.stops_at_win and s.ply & 1 == walk.side and _can_complete_line(s, walk.side):
         return True
     return walk.lines_to_lose != 0 and cannot_lose(s, walk.side, walk.lines_to_lose)
 

@@ -1,7 +1,8 @@
 """Turn a user's function into something that a spec can name: a strategy or a utility."""
 
 import inspect
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
@@ -11,7 +12,8 @@ import numpy as np
 
 from arena.engine.plan import BoardScorer, StepPlan, Trait
 from arena.errors import FAILS_TO_LOAD, ArenaError, Fault, RunFailed
-from arena.players.parameters import ForkPenalty, Parameter, Setting, Tunable, Weights
+from arena.game.board import Game
+from arena.players.parameters import Feature, Parameter, Setting, Tunable, Weights
 from arena.players.player import Definition, Seat, Term
 from arena.plugins import answers
 from arena.plugins.code import loading
@@ -46,8 +48,8 @@ def _define(cls: type[Definition], function: Callable[..., Any], *inputs: str) -
         raise ArenaError(f"@{cls.kind} {function.__name__} must take ({', '.join(inputs)})")
     parameters: dict[str, Parameter] = {
         p.name: p.default
-        if isinstance(p.default, Tunable | Weights | ForkPenalty)
-        else Setting(required=p.default is p.empty)
+        if isinstance(p.default, Tunable | Weights | Feature)
+        else Setting(required=p.default is p.empty, default=_if_number(p.default))
         for p in signature[len(inputs) :]
         if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
     }
@@ -88,15 +90,33 @@ class LineUtility(Function):
         if self.built_in:
             self.traits = Trait.REPEATABLE
 
+    @property
+    def _features(self) -> dict[str, Feature]:
+        return {name: kind for name, kind in self.parameters.items() if isinstance(kind, Feature)}
+
+    @property
+    def _needs_gravity(self) -> bool:
+        return any(kind.needs_gravity for kind in self._features.values())
+
+    def check(self, term: Term, games: Sequence[Game]) -> None:
+        super().check(term, games)
+        for game in games:
+            if self._needs_gravity and not game.gravity:
+                raise ArenaError(
+                    f"{self.name} has no meaning without gravity: try {game}g, or lines"
+                )
+
     def guide(self, search: StepPlan, term: Term, seat: Seat) -> StepPlan:
         """The search, with this utility to value its leaves. It sees only a table of the scores."""
         k = seat.game.k
-        values, parameters = term.values(k), self.parameters.items()
-        danger = sum(values[name] for name, kind in parameters if isinstance(kind, ForkPenalty))
+        self.check(term, [seat.game])
+        values = term.values(k)
+        features = {name: values[name] for name in self._features}
         scores = tabulate(term, k, _version(term))
         blocked = {scores[own, other] for own in range(1, k) for other in range(1, k + 1 - own)}
-        traits = search.traits if len(blocked) == 1 else search.traits & ~Trait.OPEN_LINES
-        return replace(search, traits=traits, scores=scores, danger=danger)
+        sees_open_lines = len(blocked) == 1 and not self._needs_gravity  # which sees heights too
+        traits = search.traits if sees_open_lines else search.traits & ~Trait.OPEN_LINES
+        return replace(search, traits=traits, scores=scores, **features)
 
 
 class BoardUtility(Function):
@@ -140,3 +160,7 @@ def load(term: Term, owner: str = "") -> Any:
         raise RunFailed(f"a worker cannot load {term.label}: {error}. Install it there") from None
     except BaseException as error:
         raise Fault("error", f"{FAILS_TO_LOAD}: {answers.describe_error(error)}") from None
+
+
+def _if_number(value: Any) -> Any:
+    return value if type(value) in (bool, int, float) and abs(value) < math.inf else None

@@ -56,8 +56,11 @@ class Weights:
 
 
 @dataclass(frozen=True)
-class ForkPenalty:
-    """What the search subtracts from a line utility for each of the opponent's live forks."""
+class Feature:
+    """The weight of something beyond lines that the search counts. A plan has it by its name."""
+
+    reach: int = 1  # how many times as high as a line's weight the tuner may take it
+    needs_gravity: bool = False
 
     def default(self, k: int) -> int:
         return int(min(10 ** (k - 1), MAX_DEFAULT_WEIGHT))
@@ -83,15 +86,16 @@ def _plain(name: str, value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Setting:
-    """A parameter that is never tuned. Its default belongs to whatever takes it."""
+    """A parameter that is never tuned."""
 
     check: Callable[[str, Any], Any] = _plain
     required: bool = False
     positional: bool = False  # whether a spec writes it without its name
     side: int | None = None  # of a player that plays only as X (0) or as O (1)
+    default: float | None = None  # if it is a number or a switch
 
 
-Parameter = Tunable | Weights | ForkPenalty | Setting
+Parameter = Tunable | Weights | Feature | Setting
 
 
 def _finite(name: str, value: Any, wanted: str = "a finite number") -> Any:

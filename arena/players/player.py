@@ -10,7 +10,7 @@ from arena.errors import ArenaError, shorten, suggestion
 from arena.game.board import Game
 from arena.game.position import Position
 from arena.players.book import Book, Section
-from arena.players.parameters import ForkPenalty, Parameter, Setting, Tunable, Weights
+from arena.players.parameters import Feature, Parameter, Setting, Tunable, Weights
 from arena.plugins.live import Code
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ class Term:
         values: dict[str, Any] = {}
         for name, parameter in self.definition.parameters.items():
             value = self.arguments.get(name, parameter)
-            if isinstance(value, Weights | ForkPenalty):
+            if isinstance(value, Weights | Feature):
                 values[name] = value.default(k)
             elif isinstance(value, Tunable):
                 values[name] = value.default
@@ -157,6 +157,9 @@ class Term:
                         f"{k - 1}, such as {list(parameter.default(k))}"
                     )
         return values
+
+    def setting(self, name: str) -> Any:
+        return self.arguments.get(name, getattr(self.definition.parameters[name], "default", None))
 
     def write(self, spell: "Spelling") -> str:
         term = spell(self)

@@ -14,7 +14,7 @@ import numpy as np
 from arena.engine.plan import MAX_SCORE, PLUG_IN_SCALE, PythonStep
 from arena.errors import Fault, shorten
 from arena.game.board import Game
-from arena.game.position import Position
+from arena.game.position import Position, why_illegal
 from arena.plugins.imports import IMPORTS, Modules, modules_of
 
 MAX_DETAIL = 300
@@ -74,7 +74,11 @@ def _mistake(cell: Any, game: Game, cells: str) -> str:
     if not 0 <= cell < game.size:
         hint = "; they count from 0, not 1" if cell == game.size else ""
         return f"the cells of {game} are 0 to {game.size - 1}{hint}"
-    return "" if cells[cell] == "." else f"cell {cell} is taken; choose among the empty ones"
+    if game.rules.is_playable(cells, int(cell)):
+        return ""
+    is_column = game.gravity and cell < len(game.rules.stacks)
+    advice = "pos.moves, which are cells and not columns" if is_column else "the legal moves"
+    return f"cell {cell} {why_illegal(game, cells, int(cell))}; choose among {advice}"
 
 
 def scorer(function: Callable[..., Any], values: dict[str, Any]) -> Callable[[Any, Any], int]:

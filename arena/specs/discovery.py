@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from arena.bots import program
+from arena.bots import connectx, program
 from arena.bots.functions import step as functions
 from arena.errors import ArenaError, Unreadable
 from arena.players.exports import Exports, bundled
@@ -18,7 +18,7 @@ Loader = Callable[[Source], Exports]
 
 STEPS = {
     step.name: step
-    for module in (simple, composite, minimax, searches, program, functions)
+    for module in (simple, composite, minimax, searches, program, functions, connectx)
     for step in vars(module).values()
     if isinstance(step, Definition)
 }

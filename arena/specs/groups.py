@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from arena.bots.connectx import is_agent
 from arena.errors import ArenaError, RunFailed
 from arena.files import is_file, is_folder, locate
 from arena.notices import notice
@@ -71,7 +72,10 @@ def _folder(folder: Path, resolver: Resolver) -> Iterator[Member]:
             source = Source.read(path)
             tops = {helper.name.partition(".")[0] for helper in source.helpers}
             used |= {folder / f"{top}{suffix}" for top in tops for suffix in ("", ".py")}
-            yield Member(path.stem, resolver.player(only_player(source, resolver.load(source))))
+            found = resolver.load(source)
+            is_submission = not found and is_agent(source)
+            spec = quote(str(path)) if is_submission else only_player(source, found)
+            yield Member(path.stem, resolver.player(spec))
         except RunFailed:
             raise  # no fault of the file
         except ArenaError as error:

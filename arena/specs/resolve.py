@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.bots import folder_of, relocated
+from arena.bots.connectx import connectx, is_agent, with_code
 from arena.bots.functions import step as functions
 from arena.bots.functions.python import PlainCode
 from arena.bots.functions.step import Settle, function
@@ -107,6 +108,9 @@ class Resolver:
         values, keywords = _split(call)
         if definition is function and call.name != function.name and call.quoted:
             values.insert(0, call.name)
+        if is_recognised := definition is connectx and call.name != connectx.name and call.quoted:
+            file, name = _file_and_name(call.name)
+            values, keywords = [file, *values], {"agent": name} | keywords if name else keywords
         places = list(definition.parameters) + [""] * len(values)
         term = definition.bind(
             tuple(self._value(definition, *pair) for pair in zip(places, values, strict=False)),
@@ -116,6 +120,10 @@ class Resolver:
             term = relocated(term, lambda folder: (self._base / folder).resolve())
         if definition is function:
             term = self._with_convention(term)
+        if definition is connectx:
+            term = with_code(term)
+        if is_recognised:
+            notice(f"{call.name} is read as {term}")
         return replace(term, label=call.name) if call.quoted else term
 
     def _with_convention(self, term: Term) -> Term:
@@ -203,9 +211,7 @@ class Resolver:
     def _in_file(self, reference: str) -> Definition:
         if reference.lower().endswith(".toml"):
             return self._saved(self._locate(reference))
-        file, colon, name = reference.rpartition(":")
-        if not colon or not name.isidentifier():
-            file, name = reference, ""
+        file, name = _file_and_name(reference)
         if reference.isidentifier():
             return self._named(reference)
         if not file.lower().endswith(functions.SUFFIXES):
@@ -220,6 +226,8 @@ class Resolver:
         found = self.load(source)
         if name and name not in found and found and name not in names_in(source):
             raise ArenaError(f"{file} has no strategy or utility {name}: {suggestion(name, found)}")
+        if (name not in found if name else not found) and is_agent(source, name):
+            return connectx
         return found.get(name, function) if name else discovery.only_player(source, found)
 
     def _locate(self, file: str) -> Path:
@@ -247,6 +255,11 @@ def _written_in(place: str) -> Iterator[None]:
     except ArenaError as error:
         error.args = (f"{place}: {str(error).removeprefix(f'{place}: ')}",)
         raise
+
+
+def _file_and_name(reference: str) -> tuple[str, str]:
+    file, colon, name = reference.rpartition(":")
+    return (file, name) if colon and name.isidentifier() else (reference, "")
 
 
 def _split(call: Call) -> tuple[list[Any], dict[str, Any]]:

@@ -65,7 +65,8 @@ class Schedule:
 
     @cached_property
     def roster(self) -> Roster:
-        rows = [entry.roster_row() for entry in self.entries]
+        k = max(game.k for game in self.boards)
+        rows = [entry.roster_row(k) for entry in self.entries]
         return roster_of({"roster": rows, "identity": self.identity, "folders": self.folders})
 
     @cached_property

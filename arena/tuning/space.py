@@ -9,7 +9,7 @@ from typing import Any
 from arena.errors import ArenaError, shorten, suggestion
 from arena.game.board import Game
 from arena.players import parameters
-from arena.players.parameters import ForkPenalty, Tunable, tunable
+from arena.players.parameters import Feature, Tunable, tunable
 from arena.players.player import Player, Term
 
 MIN_WEIGHT_RANGE = 1000
@@ -106,15 +106,15 @@ class _Filler:
                 filled[name] = self._term(value, seat)
             elif isinstance(value, Tunable):
                 filled[name] = self._number(name, value, seat)
-            elif isinstance(value, ForkPenalty):
-                filled[name] = self._weight(name, value.default(self._k), seat)
+            elif isinstance(value, Feature):
+                filled[name] = self._weight(name, value.default(self._k), seat, value.reach)
             elif isinstance(value, parameters.Weights):
                 weights = enumerate(value.default(self._k), 1)
                 filled[name] = tuple(self._weight(f"{name}_{n}", w, seat) for n, w in weights)
         return term.with_arguments(filled)
 
-    def _weight(self, name: str, default: int, seat: str) -> Any:
-        high = max(MIN_WEIGHT_RANGE, ForkPenalty().default(self._k))
+    def _weight(self, name: str, default: int, seat: str, reach: int = 1) -> Any:
+        high = reach * max(MIN_WEIGHT_RANGE, Feature().default(self._k))
         return self._number(name, Tunable(default, 1, high, log=True), seat)
 
     def _number(self, name: str, span: Tunable, seat: str) -> Any:

@@ -93,6 +93,7 @@ def reading_of(spec):
     return tuple(map(arguments.get, ("board", "marks", "arguments", "me", "answer", "at")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", EACH)
 def test_each_convention_is_found_and_proved(spec, samples, capsys):
     result = arena.verify(spec)
@@ -102,6 +103,7 @@ def test_each_convention_is_found_and_proved(spec, samples, capsys):
     assert "is read as" not in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", EACH)
 def test_each_is_refuted_at_a_planted_hole(spec, samples):
     for file, (place, hole) in HOLES.items():
@@ -111,6 +113,7 @@ def test_each_is_refuted_at_a_planted_hole(spec, samples):
     assert result.blunder == {"ply": 2, "played": 1, "safe": [0, 2, 6, 8]}
 
 
+@pytest.mark.slow
 def test_a_bot_with_a_bug_in_one_seat_is_not_played_in_the_other_instead(samples):
     edit("course.py", "best = max if player(board) == X else min", "best = max")
     result = arena.verify("course.py:minimax")
@@ -149,6 +152,7 @@ def perfect_bot(me="'O'", them="'X'", empty="' '", parameters="", first_line="",
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "marks", [("computer", "human", None), ("0", "X", " "), ("⭕", "❌", " "), ("2", "1", "0")]
 )
@@ -170,12 +174,14 @@ def test_a_bot_that_cannot_see_the_marks_is_not_blamed(top, message, samples):
         arena.verify("bot.py:move", seat="O")
 
 
+@pytest.mark.slow
 def test_a_bot_that_ignores_the_mark_that_it_is_given_is_refuted(samples):
     perfect_bot(parameters="player")
     result = arena.verify("bot.py:move")
     assert (result.verdict, result.seat) == ("refuted", "X")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "weak_if"),
     [
@@ -194,6 +200,7 @@ def test_a_parameter_that_the_probes_cannot_explain_is_asked_for(name, weak_if, 
         assert arena.verify(spec, seat="O").blunder["ply"] == 2
 
 
+@pytest.mark.slow
 def test_keywords_go_to_the_function_and_can_be_tuned(write, samples):
     write(
         "bot.py",
@@ -219,6 +226,15 @@ def test_it_plays_in_runs_chains_and_configs_and_the_run_keeps_its_reading(sampl
     assert all("answer=" in spec for spec in arena.roster(games).spec)
 
 
+@pytest.mark.slow
+def test_with_gravity_it_may_answer_with_a_column_and_count_rows_from_the_floor(samples):
+    games = arena.run(["dropping.py:minimax(depth=4)", "random"], "connect4", games=5)
+    reading = reading_of(arena.roster(games).spec[0])
+    assert reading[0].endswith("_from_bottom") and reading[3:] == (None, "column", 0)
+    assert set(games.reason) == {"line"}
+
+
+@pytest.mark.slow
 def test_on_a_larger_board_it_needs_a_depth(write):
     write(
         "bot.py",
@@ -236,6 +252,7 @@ def test_on_a_larger_board_it_needs_a_depth(write):
     assert len(found.moves) == len(arena.verify("medium + first", "4x4", seat="O").moves)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "text", "message"),
     [
@@ -265,6 +282,7 @@ def test_what_cannot_be_played_gets_a_message(file, text, message, cli):
     assert result.exit_code == 2 and message in result.stderr, result.output
 
 
+@pytest.mark.slow
 def test_a_wrong_guess_that_loops_for_ever_does_not_stop_the_search(write):
     write(
         "bot.py",
@@ -281,6 +299,7 @@ def test_a_wrong_guess_that_loops_for_ever_does_not_stop_the_search(write):
     assert arena.verify("bot.py:move", seat="O").fault is None
 
 
+@pytest.mark.slow
 @needs_node
 def test_a_draw_in_javascript_that_cannot_be_followed_is_never_proved(samples):
     edit(

@@ -1,6 +1,8 @@
 import asyncio
 import re
 
+import pytest
+
 import arena
 from arena.cli.play.match import open_match
 from arena.cli.play.screen import PlayScreen
@@ -23,6 +25,7 @@ def test_the_prompt_asks_again_after_a_bad_move(cli):
     assert places == sorted(places)
 
 
+@pytest.mark.slow
 def test_where_nothing_can_be_solved_the_hint_is_the_bots_own_values(cli):
     said = cli("play", "minimax(depth=1)", "-b", "15x15k5", input="hint\n").stdout
     best = max(arena.player("minimax(1)").analyse(arena.Game("15x15k5").position()).values.values())
@@ -75,3 +78,19 @@ def test_every_layer_of_a_cube_can_be_reached_at_80_columns():
         assert match.moves == [63, 0, 15, 1]
 
     on_screen("first", "4x4x4", session)
+
+
+def test_with_gravity_a_person_picks_a_column(cli):
+    said = cli("play", "first", "-b", "6x9k4g", input="4\nh\n0\nb1\nhistory\n").stdout
+    expected = ["a column's letter", "at least 1", "b1 would float", "1. X d6  2. O d5  3. X h6"]
+    assert all(text in said for text in expected)
+    said = cli("play", "first", "-b", "score4", input="b2\n3,1\nhistory\n").stdout
+    assert "1. X 4b2  2. O 3b2  3. X 4a3" in said
+
+    async def session(match, do, text):
+        await do("#cell-1", "4", "left", "enter")
+        assert match.moves == [13, 9, 15, 5, 14, 1]
+        await do("#cell-13", "5", "h")
+        assert len(match.moves) == 6 and (text("#cell-12"), text("#cell-0")) == ("W1", "·")
+
+    on_screen("first", "4x4g", session)

@@ -6,11 +6,16 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.exact.oracle import Cause, Loss, published, why_lost
+from arena.exact.goals import why_lost
+from arena.exact.oracle import Cause, Loss, Oracle, published
 from arena.game.position import replay
 from tests import naive
 
 CUBE = arena.Game("4x4x4")
+
+
+def loss_of(game, moves, opening, budget):
+    return Oracle(game, budget).consult(lambda oracle: why_lost(oracle, moves, opening))[0]
 
 
 def lost_games(players, board, **settings):
@@ -25,7 +30,7 @@ def test_the_cause_agrees_with_the_twin(board, causes):
         before = replay(twin.game.position(), moves)[len(moves) % 2 : -1 : 2]
         ply = max((p.ply + 1 for p in before if twin.value(p.cells) >= 0), default=0)
         cause = Cause.BLUNDER if ply > 2 else Cause.OPENING if ply else Cause.START
-        assert why_lost(twin.game, moves, 2, 10**9) == Loss(cause, ply)
+        assert loss_of(twin.game, moves, 2, 10**9) == Loss(cause, ply)
         seen.add(cause)
     assert len(seen) == causes
 
@@ -33,7 +38,7 @@ def test_the_cause_agrees_with_the_twin(board, causes):
 def test_on_the_cube_a_marked_move_loses_and_a_blunder_had_a_way_out():
     seen = set()
     for _, moves in lost_games(["minimax(2)", "minimax(4)"], CUBE, games=8):
-        loss, positions = why_lost(CUBE, moves, 0, 10**7), replay(CUBE.position(), moves)
+        loss, positions = loss_of(CUBE, moves, 0, 10**7), replay(CUBE.position(), moves)
         assert arena.solve(positions[loss.ply], detail="value").value == "win"
         if loss.cause == Cause.BLUNDER:
             assert arena.solve(positions[loss.ply - 1], detail="value").value != "loss"
@@ -51,10 +56,11 @@ def test_the_published_first_moves_are_the_corners_and_centres():
 
 def test_a_missed_block_is_called_that():
     game, moves = arena.Game("9x9k5"), [0, 80, 1, 71, 2, 60, 3, 44, 4]
-    assert why_lost(game, moves, 0, 10**5) == Loss(Cause.MISSED_BLOCK, 8)
-    assert why_lost(game, moves, 8, 10**5) == Loss(Cause.OPENING)
+    assert loss_of(game, moves, 0, 10**5) == Loss(Cause.MISSED_BLOCK, 8)
+    assert loss_of(game, moves, 8, 10**5) == Loss(Cause.OPENING)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("board", "players", "openings", "cause", "words"),
     [

@@ -16,6 +16,7 @@ from arena.players.engines import Engines
 from tests import naive
 
 BOARDS = ["3x3", "3x4", "3x3x3", "2x3x3k3", "4x4", "4x5", "5x5k4", "2x4x4k4", "5x5", "2x5x5k5"]
+BOARDS += ["4x4g", "5x4g", "4x2x3k4g"]
 CRITERIA = [
     *(goal.criterion for goal in GOALS.values()),
     *[Criterion(Ending.DRAW)] * 3,
@@ -28,6 +29,8 @@ IDLE = {
     "3x3x3": Shortcut.LAST_LINE | Shortcut.PAIRS | Shortcut.TRIPLES,
     "2x5x5k5": Shortcut.SYMMETRY,
 }
+UNSOUND_WITH_GRAVITY = Shortcut.OPEN_LINES | Shortcut.PAIRS | Shortcut.TRIPLES
+IDLE |= {board: UNSOUND_WITH_GRAVITY for board in BOARDS if board.endswith("g")}
 
 
 @arena.line_utility
@@ -66,6 +69,7 @@ def outcome(walk):
     return [len(moves) for moves in walk.failures(1)], pytest.approx(walk.chance_of_failure)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 def test_seeded_players_fare_the_same_with_each_shortcut_off(board):
     twin, seen = naive.board(board), Counter()
@@ -104,6 +108,7 @@ def test_seeded_players_have_the_same_odds_with_no_merging(board):
     assert merged
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["3x3", "3x4", "2x2x3k3"])
 def test_the_open_line_key_merges_what_its_twin_does(board):
     twin = naive.board(board)
@@ -197,6 +202,7 @@ def test_a_lone_walk_is_given_the_idle_workers_cores(monkeypatch):
     assert arena.verify(spec, "4x5", seat="O", jobs=2) == alone and started
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("beam", [1, 2, 3])
 def test_a_beam_keeps_the_most_promising_moves(beam):
     """A win, then a block, then those on the fullest lines."""

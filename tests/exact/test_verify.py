@@ -64,6 +64,7 @@ def without_shortcuts(spec, board):
     return walk
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("board", "spec", "verdict"), VERDICTS)
 def test_the_reference_verdicts(board, spec, verdict):
     result, plain = arena.verify(spec, board, seat="O"), without_shortcuts(spec, board)
@@ -78,6 +79,7 @@ def test_the_reference_verdicts(board, spec, verdict):
         assert result.positions < plain.positions
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("board", "goal", "depth", "mine", "theirs", "verdict"),
     [
@@ -155,6 +157,7 @@ def test_a_lost_start_says_so():
     assert arena.verify("perfect", "3x3x3", seat="X").verdict == "proved"
 
 
+@pytest.mark.slow
 def test_a_deep_loss_on_a_huge_board_is_found():
     check = arena.verify("medium", "15x15k5")
     assert check.verdict == "refuted" and replay(check.start, check.moves)[-1].winner
@@ -174,6 +177,7 @@ def safe_moves(cells):
     return [cell for cell, value in naive.board("3x3").move_values(cells).items() if value >= 0]
 
 
+@pytest.mark.slow
 def test_one_hole_is_found_wherever_it_is():
     """Every hole, in this process. Each is in one position only, and not in its mirror images."""
 
@@ -213,7 +217,7 @@ def test_a_hole_whose_mirror_image_is_played_correctly():
 
 
 def test_a_book_does_not_keep_an_opponents_trouble(monkeypatch):
-    monkeypatch.setattr("arena.players.steps.searches.PATIENT_BUDGET", 50)
+    monkeypatch.setattr("arena.players.steps.searches.budget_for_perfect", lambda game: 50)
     monkeypatch.setattr("arena.engine.tables.spare", deque(maxlen=0))
     monkeypatch.setattr("arena.exact.verify.perfect_winner", lambda start: "X")
     assert arena.verify("minimax(depth=1)", "3x3x3", book="book.db").moves

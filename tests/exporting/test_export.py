@@ -58,7 +58,7 @@ def built(spec, board, language, **options):
 
 def assert_same_moves(run, player, board, positions):
     lines = [
-        f"{board} {each}"
+        f"{arena.Game(board).name} {each}"
         for p in positions
         for each in (p.cells, f"{p.cells} {p.to_move}", f"{p.cells} {p.to_move}".translate(SWAP))
     ]
@@ -78,12 +78,14 @@ def open_3x3():
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_open_3x3_position_for_both_marks_and_either_starter(language, write, untested):
     write("strategies/odd.py", "@line_utility\ndef odd(a, b): return (a * 7 + b * 3) % 5 - 1.5 * b")
     assert_same_moves(built(ON_3X3, "3x3", language), ON_3X3, "3x3", open_3x3())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["4x5", "5x5k4", "4x4x4"])
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_seeded_positions_with_large_weights(language, board, untested):
@@ -93,6 +95,32 @@ def test_seeded_positions_with_large_weights(language, board, untested):
     assert_same_moves(run, ON_LARGER, board, [p for p in positions if not p.winner])
 
 
+WITH_GRAVITY = (
+    "seats(x=win + block + minimax(depth=3, utility=parity(my_threats=70, their_threats=900)),"
+    " o=mix(minimax(depth=2, utility=forks), minimax(depth=2, utility=parity) + first))"
+)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", ["connect4", "score4"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_seeded_positions_with_gravity(language, board, untested):
+    twin = naive.board(board)
+    positions = [twin.game.position(twin.quiet_position(seed, 42 - seed)) for seed in range(40)]
+    positions += [twin.game.position(twin.random_position(seed, seed)) for seed in range(30)]
+    assert_same_moves(
+        built(WITH_GRAVITY, board, language, time_limit=1), WITH_GRAVITY, board, positions
+    )
+
+
+@pytest.mark.slow
+def test_a_table_with_gravity():
+    result = arena.export("perfect + first", "4x4g", "python")
+    assert (result.kind, result.verdicts) == ("table", {"X": "proved", "O": "proved"})
+    assert arena.verify("bot.py", "4x4g", seat="O").verdict == "proved"
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_file_that_ships_is_proved_again(language, untested, monkeypatch):
     monkeypatch.setattr("arena.exact.determinism.check.MOST_ROUNDS", 0)
@@ -101,6 +129,7 @@ def test_the_file_that_ships_is_proved_again(language, untested, monkeypatch):
         assert arena.verify(program, board).verdict == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_large_table_with_a_name_that_stays_text(language, write):
     name = 'é */ \\u000a """ </script>\u2028\x85\r\nthrow 1; \\'
@@ -178,6 +207,7 @@ def test_a_game_can_call_move(language, write, untested):
     assert set(drawn) == {0, 1, 2, 3, 5, 6, 7, 8} and abs(drawn[0] - 3125) < 185
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("out", ["my-bot.java", "List.java", "int.java", "Move.cs", "easy.mjs"])
 def test_any_file_name_will_do(out):
     if not all(map(shutil.which, ("javac", "mcs", "node"))):
@@ -283,6 +313,7 @@ def test_tune_ends_with_an_export_command_that_works(cli):
     assert "Moving second, it never loses" in cli(*words[1:]).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 def test_javascript_suits_a_page_and_a_package_of_modules(write):
     for level in ("easy", "hard"):

@@ -71,6 +71,7 @@ VALUES = st.recursive(
 LINES = st.builds("{} = {}".format, st.sampled_from(KEYS), VALUES)
 
 
+@pytest.mark.slow
 @given(soup("3", "4", "15", "0", "x", "×", " X ", "k", "k=", "٣", "²", *CODE))
 @example("9" * 5000 + "x3")
 @example("4 X 4, k=3")

@@ -48,6 +48,7 @@ def careless(board, depth):
     return Engines().open(arena.Game(board), [player])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 def test_the_rules_agree_with_their_twin(board):
     twin, fires = naive.board(board), rule_on(board)
@@ -57,6 +58,7 @@ def test_the_rules_agree_with_their_twin(board):
                 assert fires(cells, side, lines) == twin.cannot_lose(cells, seat, lines), cells
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize(("lines", "depth"), [(PAIRS, 2), (PAIRS, 3), (TRIPLES, 4), (TRIPLES, 5)])
 def test_where_a_rule_stops_no_player_that_avoids_short_losses_can_lose(board, lines, depth):

@@ -20,6 +20,8 @@ def cells_of(moves):
         ("15x15k5", "mnk", {"m": 15, "n": 15, "k": 5}),
         ("3x3x3", "gomoku", {"size": 3, "dims": 3, "connect": 3}),
         ("4x4x4", "gomoku", {"size": 4, "dims": 3, "connect": 4}),
+        ("connect4", "connect_four", {}),
+        ("5x4k3g", "connect_four", {"rows": 5, "columns": 4, "x_in_row": 3}),
     ],
 )
 def test_random_games_replay_identically_in_openspiel(board, name, settings):
@@ -27,8 +29,9 @@ def test_random_games_replay_identically_in_openspiel(board, name, settings):
     for game in arena.run(["random", "random"], board, games=150).itertuples():
         state = theirs.new_initial_state()
         for cell in cells_of(game.moves):
-            assert cell in state.legal_actions()
-            state.apply_action(cell)
+            action = cell % arena.Game(board).shape[1] if name == "connect_four" else cell
+            assert action in state.legal_actions()
+            state.apply_action(action)
         assert state.is_terminal()
         assert game.winner == {1: "X", -1: "O", 0: "draw"}[state.returns()[0]]
         assert (game.plies, game.reason) == (
@@ -48,6 +51,7 @@ def test_sampled_games_land_on_the_exact_odds(spec, exact):
         assert (games.winner == result).mean() == pytest.approx(chance, abs=4 * error)
 
 
+@pytest.mark.slow
 def test_every_3x3_game_can_be_drawn():
     moves = arena.run(["random", "random"], games=4_000_000).moves
     assert moves.nunique() == 255_168
@@ -78,11 +82,13 @@ EVERY_KERNEL = """
 import arena
 players = ["rules + focus + first", "minimax(depth=5, utility=forks)", "perfect", "mcts", "random"]
 print(arena.run(players, ["3x3", "3x4"], games=2, openings=1).moves.tolist())
+print(arena.run([*players, "threats + prover"], "3x4g", games=2).moves.tolist())
 print(arena.solve("3x4").best, arena.odds("medium", "random").x)
 print(arena.verify("medium", goal="keep-value").moves, arena.verify("rules").verdict)
 """
 
 
+@pytest.mark.slow
 def test_every_kernel_works_from_a_warm_cache_in_a_second_process(python, capsys):
     exec(EVERY_KERNEL, {})
     second = python("-c", EVERY_KERNEL, env=os.environ | {"NUMBA_DEBUG_CACHE": "1"})

@@ -10,6 +10,7 @@ print(*(m.removeprefix("arena.kernel.") for m in sys.modules if m.startswith("ar
 OPTIONAL = {"chain", "games", "steps", "search", "mcts", "solvers.alpha_beta", "walk"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("work", "parts"),
     [

@@ -34,10 +34,11 @@ def positions(board, count):
 
 def answers(game, ask, by_proof_numbers=True, **settings):
     solver = Solver(game, UNLIMITED, **settings)
-    solver.is_small = not by_proof_numbers
+    solver.uses_proof_numbers = by_proof_numbers
     return solver.consult(ask)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 def test_it_agrees_with_alpha_beta(board):
     game, tried = arena.Game(board), list(positions(board, 600))
@@ -69,6 +70,7 @@ def rows(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
+@pytest.mark.slow
 def test_the_solved_positions_of_the_cube(reference):
     game, cases = arena.Game("4x4x4"), rows(reference / "qubic_positions.jsonl")
     found = answers(game, lambda s: [s.value(game.position(case["position"])) for case in cases])
@@ -76,6 +78,7 @@ def test_the_solved_positions_of_the_cube(reference):
     assert len(cases) == 200
 
 
+@pytest.mark.slow
 def test_each_of_patashniks_moves_keeps_the_win(reference):
     game, cases = arena.Game("4x4x4"), rows(reference / "patashnik.jsonl")
 
@@ -85,6 +88,7 @@ def test_each_of_patashniks_moves_keeps_the_win(reference):
     assert answers(game, ask) == [True] * 2929
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("board", "value"),
     [

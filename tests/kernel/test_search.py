@@ -10,8 +10,10 @@ SWITCHES = list(itertools.product((True, False), repeat=2))
 
 
 def spec(depth, weights, prune=True, table=True, hurry=True):
-    mine, theirs, danger = weights
+    mine, theirs, danger, *threats = weights
     utility = f"forks(mine={list(mine)}, theirs={list(theirs)}, danger={danger})"
+    if threats:
+        utility = f"parity({list(mine)}, {list(theirs)}, {threats[0]}, {threats[1]})"
     return f"minimax({depth}, {utility}, prune={prune}, table={table}, hurry={hurry})"
 
 
@@ -30,9 +32,13 @@ def test_tie_sets_on_every_open_3x3_position(depth, hurry):
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3, 4])
-@pytest.mark.parametrize("utility", ["outcome", "open_lines", "forks"])
-def test_the_other_utilities_on_every_open_3x3_position(utility, depth):
-    twin, choose = naive.board("3x3"), naive.chooser(f"minimax({depth}, {utility})", "3x3")
+@pytest.mark.parametrize(
+    ("board", "utility"),
+    [("3x3", utility) for utility in ("outcome", "open_lines", "forks")]
+    + [("4x3g", utility) for utility in ("lines", "forks", "parity")],
+)
+def test_the_utilities_on_every_open_position(board, utility, depth):
+    twin, choose = naive.board(board), naive.chooser(f"minimax({depth}, {utility})", board)
     for cells in twin.open_positions():
         assert choose(cells) == naive.best_of(twin.minimax(cells, depth, twin.weights(utility)))
 
@@ -41,8 +47,11 @@ def test_the_other_utilities_on_every_open_3x3_position(utility, depth):
 CASES = [("3x4", 4, 2), ("4x4", 3, 2), ("5x5k4", 2, 0), ("3x3x3", 2, 0), ("4x4x4", 2, 20)]
 CASES += [("3x4", 8, 4), ("4x4", 7, 8), ("5x5k4", 5, 16), ("3x3x3", 4, 16), ("4x4x4", 3, 46)]
 CASES += [("2x3x2x2k2", 2, 0)]
+CASES += [("4x4g", 7, 3), ("4x5g", 5, 6), ("connect4", 4, 0), ("connect4", 4, 20)]
+CASES += [("5x4k3g", 5, 2), ("score4", 2, 20), ("3x3x3g", 3, 4), ("9x9k5g", 3, 40)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("board", "deepest", "fewest_marks"), CASES)
 @settings(max_examples=12)
 @given(data=st.data())
@@ -53,6 +62,8 @@ def test_random_positions_and_weights(board, deepest, fewest_marks, data):
     weight = st.integers(-3, 12) | st.sampled_from([10**12, -(10**12)])
     lists = st.tuples(*[weight] * (twin.k - 1))
     weights = data.draw(st.tuples(lists, lists, st.sampled_from([0, 0, 7])))
+    if twin.gravity and data.draw(st.booleans()):
+        weights = *weights[:2], 0, data.draw(weight), data.draw(weight)
     depth, hurry = deepest - data.draw(st.integers(0, 1)), data.draw(st.booleans())
     values, position = twin.minimax(cells, depth, weights, hurry), twin.game.position(cells)
     for prune, table in SWITCHES:

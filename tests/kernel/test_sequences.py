@@ -22,6 +22,7 @@ def positions(board, count):
         yield twin.random_position(seed, marks) if seed % 4 == 0 else quiet
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize("step", ["threats", "block_threats"])
 def test_the_steps_agree_with_their_twins(board, step):
@@ -32,6 +33,7 @@ def test_the_steps_agree_with_their_twins(board, step):
     assert narrowed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize("nodes", [50, UNLIMITED])
 def test_no_mark_outside_its_zone_stops_a_sequence(board, nodes):

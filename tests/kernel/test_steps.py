@@ -23,13 +23,26 @@ def test_on_every_open_3x3_position(spec):
         assert choose(cells) == twin.chain(CHAINS.get(spec, spec.split(" + ")), cells), cells
 
 
-@pytest.mark.parametrize("board", ["4x5", "5x5k4", "3x3x3", "4x4x4", "3x4k2"])
+@pytest.mark.parametrize(
+    "board", ["4x5", "5x5k4", "3x3x3", "4x4x4", "3x4k2", "4x5g", "connect4", "score4"]
+)
 @pytest.mark.parametrize("spec", CHAINS)
 def test_on_larger_boards(spec, board):
     twin, choose = naive.board(board), naive.chooser(spec, board)
     for seed in range(16):
-        cells = twin.random_position(seed, seed)
+        cells = twin.random_position(seed, seed * (1 + twin.gravity))
         assert choose(cells) == twin.chain(CHAINS[spec], cells), cells
+
+
+@pytest.mark.parametrize("spec", ["threats", "block_threats"])
+@pytest.mark.parametrize("board", ["connect4", "5x5k4g", "3x3x4k3g"])
+def test_threat_sequences_with_gravity(spec, board):
+    twin, choose, narrowed = naive.board(board), naive.chooser(spec, board), 0
+    for seed in range(60):
+        cells = twin.quiet_position(seed, twin.game.size - 3 - seed % 20)
+        assert choose(cells) == twin.chain([spec], cells), cells
+        narrowed += choose(cells) != twin.moves(cells)
+    assert narrowed > 3
 
 
 def test_early_and_seats():
@@ -65,6 +78,6 @@ def test_mcts_draws_on_the_seed_of_the_game():
 
 
 def test_perfect_refuses_a_board_that_it_cannot_solve(monkeypatch):
-    monkeypatch.setattr("arena.players.steps.searches.PATIENT_BUDGET", 10**6)
+    monkeypatch.setattr("arena.kernel.layout.PATIENT_BUDGET", 10**6)
     with pytest.raises(arena.ArenaError, match="too big to solve"):
         arena.run(["perfect", "random"], "4x4x4")

@@ -21,7 +21,9 @@ from tests.tournament.same import assert_same_games
 
 PROGRAM = Path(__file__).parents[2] / "examples" / "medium.pl"
 FUNCTION = Path(__file__).parents[1] / "bots" / "samples" / "strings.py"
+AGENT = Path(__file__).parents[2] / "examples" / "submission.py"
 ARGUMENTS = {
+    "connectx": f"('{AGENT}')",
     "early": "(win, plies=4)",
     "seats": "(x=win, o=block)",
     "mix": "(minimax(depth=2), fork, p=0.7)",
@@ -35,7 +37,7 @@ SPECS = {
     name: f"minimax(2, {name})" if definition.is_utility else name + ARGUMENTS.get(name, "")
     for name, definition in built_ins().items()
 } | {"minimax on a budget": "minimax(nodes=300)"}
-BOARDS = ["3x3", "3x4", "4x4", "3x3x3"]
+BOARDS = ["3x3", "3x4", "4x4", "3x3x3", "4x5g", "3x3x3g"]
 
 
 def positions(board):
@@ -43,8 +45,9 @@ def positions(board):
     return [twin.game.position(twin.random_position(seed, seed % 9)) for seed in range(27)]
 
 
-def boards_for(spec):
-    return BOARDS[:1] if spec.startswith(("program", "function")) else BOARDS  # they know only 3x3
+def boards_for(player):
+    only = {"program": ["3x3"], "function": ["3x3"], "connectx": ["4x5g"], "parity": BOARDS[-2:]}
+    return next((boards for name, boards in only.items() if name in str(player)), BOARDS)
 
 
 def engine(player, board):
@@ -56,7 +59,7 @@ def after_other_steps(player):
 
 
 def plans(player):
-    seats = (Seat(arena.Game("3x3"), side, Watch(), None) for side in (0, 1))
+    seats = (Seat(arena.Game(boards_for(player)[0]), side, Watch(), None) for side in (0, 1))
     return [plan for seat in seats for plan in player.plan(seat)]
 
 
@@ -65,7 +68,7 @@ def has(player, trait):
 
 
 def check_symmetric(player):
-    for board in BOARDS:
+    for board in boards_for(player):
         for _, chain in after_other_steps(player):
             choose = engine(chain, board).choose
             for position in positions(board):
@@ -77,12 +80,13 @@ def check_symmetric(player):
 
 def check_repeatable(player):
     """Neither the seed, nor the order of the moves, nor what it was asked before may matter."""
-    for board in BOARDS:
+    for board in boards_for(player):
         used, start = engine(player, board), arena.Game(board).position()
         for key, position in enumerate(positions(board), 1):
             moves = [0] * position.ply
             for side, mark in enumerate("XO"):
                 moves[side::2] = [c for c, at in enumerate(position.cells) if at == mark][::-1]
+            moves = position.move_order() if position.game.gravity else moves
             used.seed(key)
             assert used.choose(start, moves) == engine(player, board).choose(position)
 
@@ -115,7 +119,7 @@ def check_open_lines(player):
 
 
 def check_looks_ahead(player):
-    for board in ("3x3", "3x4"):
+    for board in {"3x3", "3x4", "4x5g"} & {*boards_for(player)}:
         twin, choose = naive.board(board), engine(player, board).choose
         for position in positions(board):
             for plan in plans(player):
@@ -133,6 +137,7 @@ CHECKS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", SPECS.values(), ids=SPECS)
 class TestEveryBuiltIn:
     def test_it_prints_and_travels_as_itself(self, spec):
@@ -148,10 +153,11 @@ class TestEveryBuiltIn:
                     assert chosen == sorted(set(chosen) & set(handed.choose(position))) != []
 
     def test_it_has_no_move_in_a_finished_game(self, spec):
-        assert arena.player(spec).choices(arena.Game("3x3").position("XXXOO....")) == []
+        assert arena.player(spec).choices(arena.Game("3x3g").position("...OO.XXX")) == []
 
     def test_neither_jobs_nor_a_book_changes_its_games(self, spec):
-        players, settings = [spec, "other=random"], {"games": 20, "openings": 1}
+        players = [spec, "other=random"]
+        settings = {"boards": boards_for(spec)[::4], "games": 20, "openings": 1}
         games = arena.run(players, jobs=1, **settings)
         for _ in range(2):
             assert_same_games(arena.run(players, jobs=2, book="my.book", **settings), games)

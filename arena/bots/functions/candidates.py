@@ -12,7 +12,15 @@ from functools import cached_property
 from itertools import islice, permutations, product
 from typing import Any
 
-from arena.bots.functions.convention import ANSWERS, BOARDS, NUMBERED, PYTHON_BOARDS, Question
+from arena.bots.functions.convention import (
+    ANSWERS,
+    BOARDS,
+    GRAVITY_ANSWERS,
+    GRAVITY_BOARDS,
+    NUMBERED,
+    PYTHON_BOARDS,
+    Question,
+)
 
 USUAL_BOARDS = "rows", "flat", "string", "array"
 BLANKS = None, "", " ", "-", "_", "."
@@ -51,10 +59,11 @@ class Candidates:
     parameters: Sequence[str]  # those that need a value
     source: str
     is_python: bool
+    has_columns: bool  # whether the board is flat, with gravity
     given: Mapping[str, Any]  # what the spec says of the convention already
 
     def usual(self) -> Iterator[Question]:
-        return self._questions(USUAL_BOARDS, USUAL_MARKS)
+        return self._questions(self._usual_boards, USUAL_MARKS)
 
     def rare(self, empties: Iterable[Any]) -> Iterator[Question]:
         """With other boards, or other marks. `empties` are known to be taken for empty cells."""
@@ -63,8 +72,18 @@ class Candidates:
         words = [word for word in short if word not in BLANKS][:MAX_WORDS]
         empties = list(dict.fromkeys(empties)) or [*filter(self._mentions, BLANKS), *words]
         own = [(*pair, e) for pair in permutations(words, 2) for e in empties if e not in pair]
-        yield from self._questions([b for b in BOARDS if b not in USUAL_BOARDS], USUAL_MARKS)
-        yield from self._questions(USUAL_BOARDS, [*RARE_MARKS, *own])
+        others = [board for board in BOARDS if board not in (*USUAL_BOARDS, *GRAVITY_BOARDS)]
+        yield from self._questions(others, USUAL_MARKS)
+        yield from self._questions(self._usual_boards, [*RARE_MARKS, *own])
+
+    @property
+    def _usual_boards(self) -> Sequence[str]:
+        return USUAL_BOARDS + GRAVITY_BOARDS * self.has_columns
+
+    @property
+    def depth_limits(self) -> list[str]:
+        """The parameters that surely say how deep to search."""
+        return [name for name in self.parameters if self._roles(name) == ("empty_cells",)]
 
     @property
     def likeliest(self) -> Question:
@@ -100,7 +119,8 @@ class Candidates:
         for keys in map(_keys, samples):
             runs = (tuple(keys[n : n + dimensions]) for n in range(len(keys) - dimensions + 1))
             places |= dict.fromkeys([*keys, *runs])
-        for at, form in product(self._or_given("at", places), self._or_given("answer", ANSWERS)):
+        forms = [form for form in ANSWERS if self.has_columns or form not in GRAVITY_ANSWERS]
+        for at, form in product(self._or_given("at", places), self._or_given("answer", forms)):
             if at is None or form != "board_in_place":
                 yield form, at
 

@@ -11,6 +11,7 @@ import numpy as np
 from arena.errors import Fault
 from arena.game.board import Game
 from arena.game.notation import SWAP_MARKS
+from arena.game.position import why_illegal
 from arena.plugins.answers import describe_answer
 
 # An empty cell may hold its own number.
@@ -40,15 +41,20 @@ BOARDS: dict[str, Callable[[list[Any], Game], Any]] = {
     "tuple": lambda values, game: tuple(values),
     "tuple_rows": lambda values, game: _rows(tuple, values, game.shape),
     "position": lambda values, game: game.position(values),
+    "rows_from_bottom": lambda values, game: _rows(list, values, game.shape)[::-1],
+    "array_from_bottom": lambda values, game: np.array(values).reshape(game.shape)[::-1].copy(),
+    "columns": lambda values, game: [[values[at] for at in stack] for stack in game.rules.stacks],
 }
-PYTHON_BOARDS = "array", "flat_array", "tuple", "tuple_rows", "position"
+PYTHON_BOARDS = "array", "flat_array", "tuple", "tuple_rows", "position", "array_from_bottom"
+GRAVITY_BOARDS = "rows_from_bottom", "array_from_bottom", "columns"
+GRAVITY_ANSWERS = "column", "column_from_1"
 ROLES = (
     *("board", "mark", "opponent", "is_x", "is_o", "sign"),
     *("empty_cells", "moves_made", "size", "inf", "-inf"),
 )
 ANSWERS = (
     *("cell", "cell_from_1", "row_column", "column_row", "row_column_from_1", "cells"),
-    *("board", "board_in_place"),
+    *("board", "board_in_place", *GRAVITY_ANSWERS),
 )
 
 
@@ -112,15 +118,15 @@ class Convention:
         return {name: value for name, value in keywords.items() if value is not None}
 
     def read(self, game: Game, cells: str, reply: Reply) -> list[int]:
-        """The empty cells that a reply names, or else a Fault."""
+        """The legal moves that a reply names, or else a Fault."""
         try:
             chosen = self._cells(game, cells, reply)
         except Exception:  # the answer may be anything, even of the user's own class
             chosen = []
         if not chosen or not all(0 <= cell < game.size for cell in chosen):
             problem = f"which is no move on {game}, read as {self.answer}"
-        elif taken := [cell for cell in chosen if cells[cell] != "."]:
-            problem = f"but {game.cell_name(taken[0])} is taken"
+        elif illegal := [cell for cell in chosen if not game.rules.is_playable(cells, cell)]:
+            problem = f"but {game.cell_name(illegal[0])} {why_illegal(game, cells, illegal[0])}"
         else:
             return chosen
         raise Fault("illegal", f"answered {describe_answer(reply.answer)}, {problem}")
@@ -133,6 +139,8 @@ class Convention:
             pairs = enumerate(zip(self.question.values(cells), after, strict=True))
             changed = [cell for cell, (old, new) in pairs if str(old) != str(new) and old != new]
             return changed if len(changed) == 1 else []
+        if self.answer in GRAVITY_ANSWERS:
+            return [game.rules.landing(cells, game.cell(0, _number(move) - first))]
         if self.answer == "cells":
             return [] if isinstance(move, str | tuple) else sorted(set(map(_number, move)))
         if self.answer.startswith("cell"):

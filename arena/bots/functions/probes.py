@@ -37,7 +37,7 @@ def probes(game: Game) -> list[Probe]:
         if probe := _probe(position):
             groups[probe.kind, position.to_move].append(probe)
     for group in groups.values():
-        group.sort(key=lambda probe: max(MOST_SOLVED, len(probe.position.moves)))
+        group.sort(key=lambda probe: max(MOST_SOLVED, probe.position.cells.count(".")))
     return [group[n] for n in range(PER_KIND) for group in groups.values() if n < len(group)]
 
 
@@ -60,7 +60,7 @@ def _probe(position: Position) -> Probe | None:
     good = wins or blocks * (len(blocks) == 1)
     if len(moves) < FEWEST_EMPTY or set(wins) & set(blocks):
         return None
-    if len(moves) <= MOST_SOLVED:
+    if position.cells.count(".") <= MOST_SOLVED:
         good = [cell for cell in moves if -_value(position.play(cell)) == _value(position)]
     if not 0 < len(good) <= len(moves) / 2 or (wins and blocks and good != wins):
         return None

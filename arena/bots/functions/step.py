@@ -20,6 +20,7 @@ from arena.engine.watch import Watch
 from arena.errors import ArenaError, Unreadable, shorten, suggestion
 from arena.files import is_file, locate
 from arena.game.board import Game
+from arena.game.notation import has_numbered_columns
 from arena.players.decorators import load
 from arena.players.parameters import Setting, Tunable, text
 from arena.players.player import Seat, Term
@@ -179,7 +180,9 @@ def _detected(term: Term, subject: PythonSubject | JavaScriptSubject, game: Game
     target = term.arguments["target"]
     if not subject.names and "arguments" not in term.arguments:
         raise Unreadable(f"{target} takes no arguments, so arena cannot show it a board: add one")
-    candidates = Candidates(subject.parameters, subject.source, is_python(term), term.arguments)
+    facts = is_python(term), has_numbered_columns(game), term.arguments
+    candidates = Candidates(subject.parameters, subject.source, *facts)
+    _check_depths(term, game, candidates.depth_limits)
     try:
         convention = detect(subject, game, candidates)
     except UnknownParameter as what:
@@ -190,11 +193,16 @@ def _detected(term: Term, subject: PythonSubject | JavaScriptSubject, game: Game
         specs = "".join(f"\n  {_with(term, each)}" for each in nearest)
         advice = "Give the one that is meant:" if nearest[1:] else "Spell it out, as in:"
         raise Unreadable(f"{target} cannot be played: {unclear.why}. {advice}{specs}") from None
-    for name, role in zip(subject.parameters, convention.question.arguments, strict=False):
-        is_depth = role == "empty_cells" and re.search(DEPTH, name.lower())
-        if is_depth and game.size > MOST_CELLS_SEARCHED_WHOLE and "arguments" not in term.arguments:
-            raise Unreadable(f"on {game}, say how deep it searches, as in {target}({name}=4)")
+    roles = zip(subject.parameters, convention.question.arguments, strict=False)
+    counts = (name for name, role in roles if role == "empty_cells")
+    _check_depths(term, game, [name for name in counts if re.search(DEPTH, name.lower())])
     return _with(term, convention)
+
+
+def _check_depths(term: Term, game: Game, names: list[str]) -> None:
+    if names and game.size > MOST_CELLS_SEARCHED_WHOLE and "arguments" not in term.arguments:
+        example = f"{term.arguments['target']}({names[0]}=4)"
+        raise Unreadable(f"on {game}, say how deep it searches, as in {example}")
 
 
 def _with(term: Term, convention: Convention) -> Term:

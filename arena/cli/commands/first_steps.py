@@ -64,5 +64,6 @@ def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
     cube = arena.tune(SHALLOW, "3x3x3", goal="win", seed=seed, jobs=jobs, out=folder / "tuning-3d")
     terminal.show(replace(cube, export="").blocks())  # how to export has been said once
 
+    arena.report(folder)  # again, so that it links to those of the tunings
     terminal.print_location(folder)
     return max(exit_status(tuned.verdict), exit_status(cube.verdict))

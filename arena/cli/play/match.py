@@ -11,8 +11,8 @@ from arena.engine.parts import load_parts
 from arena.engine.solver import solver_parts
 from arena.errors import ArenaError, Fault, one_of, shorten
 from arena.game.board import Game
-from arena.game.notation import read_cell
-from arena.game.position import SEATS, Position, finished_cells, replay
+from arena.game.notation import column_numbered, has_numbered_columns, read_move
+from arena.game.position import SEATS, Position, finished_cells, replay, why_illegal
 from arena.players.book import prepare_book, report_use
 from arena.players.engines import Engines, parts_for
 from arena.players.player import Player, as_typed
@@ -65,11 +65,20 @@ class Match:
         return [f"{ply + 1}. {SEATS[ply % 2]} {name}" for ply, name in enumerate(names)]
 
     def read_cell(self, text: str) -> int:
-        """A cell by its name, its number, or its row and column as the board numbers them."""
+        """A cell by its name, its number, or its row and column as the board numbers them.
+
+        With gravity, a column will do, and a lone number on a flat board is one.
+        """
+        game, cells = self.game, self.position.cells
+        if has_numbered_columns(game) and re.fullmatch("[0-9]{1,9}", text.strip()):
+            text = column_numbered(game, text)
         if not re.fullmatch(r"\(?\d{1,9}([\s,]+\d{1,9})+\)?", text.strip()):
-            return read_cell(self.game, text)
+            return read_move(game, text, cells)
+        place = [int(number) - 1 for number in re.findall(r"\d+", text)]
         try:
-            return self.game.cell(*(int(number) - 1 for number in re.findall(r"\d+", text)))
+            if game.gravity and len(place) < len(game.shape):
+                return game.rules.landing(cells, game.cell(0, *place))
+            return game.cell(*place)
         except ArenaError:
             first, last = ("1" for _ in self.game.shape), map(str, self.game.shape)
             span = f"coordinates run from {','.join(first)} to {','.join(last)}, column last"
@@ -81,7 +90,7 @@ class Match:
             raise ArenaError("the game is over" if self.is_over else "it is not your turn")
         name = self.game.cell_name(cell)
         if cell not in self.position.moves:
-            raise ArenaError(f"{name} is taken")
+            raise ArenaError(f"{name} {why_illegal(self.game, self.position.cells, cell)}")
         self.moves.append(cell)
 
     def reply(self) -> None:

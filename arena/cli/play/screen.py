@@ -14,6 +14,7 @@ from arena.cli.play.match import Match
 from arena.errors import ArenaError, Stopped
 from arena.game import drawing
 from arena.game.board import column_name
+from arena.game.notation import has_numbered_columns
 from arena.notices import printable
 
 _HISTORY_WIDTH = 16
@@ -42,6 +43,7 @@ class PlayScreen(App[None]):
         Binding("right", "step(0, 1)", show=False, priority=True),
         Binding("tab", "layer(1)", "Next layer", priority=True),
         Binding("shift+tab", "layer(-1)", show=False, priority=True),
+        *(Binding(str(n), f"column({n})", show=False) for n in range(1, 10)),
         Binding("h", "hint", "Hint"),
         Binding("u", "undo", "Undo"),
         Binding("r", "rematch", "Rematch"),
@@ -102,7 +104,10 @@ class PlayScreen(App[None]):
         self.match.stop()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "layer" or len(self.match.game.shape) > 2
+        game = self.match.game
+        if action == "column":
+            return has_numbered_columns(game) and parameters <= (game.shape[1],)
+        return action != "layer" or len(game.shape) - game.gravity > 2
 
     def action_step(self, down: int, right: int) -> None:
         *layer, row, column = self.match.game.coordinates(self.cursor)
@@ -117,7 +122,15 @@ class PlayScreen(App[None]):
 
     def action_play(self, cell: int | None = None) -> None:
         self.cursor = self.cursor if cell is None else cell
-        self._change(lambda: self.match.play(self.cursor))
+        self._change(lambda: self.match.play(self._landing))
+
+    def action_column(self, number: int) -> None:
+        self.action_play(number - 1)
+
+    @property
+    def _landing(self) -> int:
+        """With gravity, the cursor stands for its whole column."""
+        return self.match.game.rules.landing(self.match.position.cells, self.cursor)
 
     def action_undo(self) -> None:
         self._change(self.match.undo)
@@ -171,10 +184,13 @@ class PlayScreen(App[None]):
 
     def _draw(self, message: str = "") -> None:
         match, hint = self.match, self._hint
-        cells, highlighted = match.position.cells, match.highlighted
+        position, highlighted, self.cursor = match.position, match.highlighted, self._landing
+        cells, hinted = position.cells, position.moves if hint else []
         for square in self.query(Square):
             mark, exact = cells[square.cell].strip("."), hint and hint.exact.get(square.cell)
-            square.update(mark or (hint.brief(square.cell) if hint else "·"))
+            square.update(
+                mark or (hint.brief(square.cell) if hint and square.cell in hinted else "·")
+            )
             classes = {
                 mark.lower() or (exact.value if exact else "empty"): True,
                 "dark": square.dark,

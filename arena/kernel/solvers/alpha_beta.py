@@ -2,14 +2,15 @@
 
 A value is for the side to move: 0 for a draw, 1 + the cells left empty for a win, and minus that
 for a loss. Every question is "is the value at least this target?", which is to ask whether one
-side, the attacker, can force a line within so many plies.
+side, the attacker, can force a line within so many plies. Where the bitboard solver suits the
+board, the questions go to it instead.
 """
 
-from arena.kernel.board import make, pop_best, unmake
+from arena.kernel.board import is_playable, make, pop_best, unmake
 from arena.kernel.chain import halted
-from arena.kernel.jit import array_at, by_address, compiled, inline
+from arena.kernel.jit import array_at, by_address, call, compiled, inline
 from arena.kernel.keys import add_history, add_mark, canonical
-from arena.kernel.layout import EMPTY, OK, SOLVED, TOO_HARD, WIN, State, Step
+from arena.kernel.layout import BITBOARDS, EMPTY, OK, SOLVED, TOO_HARD, WIN, State, Step
 
 # Wins this short are sought before the long search, which could wander past them on a big board.
 SHORT_PLIES = 7
@@ -19,13 +20,22 @@ CELL_BITS = 10
 
 
 @inline
+def _gap(s: State, line: int) -> int:
+    """The only empty cell of a line."""
+    gap = 0
+    for i in range(s.k):
+        gap += s.line_cells[line, i] * (s.marks[s.line_cells[line, i]] == EMPTY)
+    return gap
+
+
+@inline
 def _survey(s: State, plies: int, attacking: bool) -> tuple[bool, int, int]:
     """Weigh the lines that can still be finished in time, at 2 ** marks each.
 
-    Gives: whether the mover can win now; the cell that the opponent threatens; and the weight of
+    Gives: whether the mover can win now; the move that the opponent threatens; and the weight of
     the attacker's lines. `pressure` gets each cell's share, the attacker's in the high bits.
     """
-    for i in range(s.left):
+    for i in range(s.move_count):
         s.pressure[s.free[i]] = 0
     k, shift = s.k, 4 * (s.ply & 1)
     threat, potential = NO_THREAT, 0
@@ -35,16 +45,16 @@ def _survey(s: State, plies: int, attacking: bool) -> tuple[bool, int, int]:
         theirs = 1 << other if own == 0 and k - other <= plies // 2 else 0
         if not mine | theirs:
             continue
-        if mine and own == k - 1:
-            return True, threat, potential
+        if (mine and own == k - 1) or (theirs and other == k - 1):
+            gap = _gap(s, line)
+            if is_playable(s, gap) and mine:
+                return True, threat, potential
+            if is_playable(s, gap) and gap != threat:
+                threat = gap if threat == NO_THREAT else TWO_THREATS
         attack, defence = (mine, theirs) if attacking else (theirs, mine)
         potential += attack
         for i in range(k):
             s.pressure[s.line_cells[line, i]] += attack << DEFENCE_BITS | defence
-        if theirs and other == k - 1:
-            for cell in s.line_cells[line, :k]:
-                if s.marks[cell] == EMPTY and cell != threat:
-                    threat = cell if threat == NO_THREAT else TWO_THREATS
     return False, threat, potential
 
 
@@ -63,16 +73,16 @@ def _reaches(s: State, target: int, top: int) -> bool:
     if wins or threat == TWO_THREATS:
         return wins
 
-    # A mark never harms its owner, so a cell on no live line is never better than one that is.
+    # If a mark never harms its owner, a cell on no live line is never better than one that is.
     end, strongest = top, 0
-    for cell in s.free[: s.left]:
+    for cell in s.free[: s.move_count]:
         attack, defence = s.pressure[cell] >> DEFENCE_BITS, s.pressure[cell] % (1 << DEFENCE_BITS)
-        if attack + defence and (threat == NO_THREAT or cell == threat):
+        if (attack + defence or not s.marks_never_harm) and (threat == NO_THREAT or cell == threat):
             s.stack[end] = (2 * attack + defence) << CELL_BITS | cell
             end += 1
             strongest = max(strongest, attack)
     # Erdős and Selfridge: a defender who moves at a potential below 2 ** k can keep it so.
-    if potential + (strongest if attacking else 0) < 1 << s.k:
+    if potential + (strongest if attacking else 0) < (1 << s.k if s.marks_never_harm else 1):
         return not attacking
 
     if s.ply:
@@ -99,8 +109,19 @@ def _reaches(s: State, target: int, top: int) -> bool:
     return reached
 
 
+@inline
+def _by_bitboards(s: State, low: int, high: int) -> int:
+    """The value, or the nearest number to it from `low` to `high`."""
+    boards = array_at(s.bitboards, 1, BITBOARDS)[0]
+    boards.low, boards.high = low, high
+    call(s.bitboard_solver, s, boards)
+    return int(boards.value)
+
+
 @compiled
 def at_least(s: State, target: int) -> bool:
+    if s.bitboards:
+        return _by_bitboards(s, target - 1, target) == target
     add_history(s)
     return _reaches(s, target, 0)
 
@@ -117,6 +138,9 @@ def _decided_in(s: State, plies: int) -> int:
 @compiled
 def value(s: State, exact: bool) -> int:
     """The position's value. Unless it must be `exact`, only its sign is right."""
+    if s.bitboards:
+        most = s.size if exact else 1
+        return _by_bitboards(s, -most, most)
     for plies in range(1, s.left + 1):
         if plies == SHORT_PLIES + 1:
             sign = 1 if at_least(s, 1) else 0 if at_least(s, 0) else -1

@@ -1,6 +1,6 @@
 """Which moves a solver must try, in a position where neither side threatens."""
 
-from arena.kernel.board import count_lines, lift, put
+from arena.kernel.board import count_lines, is_playable, lift, put
 from arena.kernel.jit import compiled, inline
 from arena.kernel.keys import cell_in, key_of
 from arena.kernel.layout import EMPTY, NO_CELL, State
@@ -9,13 +9,19 @@ from arena.kernel.solvers.sequences import has_sequence
 
 @inline
 def offer_open_cells(s: State) -> None:
-    """A mark never harms its owner, so a cell on no open line is never the only good move."""
+    """If a mark never harms its owner, a cell on no open line is never the only good move."""
     s.is_candidate[: s.size] = False
     for line in range(s.line_count):
         if s.lines[line] & 15 == 0 or s.lines[line] >> 4 == 0:
             for i in range(s.k):
                 cell = s.line_cells[line, i]
                 s.is_candidate[cell] = s.marks[cell] == EMPTY
+
+
+@inline
+def offer_playable_cells(s: State) -> None:
+    for cell in range(s.size):
+        s.is_candidate[cell] = is_playable(s, cell)
 
 
 @inline

@@ -9,11 +9,17 @@ from typing import Any
 import numpy as np
 
 from arena.game.board import MAX_CELLS
-from arena.kernel.board import make, pop_best, sum_over_lines
+from arena.kernel.board import make, pop_best, sum_over_lines, winning_cells
+from arena.kernel.cut_offs import moves_to_win
 from arena.kernel.jit import array_at, compiled, inline
 from arena.kernel.keys import add_mark, cell_in, key_of, lowest_image
 from arena.kernel.layout import EDGE, NO_CELL, PROOF_NODE, TOO_HARD, Graph, State
-from arena.kernel.solvers.candidates import drop_losing, drop_mirror_images, offer_open_cells
+from arena.kernel.solvers.candidates import (
+    drop_losing,
+    drop_mirror_images,
+    offer_open_cells,
+    offer_playable_cells,
+)
 from arena.kernel.solvers.draws import cannot_win
 from arena.kernel.solvers.sequences import TWO_CELLS, has_sequence, threat_from
 
@@ -81,7 +87,13 @@ def _add_edges(s: State, graph: Graph, node: Any, image: int) -> None:
 def _expand(s: State, graph: Graph, node: Any, image: int) -> None:
     side = s.ply & 1
     s.nodes += s.left
-    if has_sequence(s, side, NO_CELL, SEQUENCE_NODES):
+    if not s.marks_never_harm:  # each of the other branches rests on that
+        offer_playable_cells(s)
+        drop_mirror_images(s)
+        _add_edges(s, graph, node, image)
+        if moves_to_win(s, graph.attacker) > s.left:
+            _settle(node, 1 - graph.attacker)
+    elif has_sequence(s, side, NO_CELL, SEQUENCE_NODES):
         node.best_move = cell_in(s, image, s.first_move)
         _settle(node, side)
     elif cannot_win(s, graph.attacker):
@@ -122,10 +134,16 @@ def find(s: State, graph: Graph) -> int:
 
 @inline
 def play_out(s: State, cell: int) -> int:
-    """Make a move that wins nothing yet, and every block that it forces. Give a forker's node."""
+    """Make a move that wins nothing yet, and every block that it forces. Give any winner's node."""
     while cell >= 0:
         add_mark(s, s.ply, cell)
         make(s, cell)
         s.nodes += 1
-        cell = threat_from(s, cell, ~s.ply & 1)
+        if s.marks_never_harm:
+            cell = threat_from(s, cell, ~s.ply & 1)
+        elif winning_cells(s, s.ply & 1)[0]:
+            return int(SUCCESS + (s.ply & 1))
+        else:
+            threats, cell = winning_cells(s, ~s.ply & 1)
+            cell = TWO_CELLS if threats > 1 else cell if threats else NO_CELL
     return SUCCESS + (~s.ply & 1) if cell == TWO_CELLS else UNKNOWN

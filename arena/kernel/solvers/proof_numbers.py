@@ -77,9 +77,9 @@ def _search(s: State, graph: Graph, index: int, my_limit: int, their_limit: int)
             return
         if s.nodes > graph.node_limit or halted(s):
             return
-        forker = play_out(s, cell_from(s, image, edge.cell))
+        winner = play_out(s, cell_from(s, image, edge.cell))
         if edge.child == UNKNOWN:
-            edge.child = forker or find(s, graph)
+            edge.child = winner or find(s, graph)
         else:
             # Staying a quarter longer than it need saves much going to and fro.
             mine = min(my_limit, second + second // 4 + 1)
@@ -122,8 +122,8 @@ def sign_within(s: State, low: int, high: int) -> int:
     """
     graph, side, node_limit, turn = graph_of(s), s.ply & 1, s.nodes + s.budget, FIRST_TURN
     add_history(s)
-    # If O could win the empty board, X could steal that strategy.
-    to_win, to_lose = 1, 1 if s.ply else NEVER
+    # If O could win the empty board, X could steal that strategy, unless a mark can harm.
+    to_win, to_lose = 1, NEVER if s.ply == 0 and s.marks_never_harm else 1
     while not halted(s):
         # The search that seems nearer to its win gets the longer turn.
         if to_win != NEVER:

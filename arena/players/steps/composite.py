@@ -79,7 +79,7 @@ mix = Mix(
     "The first player's moves with probability p, or else the second's.",
     BY_LINES,
     parameters=dict.fromkeys("ab", Setting(takes_player, required=True, positional=True))
-    | {"p": Setting(_takes_chance)},
+    | {"p": Setting(_takes_chance, default=DEFAULT_CHANCE)},
     yields=True,
 )
 

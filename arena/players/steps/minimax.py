@@ -32,7 +32,7 @@ HOPELESS_NODES = 1e10
 class Minimax(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         game, depth, utility = seat.game, _depth_on(seat.game, term), utility_of(term)
-        switches = {name: term.arguments.get(name, True) for name in SWITCHES}
+        switches = {name: term.setting(name) for name in SWITCHES}
         budget = {name: value for name in BUDGETS if (value := term.arguments.get(name))}
         search = StepPlan(self.function_of(term), self.traits_of(term), depth=depth)
         search = replace(search, **switches, **budget)
@@ -45,6 +45,7 @@ class Minimax(Step):
             return [search]
         # The book's key holds the scores, so that no changed utility finds the old choices.
         key = repr((SEARCH_RULES, depth, switches | budget, search.danger, search.scores.tolist()))
+        key += f" {search.my_threats} {search.their_threats}" * game.gravity
         return [replace(search, memory=seat.memory(f"{self.name} {short_hash(key)}"))]
 
     def traits_of(self, term: Term) -> Trait:
@@ -61,9 +62,10 @@ class Minimax(Step):
             notice(f"{term} {BY_THE_CLOCK}")
         if has_budget(term):
             return
-        prune, table = (term.arguments.get(name, True) for name in ("prune", "table"))
+        prune, table = term.setting("prune"), term.setting("table")
         for game in games:
-            nodes = min(math.perm(game.size, _depth_on(game, term)), 10**100)
+            depth = _depth_on(game, term)
+            nodes = min(math.perm(game.size, depth), len(game.rules.stacks) ** depth, 10**100)
             nodes = min(nodes, 3**game.size) if prune or table else nodes
             if nodes ** (PRUNING_POWER if prune else 1) > HOPELESS_NODES:
                 notice(f"Warning: {term} may never finish a move on {game}. Set a lower depth.")
@@ -98,7 +100,7 @@ minimax = Minimax(
     BY_LINES | Trait.LOOKS_AHEAD,
     "search.minimax",
     {"depth": Setting(_depth), "utility": Setting(takes_utility)}
-    | dict.fromkeys(SWITCHES, Setting(_switch))
+    | dict.fromkeys(SWITCHES, Setting(_switch, default=True))
     | {"nodes": Setting(_nodes), "seconds": Setting(_seconds)},
 )
 

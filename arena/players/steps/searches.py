@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from arena.engine.plan import PATIENT_BUDGET, StepPlan, Trait
+from arena.engine.plan import StepPlan, Trait
+from arena.engine.solver import budget_for_perfect
 from arena.errors import whole_number
 from arena.players.book import SEARCH_RULES
 from arena.players.parameters import Setting
@@ -16,7 +17,7 @@ DEFAULT_PROVER_NODES = 50_000_000  # enough for X to win on 4x4x4
 class Perfect(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         memory = seat.memory(f"{self.name} {SEARCH_RULES}")
-        return [self.kernel_plan(budget=PATIENT_BUDGET, memory=memory)]
+        return [self.kernel_plan(budget=budget_for_perfect(seat.game), memory=memory)]
 
 
 perfect = Perfect(
@@ -45,7 +46,7 @@ block_threats = Step(
 
 class Prover(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        nodes = term.arguments.get("nodes", DEFAULT_PROVER_NODES)
+        nodes = term.setting("nodes")
         memory = seat.memory(f"{self.name} {SEARCH_RULES} {nodes}")
         return [self.kernel_plan(depth=1, nodes=nodes, proves=True, memory=memory)]
 
@@ -55,21 +56,21 @@ prover = Prover(
     "A move that it proves to win, or else those that it cannot prove to lose.",
     ORDINARY | Trait.LOOKS_AHEAD,
     "solvers.prover.prover",
-    {"nodes": Setting(takes_nodes)},
+    {"nodes": Setting(takes_nodes, default=DEFAULT_PROVER_NODES)},
     yields=True,
 )
 
 
 class Mcts(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        simulations = term.arguments.get("simulations", DEFAULT_SIMULATIONS)
-        return [self.kernel_plan(simulations=simulations)]
+        return [self.kernel_plan(simulations=term.setting("simulations"))]
 
 
+_takes_simulations = partial(whole_number, low=1, high=MAX_SIMULATIONS)
 mcts = Mcts(
     "mcts",
     "The move that UCT visits most.",
     Trait.CANNOT_FAULT,
     "mcts.mcts",
-    {"simulations": Setting(partial(whole_number, low=1, high=MAX_SIMULATIONS))},
+    {"simulations": Setting(_takes_simulations, default=DEFAULT_SIMULATIONS)},
 )

@@ -11,7 +11,8 @@ from arena.players.steps import Step
 
 class AtCentre(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        return [self.kernel_plan(cells=_cells_at(seat.game, middle=True))]
+        stacks = map(seat.game.rules.stack_of.__getitem__, _cells_at(seat.game, middle=True))
+        return [self.kernel_plan(cells=[cell for stack in stacks for cell in stack])]
 
 
 class AtCorners(Step):
@@ -26,7 +27,7 @@ fork = Step("fork", "Moves that leave me two or more winning cells.", BY_LINES, 
 block_fork = Step(
     "block_fork", "Moves that leave the opponent no live fork.", BY_LINES, "steps.block_fork"
 )
-centre = AtCentre("centre", "The middle cell or cells.", ORDINARY, "steps.prefer")
+centre = AtCentre("centre", "The middle cells, or with gravity columns.", ORDINARY, "steps.prefer")
 corner = AtCorners("corner", "The corners.", ORDINARY, "steps.prefer")
 opposite_corner = AtCorners(
     "opposite_corner", "Corners opposite one of the opponent's.", ORDINARY, "steps.prefer_opposite"
