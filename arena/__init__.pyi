@@ -1,4 +1,6 @@
 from .analysis.blunders import blunders as blunders
+from .analysis.moves import moves as moves
+from .analysis.pairings import pairings as pairings
 from .analysis.ratings import ratings as ratings
 from .analysis.roster import roster as roster
 from .analysis.sprt import sprt as sprt
@@ -17,6 +19,8 @@ from .players.decorators import (
 )
 from .players.parameters import tunable as tunable
 from .players.player import Player as Player
+from .runs.replay import replay as replay
+from .runs.report import report as report
 from .specs.resolve import player as player
 from .store.games import load as load
 from .tournament.compare import compare as compare

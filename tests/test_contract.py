@@ -35,11 +35,13 @@ SIGNATURES = {
     "sprt": ("pairs, elo0=0, elo1=10, alpha=0.05, beta=0.05", ""),
     "tunable": ("default, low, high, log=False", ""),
     "ratings": ("games, anchor=None", ""),
-    "load": ("run", ""),
+    "moves": ("games, values=False", ""),
+    "replay": ("run, game", ""),
+    **dict.fromkeys(("load", "report"), ("run", "")),
     "player": ("spec", ""),
     "Game": ("board", ""),
     "Position": ("game, cells", ""),
-    **dict.fromkeys(("standings", "crosstable", "blunders", "roster"), ("games", "")),
+    **dict.fromkeys(("standings", "crosstable", "pairings", "blunders", "roster"), ("games", "")),
     **dict.fromkeys(("strategy", "line_utility", "board_utility"), ("function", "")),
 }
 

@@ -10,5 +10,11 @@ def elo_of(score: float) -> float:
     return ELO_PER_LOGIT * math.log(score / (1 - score))
 
 
+def plus_minus(below: float, above: float) -> str:
+    """How far an interval reaches on each side. Never ±0, which would claim certainty."""
+    down, up = max(round(below), 1), max(round(above), 1)
+    return f"±{up}" if math.isclose(below, above) or down == up else f"-{down}/+{up}"
+
+
 def score_of(elo: float) -> float:
     return 1 / (1 + math.exp(-elo / ELO_PER_LOGIT))

@@ -1,6 +1,5 @@
-"""The few games worth keeping as a run streams past: the first ones, and each kind of loss."""
+"""The few games worth keeping as a run streams past: the early ones, and the first of each kind."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from arena.analysis.games import DRAW, FAULTS, X_WINS, Games
+from arena.analysis.games import FAULTS, Games
 
-_FIRST_PER_MATCHUP = 20
-_FIRST_AT_MOST = 400_000
-_REASONS = ("line", *FAULTS)
-_SHOWN = ["game", "board", "x", "o", "winner", "reason", "detail", "moves", "opening"]
+_EARLY_PER_MATCHUP = 20
+_EARLY_AT_MOST = 400_000
+_MERGE_EVERY = 6  # parts
+_KIND = ["board", "x", "o", "winner", "reason", "detail"]
+_SHOWN = ["game", *_KIND, "moves", "opening"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Fault:
-    """The games that one player forfeited for one reason on one board, and the first of them."""
+    """The games that one player forfeited with one message on one board, and the first of them."""
 
     player: str
     games: int
@@ -50,102 +50,141 @@ class Repeat:
     different: int
 
 
+@dataclass(frozen=True)
 class Examples:
-    """Games are chosen by id, so the choice does not depend on the order of the parts."""
+    """One board's, in id order."""
 
-    def __init__(self) -> None:
-        self._first: dict[str, list[pd.DataFrame]] = {}
-        self._first_losses: dict[tuple[str, str, str], Sample] = {}  # by board, loser and reason
-        self._losses: Counter[tuple[str, str, str]] = Counter()
+    early: pd.DataFrame  # the first games of each matchup, forfeits aside
+    firsts: pd.DataFrame  # the first of each kind, with its `loser` and the `games` of that kind
 
-    def add(self, games: Games, matchups: int) -> None:
-        # Ids take the matchups in turn, so the lowest ids are the first games of each.
-        ids = games.numbers("game")
-        early = ids < min(_FIRST_PER_MATCHUP * matchups, _FIRST_AT_MOST)
-        rows = np.flatnonzero(early & (games.fault < 0))
-        for board in np.unique(games.board[rows]):
-            first = games.table.iloc[rows[games.board[rows] == board]]
-            self._first.setdefault(games.boards[board], []).append(first)
-        self._add_losses(games)
-
-    def faults(self, board: str) -> list[Fault]:
+    def faults(self) -> list[Fault]:
         """The most frequent first."""
-        faults = [
-            Fault(key[1], self._losses[key], example)
-            for key, example in sorted(self._first_losses.items())
-            if key[0] == board and key[2] in FAULTS
-        ]
-        return sorted(faults, key=lambda fault: -fault.games)
+        kind = ["loser", "reason", "detail"]
+        forfeits = self.firsts[self.firsts["reason"].isin(FAULTS)].dropna(subset="loser")
+        found = _merged(forfeits, kind).sort_values("games", ascending=False, kind="stable")
+        return list(map(Fault, found["loser"], found["games"], _samples(found)))
 
-    def first_games(self, board: str) -> pd.DataFrame:
-        """The first games of each matchup in id order, forfeits aside."""
-        columns = [*_SHOWN, "plies"]
-        if board not in self._first:
-            return pd.DataFrame(columns=columns)
-        first = pd.concat(self._first[board], ignore_index=True)[columns]
-        return first.astype(dict.fromkeys(("x", "o", "winner"), "str")).sort_values("game")
-
-    def telling_games(self, board: str, ranking: list[str], first: pd.DataFrame) -> list[Sample]:
+    def telling_games(self, ranking: list[str]) -> list[Sample]:
         """Up to six games, the most telling first. `ranking` has the best player first."""
 
-        def by_length(games: pd.DataFrame, pick: Callable[[pd.Series], Any]) -> Sample | None:
-            return _samples(games.iloc[[pick(games["plies"])]])[0] if len(games) else None
+        def by_length(games: pd.DataFrame, pick: Callable[[pd.Series], Any]) -> list[Sample]:
+            return _samples(games.iloc[[pick(games["plies"])]]) if len(games) else []
 
-        def first_loss(place: int) -> Sample | None:
-            return self._first_losses.get((board, "".join(ranking[place : place + 1]), "line"))
+        def first_loss(place: int) -> list[Sample]:
+            is_theirs = self.firsts["loser"].isin(ranking[place : place + 1])
+            return _samples(self.firsts[is_theirs & (self.firsts["reason"] == "line")].head(1))
 
-        top_two = first["x"].isin(ranking[:2]) & first["o"].isin(ranking[:2])
-        won = first[first["winner"] != "draw"]
+        early = self.early
+        top_two = early["x"].isin(ranking[:2]) & early["o"].isin(ranking[:2])
+        won = early[early["winner"] != "draw"]
         by_leader = won["x"].where(won["winner"] == "X", won["o"]) == ranking[0]
         candidates = {
             "The leader's first loss": first_loss(0),
-            "The top two meet": by_length(first[top_two], np.argmax),
+            "The top two meet": by_length(early[top_two], np.argmax),
             "A quick win by the leader": by_length(won[by_leader], np.argmin),
-            "A forfeit": next((fault.example for fault in self.faults(board)), None),
             "The runner-up's first loss": first_loss(1),
             "A long fight": by_length(won, np.argmax),
         }
         samples: dict[tuple[int, ...], Sample] = {}
-        for caption, sample in candidates.items():
-            if sample:
+        for caption, found in candidates.items():
+            for sample in found:
                 samples.setdefault(sample.moves, replace(sample, caption=caption))
         return list(samples.values())
 
-    def _add_losses(self, games: Games) -> None:
-        shape = (len(games.boards), len(games.players), len(_REASONS))
-        lost = np.flatnonzero(games.result != DRAW)
-        loser = games.x + (games.o - games.x) * (games.result == X_WINS)
-        kind = (games.board.astype(np.int32) * shape[1] + loser) * shape[2] + games.fault + 1
-        kind, ids = kind.take(lost).astype(np.intp), games.numbers("game").take(lost)
-        counts = np.bincount(kind, minlength=np.prod(shape))
+    def worst_games(self, players: list[str]) -> dict[tuple[str, str], Sample]:
+        """By player and opponent: the first loss, or else the first draw, or else the first win."""
+        among = self.firsts[self.firsts["x"].isin(players) & self.firsts["o"].isin(players)]
+        found: dict[tuple[str, str], tuple[int, Sample]] = {}
+        for sample in _samples(among.drop_duplicates(["x", "o", "winner"])):
+            for seat, pairing in (("X", (sample.x, sample.o)), ("O", (sample.o, sample.x))):
+                points = {seat: 2, "draw": 1}.get(sample.winner, 0)
+                if pairing not in found or points < found[pairing][0]:
+                    caption = ("Its first loss", "Its first draw", "Its first win")[points]
+                    found[pairing] = points, replace(sample, caption=caption)
+        return {pairing: sample for pairing, (_, sample) in found.items()}
+
+    def costs(self) -> dict[str, float]:
+        """Each player's seconds a move in its median game, which a pause does not shift."""
+        early = self.early
+        o_moves = early["plies"] // 2 - early["opening"] // 2
+        moves = {"x": early["plies"] - early["opening"] - o_moves, "o": o_moves}
+        costs = pd.concat(
+            (early[f"{seat}_seconds"] / count.where(count > 0)).set_axis(early[seat])
+            for seat, count in moves.items()
+        )
+        return {str(name): cost for name, cost in costs.dropna().groupby(level=0).median().items()}
+
+    def repeats(self) -> list[Repeat]:
+        """The pairings that keep playing a game or two from each seat."""
+        x, o = self.early["x"], self.early["o"]
+        pairing = [x.where(x < o, o).rename("one"), o.where(x < o, x).rename("other")]
+        counts = self.early["moves"].groupby(pairing).agg(["size", "nunique"])
+        return [Repeat(*row) for row in counts.itertuples(name=None) if is_repetitive(*row[1:])]
+
+
+class Keeper:
+    """Games are chosen by id, so the choice does not depend on the order of the parts."""
+
+    def __init__(self) -> None:
+        self._early: list[pd.DataFrame] = []
+        self._firsts: list[pd.DataFrame] = []
+
+    def add(self, games: Games, matchups: int) -> None:
+        # Ids take the matchups in turn, so the lowest ids are the first games of each.
+        ids = games.numbers("game")
+        is_early = ids < min(_EARLY_PER_MATCHUP * matchups, _EARLY_AT_MOST)
+        if len(rows := np.flatnonzero(is_early & (games.fault < 0))) or not self._early:
+            self._early.append(_as_text(games, rows, "plies", "x_seconds", "o_seconds"))
+
+        kind = games.matchups[0] * 3 + games.result
+        if len(forfeits := np.flatnonzero(games.fault >= 0)):
+            kinds = games.table.iloc[forfeits].groupby(_KIND, observed=True, dropna=False).ngroup()
+            kind[forfeits] = kind.max() + 1 + kinds
+        counts = np.bincount(kind)
         lowest = np.full(len(counts), np.iinfo(np.int64).max)
         np.minimum.at(lowest, kind, ids)
+        rows = np.flatnonzero(lowest.take(kind) == ids)
+        _, places = np.unique(kind[rows], return_index=True)  # merged runs repeat an id
+        self._firsts.append(_as_text(games, rows[places]).assign(games=counts[kind[rows[places]]]))
+        if len(self._firsts) > _MERGE_EVERY:
+            self._firsts = [_merged(pd.concat(self._firsts), _KIND)]
 
-        earlier = {}
-        for found in np.flatnonzero(counts):
-            board, player, reason = np.unravel_index(found, shape)
-            key = (games.boards[board], games.players[player], _REASONS[reason])
-            self._losses[key] += int(counts[found])
-            if key not in self._first_losses or lowest[found] < self._first_losses[key].game:
-                earlier[found] = key
-        if earlier:
-            places = np.flatnonzero(lowest.take(kind) == ids)
-            samples = _samples(games.table.iloc[lost[places]])
-            for found, sample in zip(kind[places], samples, strict=True):
-                if found in earlier:
-                    self._first_losses[earlier[found]] = sample
+    def examples(self) -> dict[str, Examples]:
+        """By board."""
+        if not self._firsts:
+            return {}
+        early = pd.concat(self._early, ignore_index=True).sort_values("game")
+        firsts = _merged(pd.concat(self._firsts), _KIND)
+        loser = firsts["o"].where(firsts["winner"] == "X", firsts["x"])
+        firsts["loser"] = loser.where(firsts["winner"] != "draw")
+        return {
+            str(board): Examples(early[early["board"] == board], on_it)
+            for board, on_it in firsts.groupby("board")
+        }
 
 
-def repeats(first: pd.DataFrame) -> list[Repeat]:
-    """The pairings that keep playing a game or two from each seat, judged by their first games."""
-    x, o = first["x"], first["o"]
-    pairing = [x.where(x < o, o).rename("one"), o.where(x < o, x).rename("other")]
-    counts = first["moves"].groupby(pairing).agg(["size", "nunique"])
-    return [Repeat(*row) for row in counts.itertuples(name=None) if is_repetitive(*row[1:])]
+def commonest(faults: list[Fault], each: int) -> list[Fault]:
+    """Up to so many of each player's, given the most frequent first."""
+    found = []
+    for player in dict.fromkeys(fault.player for fault in faults):
+        found += [fault for fault in faults if fault.player == player][:each]
+    return found
 
 
 def is_repetitive(games: int, different: int) -> bool:
     return 0 < different <= 4 and games >= 3 * different
+
+
+def _as_text(games: Games, rows: Any, *more: str) -> pd.DataFrame:
+    """With no categories, which differ from part to part."""
+    table: pd.DataFrame = games.table[[*_SHOWN, *more]].iloc[rows]
+    return table.astype(dict.fromkeys(_KIND, "str"))
+
+
+def _merged(firsts: pd.DataFrame, kind: list[str]) -> pd.DataFrame:
+    firsts = firsts.sort_values("game", ignore_index=True)
+    totals = firsts.groupby(kind, dropna=False)["games"].transform("sum")
+    return firsts.assign(games=totals).drop_duplicates(kind)
 
 
 def _samples(table: pd.DataFrame) -> list[Sample]:

@@ -1,5 +1,6 @@
 """Read a games table, ours or anyone's, into the integer codes that are quick to count."""
 
+import math
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -61,6 +62,19 @@ class Games:
 
     def __len__(self) -> int:
         return len(self.table)
+
+    @cached_property
+    def matchups(self) -> tuple[Codes, list[tuple[str, str, str]]]:
+        """Each game's index into a list of the (board, X, O) that occur."""
+        players, boards = self.players, self.boards
+        shape = (len(boards), len(players), len(players))
+        key = self.board.astype(np.min_scalar_type(-math.prod(shape) - 1))  # narrow is quick
+        for seat in (self.x, self.o):
+            key *= len(players)
+            key += seat
+        matchup, keys = pd.factorize(key, size_hint=1024)
+        found = zip(*(axis.tolist() for axis in np.unravel_index(keys, shape)), strict=True)
+        return matchup, [(boards[board], players[x], players[o]) for board, x, o in found]
 
     @cached_property
     def fault(self) -> Codes:

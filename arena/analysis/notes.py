@@ -5,12 +5,13 @@ from statistics import NormalDist
 
 import numpy as np
 
+from arena.analysis.elo import plus_minus
 from arena.analysis.examples import Fault, Repeat
 from arena.analysis.games import DRAW, O_WINS, X_WINS
 from arena.analysis.ratings import Fit
 from arena.analysis.tally import FAULTS, Tally
 from arena.errors import counted
-from arena.game.board import Game, advice_on_lines
+from arena.game.board import Game, advice_on_board
 
 _NAMED = 3  # players, pairings or groups in one note; the rest are counted
 
@@ -44,14 +45,15 @@ def _leaders(tally: Tally, fit: Fit, ranking: np.ndarray) -> str:
     names, best = tally.players, ranking[0]
     if len(ranking) == 1:
         return f"{names[best]} has played only itself"
-    lead, margin = fit.elo[best] - fit.elo, fit.margins(against=best)
-    level = [player for player in ranking[1:] if lead[player] <= margin[player]]
-    beaten = [player for player in ranking[1:] if lead[player] > margin[player]]
+    lead, (above, below) = fit.elo[best] - fit.elo, fit.margins(against=best)
+    level = [player for player in ranking[1:] if lead[player] <= below[player]]
+    beaten = [player for player in ranking[1:] if lead[player] > below[player]]
     tie = f"these games cannot tell {_listed([names[player] for player in (best, *level)])} apart"
     if not beaten:
         return tie
     rival = beaten[0]
-    gap = f"{names[rival]} by {max(lead[rival], 1):.0f} ±{max(margin[rival], 1):.0f} Elo"
+    margin = plus_minus(below[rival], above[rival])
+    gap = f"{names[rival]} by {max(lead[rival], 1):.0f} {margin} Elo"
     if level:
         return f"{tie}; {names[best]} is stronger than {gap}"
     rest = ", and leads the rest too" if len(beaten) > 1 else ""
@@ -77,7 +79,7 @@ def _one_result(tally: Tally) -> str | None:
     if results.max() < results.sum() or results.sum() == 1 or tally.double_forfeits.any():
         return None
     what = {X_WINS: "X won every game", O_WINS: "O won every game", DRAW: "Every game was drawn"}
-    advice = advice_on_lines(Game(tally.board)) if results[DRAW] else ""
+    advice = advice_on_board(Game(tally.board)) if results[DRAW] else ""
     advice = advice or "Longer random --openings may separate the players."
     return f"{what[int(results.argmax())]}, whoever played. {advice}"
 
@@ -139,9 +141,11 @@ def _forfeits(tally: Tally, faults: list[Fault]) -> str | None:
         f"Forfeits count as losses: {_listed(players)} forfeited "
         f"{sum(fault.games for fault in faults):,} of the {counted(tally.results.sum(), 'game')}."
     )
-    fails_as_x = tally.grid(tally.spent[:, 0, FAULTS] > 0) * (1 - tally.played_out())
-    if (fails_as_x * fails_as_x.T).any():
-        note += " When two broken players meet, X fails first and so O wins."
+    games, forfeits = tally.results.sum(axis=1), tally.spent[:, 0, FAULTS] - tally.double_forfeits
+    x_always_fails = tally.grid(forfeits == games)
+    for one, other in np.argwhere(np.triu(x_always_fails * x_always_fails.T, 1))[:1]:
+        pairing = f"{tally.players[one]} and {tally.players[other]}"
+        note += f" In every game between {pairing}, X failed first and so O won."
     return note
 
 

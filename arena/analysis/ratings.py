@@ -10,10 +10,12 @@ only where `seated` is 1: in the pairings that played some game to its end.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from arena.analysis import intervals
 from arena.analysis.elo import ELO_PER_LOGIT, Z_95
 from arena.analysis.games import NO_TWIN, O_WINS, X_WINS, Codes
 from arena.analysis.tally import POINTS, Floats, Tally, stack, tallies
@@ -30,21 +32,54 @@ _MAX_STEPS = 200
 
 @dataclass(frozen=True)
 class Fit:
-    """One board's ratings in Elo, in the order of its tally's players."""
+    """One board's ratings, in the order of its tally's players. What it gives is in Elo."""
 
-    elo: Floats  # with a mean of 0 in each group
+    parameters: Floats
     covariance: Floats
+    inverse_curvature: Floats
     group: Codes  # players that a chain of games links share a number, counted from 1
-    advantage: float
-    advantage_margin: float
+    tally: Tally
+    seated: Floats
+
+    @cached_property
+    def elo(self) -> Floats:
+        """With a mean of 0 in each group. Equals tie, and none is -0."""
+        return np.round(self.parameters[:-1] * ELO_PER_LOGIT, 9) + 0.0
+
+    @property
+    def advantage(self) -> float:
+        return round(float(self.parameters[-1]) * ELO_PER_LOGIT, 9) + 0.0
+
+    @property
+    def advantage_margins(self) -> tuple[float, float]:
+        variance, column = self.covariance[-1:, -1], self.inverse_curvature[-1:]
+        below, above = self._margins(variance, column / column[:, -1:])[:, 0]
+        return below, above
 
     def margins(self, against: int | None = None) -> Floats:
-        """Half of the 95% interval of each rating, or of its difference from one player's."""
-        variance = self.covariance.diagonal()
+        """How far below and above each rating its 95% interval reaches, in two rows.
+
+        With `against`, the intervals are those of the differences from that player.
+        """
+        contrasts = np.eye(len(self.group), len(self.parameters))
         if against is not None:
-            difference = variance + variance[against] - 2 * self.covariance[against]
-            variance = np.where(self.group == self.group[against], difference, variance)
-        return Z_95 * np.sqrt(np.maximum(variance, 0))
+            contrasts[self.group == self.group[against], against] -= 1
+        variance = (contrasts @ self.covariance * contrasts).sum(axis=1)
+        paths = contrasts @ self.inverse_curvature
+        along = (paths * contrasts).sum(axis=1, keepdims=True)
+        return self._margins(variance, paths / np.where(along, along, 1))
+
+    def _margins(self, variance: Floats, paths: Floats) -> Floats:
+        """An estimate's path is the likeliest change of the parameters that would raise it by 1."""
+        found = np.tile(Z_95 * np.sqrt(np.maximum(variance, 0)), (2, 1))
+        x, o = self.tally.x, self.tally.o
+        seated, games = self.seated[x, o], self.tally.results.sum(axis=1)
+        prior = _prior(self.tally.grid(games))[x, o]
+        expected = _expected(self.parameters, self.seated)[x, o]
+        for n in np.flatnonzero(intervals.may_be_lopsided(variance)):
+            shift = paths[n, x] - paths[n, o] + seated * paths[n, -1]
+            found[:, n] = intervals.margins(variance[n], shift, expected, games + prior, prior)
+        return found * ELO_PER_LOGIT
 
 
 def ratings(games: pd.DataFrame, anchor: str | None = None) -> pd.DataFrame:
@@ -60,7 +95,7 @@ def ratings(games: pd.DataFrame, anchor: str | None = None) -> pd.DataFrame:
 
 def board_ratings(tally: Tally, fitted: Fit, anchor: str | None = None) -> pd.DataFrame:
     """One board's ratings, in the order of `tally.players`."""
-    elo, margin = fitted.elo, fitted.margins()
+    elo, zero = fitted.elo, None
     if anchor is not None:
         name = str(anchor).strip()
         if name not in tally.players:
@@ -72,8 +107,8 @@ def board_ratings(tally: Tally, fitted: Fit, anchor: str | None = None) -> pd.Da
             )
         zero = tally.players.index(name)
         elo = elo - elo[zero] * (fitted.group == fitted.group[zero])
-        margin = fitted.margins(against=zero)
-    columns = [tally.board, tally.players, elo, elo - margin, elo + margin]
+    below, above = fitted.margins(against=zero)
+    columns = [tally.board, tally.players, elo, elo - below, elo + above]
     return pd.DataFrame(dict(zip(COLUMNS, [*columns, fitted.advantage, fitted.group], strict=True)))
 
 
@@ -82,7 +117,8 @@ def best_first(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def fit(tally: Tally) -> Fit:
-    results = _with_prior(tally.grid(tally.results))
+    results = tally.grid(tally.results)
+    results[..., [O_WINS, X_WINS]] += _prior(results.sum(axis=2))[..., None] / 2
     games, points = results.sum(axis=2), results @ POINTS
     group, seated = _groups(games + games.T > 0), tally.played_out()
 
@@ -93,7 +129,7 @@ def fit(tally: Tally) -> Fit:
 
     parameters = np.zeros(len(pinned))
     for _ in range(_MAX_STEPS):
-        expected = (1 + np.tanh(_logits(parameters, seated) / 2)) / 2
+        expected = _expected(parameters, seated)
         curvature = _spread(games * expected * (1 - expected), seated) + pinned
         gradient = _credit(points - games * expected, seated) - pinned @ parameters
         step = np.linalg.solve(curvature, gradient).astype(np.float64)
@@ -104,25 +140,22 @@ def fit(tally: Tally) -> Fit:
 
     # The sandwich estimate takes the noise from the games themselves. The model's own variance
     # would be far too large where most games are drawn, or decided by the opening.
-    inverse = np.linalg.inv(curvature)
-    covariance = inverse @ _noise(tally, results, expected, seated) @ inverse * ELO_PER_LOGIT**2
+    inverse = np.linalg.inv(curvature).astype(np.float64)
+    covariance = inverse @ _noise(tally, results, expected, seated) @ inverse
     alone = np.flatnonzero(np.bincount(group)[group] == 1)
-    covariance[alone, alone] = _VAGUE_ELO**2
-    elo = np.round(parameters * ELO_PER_LOGIT, 9) + 0.0  # so that equals tie, and none is -0
-    margin = Z_95 * np.sqrt(covariance[-1, -1])
-    return Fit(elo[:-1], covariance[:-1, :-1], group, float(elo[-1]), float(margin))
+    covariance[alone, alone] = 1 / _VAGUE_PRECISION
+    # The pinning of a group's mean is no part of how its ratings move together.
+    inverse[:-1, :-1] -= pinned[:-1, :-1] / np.bincount(group)[group] ** 2
+    return Fit(parameters, covariance, inverse, group, tally, seated)
 
 
-def _with_prior(results: Floats) -> Floats:
+def _prior(games: Floats) -> Floats:
     """Give each player one more game, half won and half lost, shared out like its real ones.
 
     That keeps a 100% score finite, and leaves some doubt after nothing but draws.
     """
-    games = results.sum(axis=2)
     played = games.sum(axis=0) + games.sum(axis=1)
-    share = (games / played[:, None] + games / played) / 2
-    results[..., [O_WINS, X_WINS]] += share[..., None] / 2
-    return results
+    return np.asarray((games / played[:, None] + games / played) / 2)
 
 
 def _groups(met: np.ndarray) -> Codes:
@@ -138,6 +171,10 @@ def _groups(met: np.ndarray) -> Codes:
 def _logits(parameters: Floats, seated: Floats) -> Floats:
     """X's edge in each matchup. It is d · parameters, with d = (+1 for X, −1 for O, seated)."""
     return np.asarray(parameters[:-1, None] - parameters[:-1] + seated * parameters[-1])
+
+
+def _expected(parameters: Floats, seated: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(_logits(parameters, seated) / 2)) / 2)
 
 
 def _credit(weights: Floats, seated: Floats) -> Floats:

@@ -2,12 +2,15 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 import pandas as pd
 
 from arena.analysis.games import Games
 from arena.errors import ArenaError, shorten
+from arena.game.board import Game
+from arena.players.numbers import numbers_of
+from arena.specs.resolve import Resolver
 
 COLUMNS = ("player", "spec", "depth", "utility")
 
@@ -29,7 +32,7 @@ class Roster(list[dict[str, Any]]):
             if any(mine.get(key, value) != value for key, value in theirs.get(name, {}).items()):
                 message = f"{name!r} is not the same player in these tables: rename it in one"
                 warnings.warn(message, stacklevel=2)
-        return super().__eq__(other)
+        return isinstance(other, list) and _who(self) == _who(other)
 
     def __deepcopy__(self, memo: object) -> "Roster":
         return Roster(map(dict, self), self.identities)
@@ -38,10 +41,15 @@ class Roster(list[dict[str, Any]]):
         return list, (list(self),)  # so that a pickled table opens without arena
 
 
-def roster(games: pd.DataFrame) -> pd.DataFrame:
-    """A row for each player in `games`, with its `spec`, `depth` and `utility`, to merge on.
+def _who(rows: list[Any]) -> list[Any]:
+    """Less their numbers, whose defaults depend on a run's boards."""
+    return [[row.get(name) for name in COLUMNS] for row in rows]
 
-    A player that does not search has neither a depth nor a utility.
+
+def roster(games: pd.DataFrame) -> pd.DataFrame:
+    """A row for each player in `games`, to merge on.
+
+    It has the `spec`, a minimax's `depth` and `utility`, and each number and switch of the player.
     """
     checked = Games(games)
     present = {checked.players[code] for seat in (checked.x, checked.o) for code in pd.unique(seat)}
@@ -52,9 +60,27 @@ def roster(games: pd.DataFrame) -> pd.DataFrame:
             "games.attrs, which a CSV file or a join of different tables loses: call arena.roster "
             "on each table as arena.run or arena.load returned it"
         )
-    return roster_table(entries)
+    k = max((Game(board).k for board in checked.boards), default=3)
+    rows = [e["numbers"] if "numbers" in e else _numbers_in(e["spec"], k) for e in entries]
+    names = dict.fromkeys(name for row in rows for name in row)
+    numbers = {name: pd.array([row.get(name) for row in rows]) for name in names}
+    return roster_table(entries).assign(**numbers)
+
+
+def _numbers_in(spec: str, k: int) -> dict[str, Any]:
+    """For a run that stored no numbers. No plug-in is loaded, so only built-ins have any."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise ArenaError("a plug-in")
+
+    try:
+        player = Resolver(refuse, refuse).player(spec)
+        return {} if player.has_users_code else numbers_of(player, k, taken=COLUMNS)
+    except ArenaError:
+        return {}
 
 
 def roster_table(entries: list[dict[str, Any]]) -> pd.DataFrame:
     table = pd.DataFrame(entries, columns=list(COLUMNS))
-    return table.astype({"player": "str", "spec": "str", "depth": "Int64", "utility": "str"})
+    types = {"player": "str", "spec": "str", "depth": "Int64", "utility": "str"}
+    return table.astype(types).mask(table.isna())  # pandas 2 would write "None"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from arena.analysis.examples import Examples, Fault, Sample, repeats
+from arena.analysis.examples import Examples, Fault, Keeper, Sample
 from arena.analysis.games import Games
 from arena.analysis.notes import notes, verdict
 from arena.analysis.ratings import best_first, board_ratings, fit
@@ -24,17 +24,28 @@ class BoardSummary:
     draws: int
     o_wins: int
     advantage: float  # of moving first, in Elo
-    advantage_margin: float
+    advantage_margins: tuple[float, float]  # below and above
     standings: pd.DataFrame
     crosstable: pd.DataFrame
+    tally: Tally
     verdict: str
     notes: list[str]
     faults: list[Fault]
-    samples: list[Sample]
+    examples: Examples
+
+    @property
+    def samples(self) -> list[Sample]:
+        return self.examples.telling_games(self.standings["player"].tolist())
 
     @property
     def games(self) -> int:
         return self.x_wins + self.draws + self.o_wins
+
+    @property
+    def ranks(self) -> list[int]:
+        """Within each group. Players whose ratings round to the same share a rank."""
+        elo = self.standings["elo"].round().groupby(self.standings["group"])
+        return elo.rank(method="min", ascending=False).astype(int).tolist()
 
 
 @dataclass(frozen=True)
@@ -64,21 +75,21 @@ class Summary:
 
 def summarise(parts: Iterable[pd.DataFrame], planned: int = 0) -> Summary:
     """Read a run's parts, each a whole games table, in any order and holding one at a time."""
-    counter, examples = Counter(), Examples()
+    counter, keeper = Counter(), Keeper()
     for part in parts:
         if len(part):
             games = Games(part)
             counter.add(games)
-            examples.add(games, counter.matchups)
-    return Summary([_summarise_board(tally, examples) for tally in counter.tallies()], planned)
+            keeper.add(games, counter.matchups)
+    examples = keeper.examples()
+    return Summary([_summarise_board(t, examples[t.board]) for t in counter.tallies()], planned)
 
 
 def _summarise_board(tally: Tally, examples: Examples) -> BoardSummary:
     fitted = fit(tally)
     rated = board_standings(tally).join(board_ratings(tally, fitted)[list(_RATING)])
     standings = best_first(rated).reset_index(drop=True)
-    ranking = standings["player"].tolist()
-    first_games, faults = examples.first_games(tally.board), examples.faults(tally.board)
+    ranking, faults = standings["player"].tolist(), examples.faults()
     o_wins, draws, x_wins = tally.results.sum(axis=0).tolist()
     return BoardSummary(
         name=tally.board,
@@ -86,11 +97,12 @@ def _summarise_board(tally: Tally, examples: Examples) -> BoardSummary:
         draws=draws,
         o_wins=o_wins,
         advantage=fitted.advantage,
-        advantage_margin=fitted.advantage_margin,
+        advantage_margins=fitted.advantage_margins,
+        tally=tally,
         standings=standings,
         crosstable=board_crosstable(tally).loc[ranking, ranking],
         verdict=verdict(tally, fitted),
-        notes=notes(tally, fitted, repeats(first_games), faults),
+        notes=notes(tally, fitted, examples.repeats(), faults),
         faults=faults,
-        samples=examples.telling_games(tally.board, ranking, first_games),
+        examples=examples,
     )

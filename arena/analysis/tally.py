@@ -1,6 +1,5 @@
 """Count games by matchup. Every table and every rating is worked out from these counts."""
 
-import math
 import warnings
 from dataclasses import dataclass
 from itertools import groupby
@@ -87,7 +86,7 @@ class Counter:
         return len(self._rows)
 
     def add(self, games: Games) -> None:
-        matchup, names = _matchups(games)
+        matchup, names = games.matchups
         rows = np.array([self._rows.setdefault(name, len(self._rows)) for name in names], np.intp)
         if new := len(self._rows) - len(self._spent):
             self._by_twin = np.pad(self._by_twin, [(0, new), (0, 0), (0, 0)])
@@ -132,19 +131,6 @@ def _warn_of_spellings(players: set[str], listed: set[str]) -> None:
 def stack(tables: list[pd.DataFrame], columns: tuple[str, ...]) -> pd.DataFrame:
     """The boards' tables as one, which has its columns even if there were no games."""
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=list(columns))
-
-
-def _matchups(games: Games) -> tuple[Codes, list[tuple[str, str, str]]]:
-    """Each game's index into a list of the (board, X, O) that occur."""
-    players, boards = games.players, games.boards
-    shape = (len(boards), len(players), len(players))
-    key = games.board.astype(np.min_scalar_type(-math.prod(shape) - 1))  # narrow is quick
-    for seat in (games.x, games.o):
-        key *= len(players)
-        key += seat
-    matchup, keys = pd.factorize(key, size_hint=1024)
-    found = zip(*(axis.tolist() for axis in np.unravel_index(keys, shape)), strict=True)
-    return matchup, [(boards[board], players[x], players[o]) for board, x, o in found]
 
 
 def _spent(games: Games, matchup: Codes, matchups: int) -> Floats:

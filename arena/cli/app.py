@@ -23,7 +23,7 @@ from arena.cli.commands.players import export, list_players, play, tune
 from arena.cli.commands.tournaments import compare, replay, report, run
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed
-from arena.game.board import Game, advice_on_lines
+from arena.game.board import Game, advice_on_board
 from arena.notices import notice
 
 COMMANDS = (
@@ -73,7 +73,7 @@ class _Command(TyperCommand):
 def _advise_on_boards(boards: list[Any]) -> None:
     for board in boards:
         with suppress(ArenaError):  # the command says what is wrong with it
-            if advice := advice_on_lines(Game(board)):
+            if advice := advice_on_board(Game(board)):
                 notice(advice)
 
 

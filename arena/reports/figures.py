@@ -30,11 +30,6 @@ def signed(elo: float) -> str:
     return f"{round(elo):+d}" if round(elo) else "0"
 
 
-def plus_minus(margin: float) -> str:
-    """Never ±0, which would claim certainty."""
-    return f"±{max(round(margin), 1)}"
-
-
 def duration(seconds: float) -> str:
     for unit, size in (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6)):
         if seconds >= size:

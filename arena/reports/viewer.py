@@ -1,15 +1,17 @@
-"""A game laid out for the report, where a reader steps through it."""
+"""A game for the report, where a reader steps through it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from arena.analysis.examples import Sample
-from arena.exact.oracle import Cause, Loss
-from arena.exact.wording import describe_loss
-from arena.game import drawing
-from arena.game.board import Game, column_name
-from arena.game.position import SEATS, finished_cells, replay
+from arena.analysis.examples import Fault, Sample
+from arena.errors import counted
+from arena.exact.goals import Explanation
+from arena.exact.oracle import Cause
+from arena.exact.wording import cell_list, describe_loss
+from arena.game.board import Game
+from arena.game.position import SEATS, Position, finished_cells, replay
 
 # Nobody chose a move of the random opening, so none of those is marked.
 _MARKED = {
@@ -17,6 +19,7 @@ _MARKED = {
     Cause.LATEST: "after which the game is known to be lost",
     Cause.MISSED_BLOCK: "a missed block",
 }
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -30,52 +33,54 @@ class Viewer:
     blunder: int | None = None  # a ply, counted from 1
     safe: Sequence[int] = ()  # what could have been played instead
     verdict: str = _MARKED[Cause.BLUNDER]  # on that move
+    why: str = ""  # the game was lost
+
+    @cached_property
+    def end(self) -> Position:
+        return replay(self.game.position(), self.moves)[-1]
 
     @property
-    def layers(self) -> list[tuple[str, list[range]]]:
-        return list(drawing.layers(self.game))
-
-    @property
-    def columns(self) -> list[str]:
-        return [column_name(column) for column in range(self.game.shape[-1])]
-
-    @property
-    def ply_of(self) -> dict[int, int]:
-        return {cell: ply for ply, cell in enumerate(self.moves, 1)}
-
-    @property
-    def winning(self) -> set[int]:
-        return finished_cells(replay(self.game.position(), self.moves)[-1])
-
-    def seat(self, ply: int) -> str:
-        return SEATS[(ply - 1) % 2]
-
-    def commentary(self, ply: int) -> str:
-        text = f"{ply}. {self.seat(ply)} plays {self.game.cell_name(self.moves[ply - 1])}"
-        if ply <= self.opening:
-            text += " in the random opening"
-        if ply == self.blunder:
-            safe = ", ".join(map(self.game.cell_name, self.safe))
-            text += f", the blunder. Safe: {safe}" if safe else f", {self.verdict}"
-        return f"{text}. {self.ending}" if ply == len(self.moves) else f"{text}."
+    def data(self) -> dict[str, Any]:
+        """For games.js. What is left out is nothing."""
+        names = "moves", "ending", "opening", "blunder", "safe", "why"
+        data = {name: getattr(self, name) for name in names}
+        data |= {"verdict": self.blunder and self.verdict, "line": sorted(finished_cells(self.end))}
+        return {name: value for name, value in data.items() if value}
 
 
-def sample_viewer(sample: Sample, loss: Loss | None) -> Viewer:
-    if sample.reason == "full":
-        ending = "A draw."
-    elif sample.reason == "line":
-        ending = f"{sample.winner} wins."
-    else:
-        ending = f"{'O' if sample.winner == 'X' else 'X'} forfeits ({sample.reason})."
+def sample_viewer(game: Game, sample: Sample, explanation: Explanation | None) -> Viewer:
     title, players = f"{sample.caption} (game {sample.game})", (sample.x, sample.o)
-    viewer = Viewer(title, players, Game(sample.board), sample.moves, ending, sample.opening)
-    if loss and loss.cause != Cause.BLUNDER:
-        viewer = replace(
-            viewer, ending=f"{ending} {describe_loss(viewer.game, sample.moves, loss)}"
-        )
-    if loss and loss.cause in _MARKED:
+    viewer = Viewer(title, players, game, sample.moves, _ending(sample), sample.opening)
+    if not explanation:
+        why = f"This game was not solved. For its losing move: arena replay RUN {sample.game}"
+        return replace(viewer, why=why * (sample.reason == "line"))
+    loss, blunder = explanation
+    viewer = replace(viewer, why=describe_loss(game, sample.moves, loss))
+    if loss.cause in _MARKED:
         viewer = replace(viewer, blunder=loss.ply, verdict=_MARKED[loss.cause])
+    if loss.cause == Cause.BLUNDER and blunder and blunder.safe:
+        viewer = replace(viewer, safe=blunder.safe, why=viewer.why + _instead(game, blunder.safe))
     return viewer
+
+
+def _instead(game: Game, safe: Sequence[int]) -> str:
+    if len(safe) > _MOST_NAMED:
+        return f" Safe instead: {len(safe)} cells, which the board shows at that move."
+    return f" Safe instead: {cell_list(game, safe)}." if safe else ""
+
+
+def forfeit_viewer(fault: Fault) -> Viewer:
+    caption = f"{fault.player}: {counted(fault.games, 'game')} like this one"
+    return sample_viewer(Game(fault.example.board), replace(fault.example, caption=caption), None)
+
+
+def _ending(sample: Sample) -> str:
+    if sample.reason == "full":
+        return "A draw."
+    if sample.reason == "line":
+        return f"{sample.winner} wins."
+    who = {"X": "O forfeits", "O": "X forfeits"}.get(sample.winner, "Both forfeit")
+    return f"{who} ({sample.reason})."
 
 
 def refutation_viewer(refutation: Mapping[str, Any]) -> Viewer:
@@ -83,10 +88,18 @@ def refutation_viewer(refutation: Mapping[str, Any]) -> Viewer:
     blunder = refutation["blunder"] or {}
     winner = replay(game.position(), moves)[-1].winner
     if blunder and blunder["played"] is None:
-        ending = f"{seat} forfeits."
+        ending, blunder = f"{seat} forfeits.", {}
+    elif winner:
+        ending = f"{winner} wins." if winner in SEATS else "A draw."
     else:
-        ending = f"{winner} wins." if winner in SEATS else f"{seat} is lost by force."
+        ending = f"{seat} has gone wrong." if blunder else f"{seat} is lost by force."
     tuned, other = "the best player found", "an opponent who knows its weakness"
     players = (tuned, other) if seat == "X" else (other, tuned)
-    title, safe = f"How it loses as {seat} on {game}", blunder.get("safe") or ()
-    return Viewer(title, players, game, moves, ending, blunder=blunder.get("ply"), safe=safe)
+    viewer = Viewer(f"How it fails as {seat} on {game}", players, game, moves, ending)
+    if not blunder:
+        return viewer
+    why = f"The blunder is move {blunder['ply']}, {cell_list(game, [blunder['played']])}."
+    why += _instead(game, blunder["safe"])
+    return replace(
+        viewer, blunder=blunder["ply"], safe=blunder["safe"], verdict="the blunder", why=why
+    )

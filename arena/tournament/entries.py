@@ -11,6 +11,7 @@ from arena.errors import ArenaError, Unreadable, shorten
 from arena.files import is_file
 from arena.notices import notice, printable
 from arena.players.engines import Contestant
+from arena.players.numbers import numbers_of
 from arena.players.player import Player, Term, as_typed, by_name
 from arena.players.steps.minimax import last_minimax, utility_of
 from arena.plugins.code import Source
@@ -41,13 +42,19 @@ class Entry:
         sources = {self.name: self.source.fingerprint} if self.source else {}
         return {"name": self.name, "spec": UNLOADED, "sources": sources}
 
-    def roster_row(self) -> dict[str, Any]:
-        row = {"player": self.name, "spec": UNLOADED, "depth": None, "utility": None}
+    def roster_row(self, k: int) -> dict[str, Any]:
+        row: dict[str, Any] = {
+            "player": self.name,
+            "spec": UNLOADED,
+            "depth": None,
+            "utility": None,
+        }
         if isinstance(self.player, Player):
             row["spec"] = str(self.player)
             if search := last_minimax(self.player):
                 row["depth"] = search.arguments.get("depth")
                 row["utility"] = utility_of(search).definition.name
+            row["numbers"] = numbers_of(self.player, k, taken=row)
         return row
 
 

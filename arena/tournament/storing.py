@@ -7,15 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from arena.analysis.examples import Sample
 from arena.analysis.roster import roster_table
 from arena.analysis.summary import Summary, summarise
-from arena.engine.plan import QUICK_BUDGET
-from arena.exact.oracle import Loss, perfect_winner, why_lost
 from arena.files import disk_errors, write_file
-from arena.game.board import Game
 from arena.notices import Progress
-from arena.reports.pages import standings_csv, tournament_report
+from arena.reports.pages import FILE, links_from
+from arena.reports.tournament import standings_csv, tournament_report
 from arena.store.folders import with_folders
 from arena.store.games import planned_games, read_parts, tournament_manifest
 from arena.store.manifest import claim, write_manifest
@@ -29,7 +26,6 @@ PART_GAMES = 400_000
 PART_TEXT_BYTES = 2**25
 # Slow games are stored by the clock: often at first, and less so as the run grows long.
 MIN_WAIT_SECONDS, MAX_WAIT_SECONDS, WAIT_SHARE = 0.5, 60.0, 0.02
-_BUDGET = 10 * QUICK_BUDGET  # for each question of a report: enough for 5x5k4
 
 
 class PartWriter:
@@ -93,19 +89,13 @@ def summarise_run(folder: Path, planned: int) -> Summary:
     return summarise(parts(), planned)
 
 
-def _why_lost(sample: Sample) -> Loss:
-    return why_lost(Game(sample.board), sample.moves, sample.opening, _BUDGET)
-
-
 def write_results(folder: Path) -> Summary:
     manifest = tournament_manifest(folder)
     summary = summarise_run(folder, planned_games(manifest))
     settings = {"games": manifest["games"], **manifest["identity"]}
     del settings["players"]
-    winners = {b: perfect_winner(Game(b).position(), _BUDGET) for b in settings["boards"]}
-    known = {board: winner for board, winner in winners.items() if winner}
-    roster = roster_table(manifest["roster"])
-    page = tournament_report(folder.resolve().name, summary, roster, settings, known, _why_lost)
+    title, roster = folder.resolve().name, roster_table(manifest["roster"])
+    page = tournament_report(title, summary, roster, settings, links_from(folder))
     write_file(folder / "standings.csv", standings_csv(summary))
-    write_file(folder / "report.html", page)
+    write_file(folder / FILE, page)
     return summary

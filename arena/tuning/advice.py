@@ -46,10 +46,10 @@ def conflict(worker: Worker, task: tuple[Space, list[Counterexample], list[Weigh
 def other_players(space: Space) -> list[str]:
     advice = []
     if search := last_minimax(space.player):
-        forks = built_in_utility("forks")
-        if utility_of(search).definition is not forks.definition:
-            with_forks = search.with_arguments({"utility": forks})
-            advice.append(f"Try a utility that sees forks: {with_forks}.")
+        name = "parity" if all(game.gravity for game in space.boards) else "forks"
+        if utility_of(search).definition is not (utility := built_in_utility(name)).definition:
+            with_utility = search.with_arguments({"utility": utility})
+            advice.append(f"Try a utility that sees {name}: {with_utility}.")
         if depth := search.arguments.get("depth"):
             advice.append(f"Try the next depth: {search.with_arguments({'depth': depth + 1})}.")
     return [*advice, "Or allow more --trials: the same command goes on from these."]

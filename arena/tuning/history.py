@@ -22,7 +22,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from arena.errors import RunFailed
 from arena.notices import notice
-from arena.reports.plots import Objective
+from arena.reports.tuning import Objective
 from arena.tuning.space import Space
 from arena.tuning.trial import Trial
 from arena.workers.pool import Workers
@@ -32,6 +32,16 @@ STUDY_NAME = "arena"
 STALLS = 8  # a player that hangs in this many trials from the start is taken to hang in all
 
 Task = Callable[[Worker], Trial]
+
+
+@contextmanager
+def quiet_optuna() -> Iterator[None]:
+    verbosity = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(verbosity)
 
 
 class SearchOver(Exception):

@@ -9,12 +9,14 @@ from arena.errors import ArenaError
 from arena.files import write_file
 from arena.notices import notice
 from arena.plugins.live import LiveCode
-from arena.reports.pages import tuning_report
+from arena.reports.pages import FILE, links_from
+from arena.reports.tuning import tuning_report
 from arena.specs import saved
 from arena.store.manifest import write_manifest
 from arena.system import join_command
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Goal, Tuning
+from arena.tuning.importance import importances
 from arena.workers.loading import load_player
 
 
@@ -75,8 +77,10 @@ def write_report(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
             f"the tuning in {folder} was cut short, or its trials.parquet is damaged: "
             "give its command again"
         ) from None
-    page = tuning_report(folder.resolve().name, result, trials, GOALS[result["goal"]].objective)
-    write_file(folder / "report.html", page)
+    title, objective = folder.resolve().name, GOALS[result["goal"]].objective
+    shares = importances(trials, objective.maximise)
+    page = tuning_report(title, result, trials, objective, shares, links_from(folder))
+    write_file(folder / FILE, page)
     return result
 
 

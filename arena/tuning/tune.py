@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal
 
-import optuna
 from optuna.samplers import BaseSampler
 
 from arena.errors import ArenaError, one_of, whole_number
@@ -19,7 +18,7 @@ from arena.tournament.entries import Entry, Players, playing
 from arena.tournament.schedule import Boards, read_boards
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Goal, Tuning
-from arena.tuning.history import History
+from arena.tuning.history import History, quiet_optuna
 from arena.tuning.sampling import sampler_name
 from arena.tuning.space import Space
 from arena.tuning.storage import save
@@ -87,8 +86,7 @@ def tune(
 
 def _run(goal: Goal, limit: int, folder: Path | None, identity: dict[str, Any]) -> Tuning:
     with ExitStack() as stack:
-        stack.callback(optuna.logging.set_verbosity, optuna.logging.get_verbosity())
-        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        stack.enter_context(quiet_optuna())
         if folder:
             manifest = stack.enter_context(claim(folder, "tuning", identity))
             players = {"tuned": goal.space.player} | playing(goal.opponents)

@@ -26,6 +26,7 @@ def test_blunders_agree_with_the_twin():
     assert set(found.kind) == set(KINDS.values()) and set(found.player) == {"random", "medium"}
 
 
+@pytest.mark.slow
 def test_positions_that_are_too_hard_are_counted_in_a_warning():
     with pytest.warns(UserWarning, match="too hard to solve"):
         found = arena.blunders(arena.run(["random", "random"], "4x4x4", games=3))

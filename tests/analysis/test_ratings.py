@@ -35,9 +35,10 @@ def test_the_fit_and_its_intervals_agree_with_statsmodels():
         assert ours.loc[name, "high"] - ours.loc[name, "elo"] == pytest.approx(margin[name], 0.002)
     fitted = fit(tallies(games)[0])
     assert fitted.advantage == pytest.approx(elo["first"], abs=0.1)
-    assert fitted.advantage_margin == pytest.approx(margin["first"], rel=0.002)
+    assert fitted.advantage_margins == pytest.approx([margin["first"]] * 2, rel=0.002)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("draws", "decided"), [(0.3, 0.8), (0.9, 0.5)])
 def test_intervals_cover_the_truth_95_times_in_100(draws, decided):
     covered = []

@@ -113,8 +113,8 @@ def test_two_broken_players_do_not_change_what_the_first_move_is_worth():
     games.loc[(games["x"] == "bad") & (games["o"] == "worse"), "winner"] = "O"
     board, alone = board_of(games), board_of(sound)
     assert board.advantage == pytest.approx(alone.advantage, abs=0.5)
-    assert board.advantage_margin == pytest.approx(alone.advantage_margin, abs=0.5)
-    assert "X fails first" in board.notes[-1]
+    assert board.advantage_margins == pytest.approx(alone.advantage_margins, abs=0.5)
+    assert "bad and worse, X failed first" in board.notes[-1]
 
 
 def test_the_leaders_one_loss_is_the_first_sample():

@@ -1,72 +1,21 @@
+"""What a page says. test_browser.py tests what it shows."""
+
 import math
 import re
-import shutil
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from arena.analysis.summary import summarise
+from arena.analysis.examples import Sample
+from arena.exact.goals import Blunder
 from arena.exact.oracle import Cause, Loss
+from arena.game.board import Game
 from arena.reports.charts import Axis
-from arena.reports.pages import MAX_BYTES, tournament_report, tuning_report
-from arena.tuning.goals import GOALS
-from tests.analysis.made_up import HOSTILE, LONG, forfeited, results, simulated, stored, varied
-
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
-REFUTATION = {
-    "board": "3x3",
-    "seat": "O",
-    "moves": [0, 4, 8, 2, 6, 3, 7],
-    "blunder": {"ply": 4, "played": 2, "safe": [1, 3, 5, 7]},
-}
-
-
-def tournament(*parts, why_lost=lambda sample: Loss(Cause.BLUNDER, 2), title="classic"):
-    summary = summarise(parts)
-    roster = pd.DataFrame({"player": summary.standings["player"].unique()}, dtype="str")
-    roster["spec"] = roster["player"]
-    roster["depth"] = roster["spec"].str.extract(r"depth=(\d+)").astype("Int64")
-    roster["utility"] = roster["spec"].str.extract(r"utility=(\w+)")
-    settings = {"boards": [board.name for board in summary.boards], "seed": 0, "gauntlet": None}
-    return tournament_report(title, summary, roster, settings, {"3x3": "draw"}, why_lost)
-
-
-def tuning(values, **result):
-    rng = np.random.default_rng(0)
-    trials = pd.DataFrame({"number": range(len(values)), "value": np.array(values, float)})
-    trials["state"] = np.where(trials["value"].isna(), "PRUNED", "COMPLETE")
-    trials["params_mine_1"] = np.round(10 ** rng.uniform(0, 3, len(values)))
-    trials["params_fear"] = rng.uniform(-1, 3, len(values))
-    usual = {
-        "goal": "never-lose",
-        "verdict": "refuted",
-        "summary": ["No player found holds as O."],
-        "player": LONG,
-        "boards": ["3x3"],
-        "seat": "O",
-        "trials": len(values),
-        "weights": {"mine_1": 31, "fear": 1.25},
-        "defaults": {"mine_1": 1, "fear": 1.0},
-        "positions": None,
-        "refutation": None,
-        "advice": [],
-    }
-    result = usual | result
-    return tuning_report("tuning", result, trials, GOALS[result["goal"]].objective)
-
-
-def searchers(board="3x3", draws=0.7):
-    elo = {"random": 0, "medium": 250}
-    for slope, utility in enumerate(["outcome", "lines"], 2):
-        elo |= {f"minimax(depth={n}, utility={utility})": 60 * slope * n for n in (1, 2, 3)}
-    return varied(simulated(elo, 30, advantage=90, draws=draws, board=board))
+from arena.reports.labels import short_names
+from arena.reports.pages import MAX_BYTES
+from arena.reports.viewer import sample_viewer
+from tests.analysis.made_up import forfeited, results, simulated, stored
+from tests.reports.made_up_pages import REFUTATION, searchers, tournament, tuning
 
 
 def has_only_numbers(html):
@@ -97,11 +46,10 @@ def test_degenerate_tournaments(rows):
     assert has_only_numbers(html)
 
 
-def test_the_solver_is_asked_only_about_a_few_won_games():
-    games, asked = searchers(), []
-    boards = [games.assign(board=f"{rows}x3") for rows in range(3, 15)]
-    html = tournament(*boards, why_lost=asked.append)
-    assert 12 <= len(asked) <= html.count("<figure") == 24
+def test_only_a_few_games_are_shown():
+    games = searchers()
+    html = tournament(*(games.assign(board=f"{rows}x3") for rows in range(3, 11)))
+    assert html.count("data-game=") == 24
 
 
 @pytest.mark.parametrize(
@@ -110,16 +58,23 @@ def test_the_solver_is_asked_only_about_a_few_won_games():
         (Loss(Cause.START), "from the start", False),
         (Loss(Cause.OPENING, 2), "random opening", False),
         (Loss(Cause.LATEST, 2), "too hard", True),
-        (Loss(Cause.MISSED_BLOCK, 2), "a missed block", True),
+        (Loss(Cause.MISSED_BLOCK, 2), "block", True),
     ],
 )
 def test_a_game_without_a_blunder_says_why(loss, words, is_marked):
-    html = tournament(searchers(), why_lost=lambda sample: loss)
-    unmarked = tournament(searchers(), why_lost=lambda sample: None)
-    assert html.count(words) > unmarked.count(words)
-    assert (html.count("blunder") > unmarked.count("blunder")) == is_marked
+    sample = Sample(0, "3x3", "a", "b", "X", "line", "", (0, 3, 1, 4, 2), 0)
+    shown = sample_viewer(Game("3x3"), sample, (loss, None))
+    assert words in shown.why and bool(shown.blunder) == is_marked
 
 
+def test_many_safe_moves_are_counted_and_not_named():
+    sample = Sample(0, "5x5", "a", "b", "X", "line", "", (0, 5, 1, 6, 2, 7, 3, 8, 4), 0)
+    explanation = Loss(Cause.BLUNDER, 2), Blunder(2, 5, list(range(6, 25)))
+    shown = sample_viewer(Game("5x5"), sample, explanation)
+    assert "Safe instead: 19 cells" in shown.why and len(shown.safe) == 19
+
+
+@pytest.mark.slow
 def test_a_huge_run_stays_under_the_limit():
     games = simulated({f"{n}{'<' * 300}": n for n in range(256)}, 1)
     html = tournament(games, games.assign(board="4x3"))
@@ -129,7 +84,7 @@ def test_a_huge_run_stays_under_the_limit():
 
 def test_a_proof_is_not_on_the_scale():
     html = tuning([-42, math.nan, -65, -10_000], verdict="proved", positions=12_345)
-    assert "proved in trial 3" in html and "12,345 positions" in html
+    assert "proved in trial 4" in html and "12,345 positions" in html
     assert "10,000" not in html and has_only_numbers(html)
 
 
@@ -168,83 +123,16 @@ def test_an_axis_holds_its_values_and_its_ticks(values):
         assert all(0 <= float(place[:-1]) <= 100 for place in places)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        pytest.skip("there is no Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=QUIET)
+def test_a_narrow_log_axis_is_not_stretched_to_whole_decades():
+    axis = Axis([270, 2400], log=True)
+    assert list(dict(axis.ticks)) == [500, 1000, 2000]
+    assert axis.share(2400) - axis.share(270) > 0.9
+    assert list(dict(Axis([1, 1.5], log=True, finest=1).ticks)) == [1, 2]
 
 
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open a page on a phone. It may log nothing, and ask for nothing but itself."""
-    page, file = browser.new_page(viewport={"width": 360, "height": 740}), tmp_path / "report.html"
-    complaints, requests = [], []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda complaint: complaints.append(complaint))
-    page.on("request", lambda request: requests.append(request.url))
-
-    def visit(html):
-        file.write_text(html, encoding="utf-8")
-        page.goto(file.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        return page
-
-    yield visit
-    page.close()
-    assert (complaints, requests) == ([], [file.as_uri()])
-
-
-def marks(game):
-    return "".join(game.locator(".layer i[data-ply]:not(.later)").all_text_contents())
-
-
-def test_stepping_through_a_game(visit):
-    game = visit(tournament(stored(results(("a", "b", "X", 3))))).locator(".game").first
-    commentary = game.locator(".commentary")
-    assert (marks(game), commentary.inner_text()) == ("XXXOO", "5. X plays c1. X wins.")
-    assert game.locator(".winning").count() == 3
-
-    for _ in range(3):
-        game.get_by_label("Previous move").click()
-    assert (marks(game), commentary.inner_text()) == ("XO", "2. O plays a2, the losing move.")
-    assert game.locator(".layer .blunder.latest").inner_text() == "O"
-    game.get_by_role("slider").press("Home")
-    assert marks(game) == ""
-    game.get_by_label("Next move").click()
-    assert marks(game) == "X"
-    game.get_by_role("button", name="b2").click()
-    assert marks(game) == "XXOO"
-
-
-def test_a_cube_is_drawn_in_layers_and_follows_dark_mode(visit):
-    page = visit(tournament(searchers("3x3x3", draws=0)))
-    layers = page.locator(".game").first.locator(".layer-name")
-    assert layers.all_inner_texts() == ["layer 1", "layer 2", "layer 3"]
-
-    def brightness(scheme):
-        page.emulate_media(color_scheme=scheme)
-        colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
-        return max(map(int, re.findall(r"\d+", colour)))
-
-    assert brightness("dark") < 50 < 200 < brightness("light")
-
-
-def test_names_stay_text_in_the_page(visit):
-    names = [*HOSTILE, '"><img src=x>', "{{ 7 * 7 }}", LONG]
-    games = forfeited(simulated(dict.fromkeys(names, 0), 3), HOSTILE[0], "error", "</pre><script>")
-    page = visit(tournament(games, title="</title><script>alert(2)</script>"))
-    text = page.locator("main").inner_text()
-    assert all(name in text for name in [*names, "</pre><script>", "</title>"])
-    assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
-
-
-def test_a_refutation_shows_the_safe_moves_at_the_blunder(visit):
-    page = visit(tuning([-41, -62, -45], refutation=REFUTATION, advice=[HOSTILE[0]]))
-    assert page.locator(".deciding .safe").count() == 0
-    page.locator(".moves .blunder").click()
-    assert page.locator(".deciding .safe").count() == 4
-    assert "Safe: b1, a2, c2, b3" in page.locator(".commentary").inner_text()
+def test_long_names_keep_what_differs():
+    grid = ["minimax(depth=2, utility=lines)", "minimax(depth=3)", "minimax()"]
+    assert short_names(grid) == ["2, lines", "depth=3", "minimax()"]
+    names = [f"minimax(depth=2, utility=lines(mine=[1, 10], theirs=[5, {n}]))" for n in (7, 80)]
+    short = short_names(["minimax(depth=2, utility=lines)", "random", *names])
+    assert short == ["minimax(2, lines)", "random", "…, [5, 7]))", "…, [5, 80]))"]

@@ -77,24 +77,19 @@ def compare(
 
 def report(run: o.Run, as_json: o.Json = False) -> None:
     """Print a stored run's tables, and write its report.html again."""
-    from arena.store.manifest import read_manifest
-    from arena.tournament.storing import write_results
+    from arena.runs.report import FILE, rewrite
 
-    manifest, page = read_manifest(run), run / "report.html"
-    if manifest["kind"] == "tuning":
-        from arena.tuning.storage import write_report
-
-        result = write_report(run, manifest)
+    result, page = rewrite(run), run / FILE
+    if isinstance(result, dict):
         if as_json:
             return print_json(None, out=run, report=page, **result)
         terminal.say(f"{result['verdict']}: {result['player']}")
         terminal.say(*result["summary"], *result["advice"])
+    elif as_json:
+        standings = result.standings.to_dict("records")
+        return print_json(result, "games", out=run, report=page, standings=standings)
     else:
-        summary = write_results(run)
-        if as_json:
-            standings = summary.standings.to_dict("records")
-            return print_json(summary, "games", out=run, report=page, standings=standings)
-        terminal.print_summary(summary)
+        terminal.print_summary(result)
     return terminal.say("", f"The report is {page}")
 
 
@@ -102,15 +97,9 @@ def replay(
     run: o.Run, game: Annotated[int, o.argument("GAME", "The game's id.")], as_json: o.Json = False
 ) -> None:
     """Show one game move by move, with the losing move marked."""
-    from arena.exact.goals import NEVER_LOSE
-    from arena.store.games import find_game
-
-    row = find_game(run, game)
-    moves, start = list(map(int, row.pop("moves").split())), arena.Game(row["board"]).position()
-    loss, blunder = None, None
-    if row["reason"] == "line":
-        loss, blunder = NEVER_LOSE.explain(start, moves, len(moves) % 2, opening=row["opening"])
+    shown = arena.replay(run, game)
     if as_json:
-        print_json(None, moves=moves, blunder=blunder, loss=loss and loss._asdict(), **row)
+        loss = shown.loss and shown.loss._asdict()
+        print_json(shown, "moves blunder", loss=loss, **shown.row)
     else:
-        terminal.print_replay(row, moves, loss, blunder)
+        terminal.show(shown.blocks())

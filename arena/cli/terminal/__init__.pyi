@@ -1,4 +1,3 @@
-from .replay import print_replay as print_replay
 from .tables import print_summary as print_summary, print_table as print_table
 from .text import (
     print_location as print_location,

@@ -8,14 +8,17 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from arena.analysis.elo import plus_minus
+from arena.analysis.examples import commonest
 from arena.analysis.summary import BoardSummary, Summary
 from arena.errors import counted
 from arena.notices import one_line, printable
-from arena.reports.figures import clipped, percent, plus_minus, signed
+from arena.reports.figures import clipped, percent, signed
 
 _GAP = "  "
 _RECORD = {"won": "wins", "drew": "draws", "lost": "losses"}
 _LONGEST_DETAIL = 300
+_MESSAGES_A_PLAYER = 3
 
 
 def print_summary(summary: Summary) -> None:
@@ -56,14 +59,16 @@ def _print_board(console: Console, board: BoardSummary) -> None:
     console.print(Text("\n").join(_standings(board, console.width)), soft_wrap=True)
     console.print()
     console.print(Text(one_line(board.verdict), "bold"))
-    advantage = f"{signed(board.advantage)} {plus_minus(board.advantage_margin)}"
-    console.print(Text(f"Moving first is worth {advantage} Elo. Each ± is a 95% interval."))
+    advantage = f"{signed(board.advantage)} {plus_minus(*board.advantage_margins)}"
+    console.print(Text(f"Moving first is worth {advantage} Elo. Margins are 95% intervals."))
     for note in board.notes:
         console.print(Text.assemble(("Note: ", "yellow"), one_line(note)))
-    for fault in board.faults:
+    for fault in (shown := commonest(board.faults, _MESSAGES_A_PLAYER)):
         game, detail = fault.example.game, one_line(clipped(fault.example.detail, _LONGEST_DETAIL))
         what = f"{one_line(fault.player)}, {counted(fault.games, 'game')}, {fault.example.reason}"
         console.print(Text.assemble(("Forfeit: ", "red"), f"{what}. In game {game}: {detail}"))
+    if more := len(board.faults) - len(shown):
+        console.print(f"The forfeits have {counted(more, 'other message')}: see the report.")
 
 
 def _standings(board: BoardSummary, width: int) -> Iterator[Text]:
@@ -71,7 +76,7 @@ def _standings(board: BoardSummary, width: int) -> Iterator[Text]:
     table = board.standings
     columns = [
         _column("Elo", map(signed, table["elo"])),
-        _column("95%", map(plus_minus, table["high"] - table["elo"])),
+        _column("95%", map(plus_minus, table["elo"] - table["low"], table["high"] - table["elo"])),
         _column("score", map(percent, table["score"])),
     ]
     seats = ""
@@ -84,8 +89,7 @@ def _standings(board: BoardSummary, width: int) -> Iterator[Text]:
         seats += _GAP + f" as {seat.upper()} ".center(span, "-")
     figures = [_GAP + _GAP.join(row) for row in zip(*columns, strict=True)]
 
-    places = table.groupby("group")["elo"].rank(method="min", ascending=False)
-    ranks = _column("#", map(str, places.astype(int)))
+    ranks = _column("#", map(str, board.ranks))
     names = ["player", *map(one_line, table["player"])]
     labels = [f"{rank} {name}" for rank, name in zip(ranks, names, strict=True)]
     room = max(width - len(figures[0]), 0)

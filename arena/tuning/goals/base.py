@@ -15,7 +15,7 @@ from arena.exact.verify import Verification
 from arena.exact.wording import describe_refutation
 from arena.notices import Progress
 from arena.players.player import Player
-from arena.reports.plots import Objective
+from arena.reports.tuning import Objective
 from arena.tournament.entries import Entry, playing
 from arena.tuning.history import History, SearchOver, Task
 from arena.tuning.space import Space, Weights
@@ -111,7 +111,9 @@ class Goal(ABC):
         """The words of a command that checks the saved player."""
 
     def export_command(self, best: str) -> list[str]:
-        return ["arena", "export", best, "-b", self.space.boards[0].name, "--to", "javascript"]
+        game = self.space.boards[0]
+        language = "python" if game.gravity else "javascript"  # for Kaggle, or for a page
+        return ["arena", "export", best, "-b", game.name, "--to", language]
 
     def run(self) -> Tuning:
         players = [self.space.player, *playing(self.opponents).values()]

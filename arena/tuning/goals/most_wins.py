@@ -10,7 +10,7 @@ from arena.errors import ArenaError
 from arena.exact.odds import match_odds, refuse_random
 from arena.players.player import Player
 from arena.players.steps.searches import perfect
-from arena.reports.plots import Objective
+from arena.reports.tuning import Objective
 from arena.tournament.entries import enter, playing
 from arena.tuning.goals.base import Tuning
 from arena.tuning.goals.proofs import NeverLose
@@ -56,7 +56,7 @@ class MostWins(NeverLose):
     objective = Objective(
         "chance of winning",
         maximise=True,
-        meaning="Weights that can lose are drawn below zero: the sooner they lose, the lower.",
+        failure=NeverLose.objective.failure,
         proved_claim=NeverLose.objective.proved_claim,
     )
 

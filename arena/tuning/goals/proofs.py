@@ -17,7 +17,7 @@ from arena.exact.walking import FOR_PROOFS, memory_bytes
 from arena.game.board import Game
 from arena.game.position import SEATS, replay
 from arena.players.player import Player
-from arena.reports.plots import Objective
+from arena.reports.tuning import Objective
 from arena.tuning.advice import conflict, other_goals, other_players
 from arena.tuning.counterexamples import Counterexample, Counterexamples
 from arena.tuning.goals.base import Goal, Tuning
@@ -38,7 +38,6 @@ LONG_WALK = 2_000_000  # positions; such a trial may well be the last
 class Proof(Goal):
     success, parts = "proved", FOR_PROOFS
     proves: ClassVar[goals.Goal]
-    failure: ClassVar[str]  # where a random opponent gets unsafe weights
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
         self._memory = memory_bytes(memory_limit)
@@ -193,7 +192,7 @@ class Proof(Goal):
         result = self.result(
             "refuted",
             f"No safe weights were found in {self.trials_so_far}, though some may exist. A random "
-            f"opponent gets the best ones {self.failure} within "
+            f"opponent gets the best ones {self.objective.failure} within "
             f"{counted(notes['horizon'], 'move')} once in {1 / notes['chance']:,.0f} games.",
         )
         game, moves, goal = Game(notes["board"]), notes["refutations"][0], self.proves
@@ -213,27 +212,20 @@ class Proof(Goal):
         return result
 
 
-def _risk(name: str, reaches: str, claim: str) -> Objective:
-    meaning = (
-        f"The risk is log(p) − 20h, where p is the chance that a random opponent {reaches}, and h "
-        "is the number of moves that it needs."
-    )
-    return Objective(name, meaning=meaning, proved_value=SAFE, proved_claim=claim)
+def _risk(failure: str, claim: str) -> Objective:
+    return Objective("risk", failure=failure, proved_value=SAFE, proved_claim=claim)
 
 
 class NeverLose(Proof):
     name, proves, default_seat = goals.NEVER_LOSE.name, goals.NEVER_LOSE, "O"
-    failure = "into a lost position"
-    objective = _risk("risk of losing", "reaches a forced win", "it lost no game")
+    objective = _risk("into a lost position", "it lost no game")
 
 
 class Win(Proof):
     name, proves, default_seat = goals.WIN.name, goals.WIN, "X"
-    failure = "to throw the win away"
-    objective = _risk("risk of not winning", "escapes the loss", "it won every game")
+    objective = _risk("to throw the win away", "it won every game")
 
 
 class KeepValue(Proof):
     name, proves, default_seat = goals.KEEP_VALUE.name, goals.KEEP_VALUE, "O"
-    failure = "to worsen a position's value"
-    objective = _risk("risk of a mistake", "draws a mistake", "it worsened no position's value")
+    objective = _risk("to worsen a position's value", "it worsened no position's value")

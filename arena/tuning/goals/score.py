@@ -12,7 +12,7 @@ from arena.analysis.elo import Z_95
 from arena.errors import ArenaError, Fault, Stopped, whole_number
 from arena.notices import Progress
 from arena.players.player import Player
-from arena.reports.plots import Objective
+from arena.reports.tuning import Objective
 from arena.specs.resolve import player
 from arena.tournament.entries import enter, playing
 from arena.tournament.schedule import MAX_GAMES, read_openings

@@ -1,0 +1,34 @@
+"""How each X did against each O."""
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_scalar
+
+from arena.analysis.games import DRAW, O_WINS, X_WINS, Games
+from arena.analysis.tally import Tally, stack, tallies
+
+COLUMNS = ("board", "x", "o", "games", "x_wins", "draws", "o_wins", "distinct")
+
+
+def pairings(games: pd.DataFrame) -> pd.DataFrame:
+    """A row for each board, X and O. `distinct` counts the different games, if there are moves."""
+    table = stack([_board_pairings(tally) for tally in tallies(games)], COLUMNS[:-1])
+    distinct = _distinct(Games(games))
+    keys = zip(table["board"], table["x"], table["o"], strict=True)
+    return table.assign(distinct=[distinct.get(key, np.nan) for key in keys])
+
+
+def _board_pairings(tally: Tally) -> pd.DataFrame:
+    players, results = np.array(tally.players, object), tally.results
+    counts = [results.sum(axis=1), *(results[:, result] for result in (X_WINS, DRAW, O_WINS))]
+    columns = [tally.board, players[tally.x].tolist(), players[tally.o].tolist(), *counts]
+    return pd.DataFrame(dict(zip(COLUMNS, columns, strict=False)))
+
+
+def _distinct(games: Games) -> dict[tuple[str, str, str], int]:
+    if "moves" not in games.table:
+        return {}
+    moves, (matchup, names) = games.table["moves"], games.matchups
+    if moves.dtype == object:  # a list cannot be hashed
+        moves = moves.map(lambda written: written if is_scalar(written) else str(list(written)))
+    return dict(zip(names, moves.groupby(matchup).nunique(dropna=False), strict=True))

@@ -1,0 +1,1 @@
+"""Look at games again, after they were played: `report` and `replay`."""
