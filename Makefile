@@ -3,7 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo install test lint test-bounds test-install test-oldest test-windows bench bench-all
+.PHONY: demo install lint bench bench-all
+.PHONY: test test-slow test-bounds test-install test-oldest test-windows
 
 demo: install
 	$(BIN)/arena demo
@@ -11,7 +12,10 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest --quiet --numprocesses 2
+	$(BIN)/pytest --quiet --numprocesses 2 -m "not slow"
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest --quiet --numprocesses 2 -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -26,12 +30,13 @@ test-bounds: .venv/installed-dev
 test-install: .venv/installed-dev
 	bash .ci/install-elsewhere $(BIN)/python
 
-# Each `>=` in pyproject.toml is taken as `==`.
+# Each `>=` in pyproject.toml is taken as `==`. Left out are the slow tests that mostly wait for bots.
 test-oldest:
 	$(PYTHON) -m venv .venv/oldest
 	sed -nE 's/.*"([a-z0-9-]+)(\[.*\])?>=([0-9.]+)".*/\1==\3/p' pyproject.toml >.venv/oldest/bounds.txt
 	.venv/oldest/bin/pip install --quiet --constraint .venv/oldest/bounds.txt --editable ".[test]"
-	.venv/oldest/bin/pytest --quiet --numprocesses 2
+	.venv/oldest/bin/pytest --quiet --numprocesses 2 \
+		-k "not (slow and (bots or exporting or systems or test_draws or test_groups))"
 
 test-windows: .venv/installed-dev
 	bash .ci/under-wine $(BIN)/python
@@ -43,6 +48,7 @@ bench: .venv/installed-bench
 bench-all: bench
 	$(BIN)/python -m benchmarks.exact
 	$(BIN)/python -m benchmarks.cube
+	$(BIN)/python -m benchmarks.gravity
 	$(BIN)/python -m benchmarks.plain_cube
 	$(BIN)/python -m benchmarks.plain_proof
 	$(BIN)/python -m benchmarks.scale
@@ -60,4 +66,6 @@ $(BIN)/python:
 .venv/installed-%: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing arena and its $* tools into .venv. This happens once."
 	$(INSTALL) ".[$*]"
+	@# Its other games need gigabytes of libraries, and ConnectX only those in the extras.
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --no-deps kaggle-environments
 	@touch $@ .venv/installed

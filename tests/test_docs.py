@@ -24,6 +24,7 @@ BLOCKS = {
 RUNNABLE = [p for p in PAGES if {kind for kind, _ in BLOCKS[p]} & {"python", "pycon", "console"}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: str(page.relative_to(CHECKOUT)))
 def test_the_examples(page, cli):
     names = {"__name__": "__main__"}

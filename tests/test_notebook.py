@@ -11,6 +11,8 @@ from nbclient import NotebookClient
 import arena
 from tests.workers.waiting import PATIENCE
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = Path(__file__).parents[1] / "examples" / "notebook.ipynb"
 STUCK = """
 @arena.strategy

@@ -5,10 +5,12 @@ import sys
 from pathlib import Path
 
 import optuna
+import pytest
 
 TESTS = Path(__file__).parent
 
 
+@pytest.mark.slow
 def test_the_signature(python):
     process = python(TESTS / "signature.py")
     assert process.returncode == 0, process.stderr

@@ -21,6 +21,7 @@ def as_json(cli, *words, status=0):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_the_demo_does_the_main_job(cli):
     result = cli("demo")
     assert result.exit_code == 0
@@ -35,6 +36,7 @@ def test_the_demo_does_the_main_job(cli):
     assert cli("demo").stdout == result.stdout
 
 
+@pytest.mark.slow
 def test_init_writes_what_works_and_overwrites_nothing(cli):
     assert cli("init").exit_code == 0
     assert "my_bot" in cli("run", "configs/starter.toml").stdout
@@ -45,6 +47,7 @@ def test_init_writes_what_works_and_overwrites_nothing(cli):
     assert "Kept" in cli("init").stdout and Path("strategies/my_bot.py").read_text() == "mine"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "config", sorted((CHECKOUT / "configs").glob("*.toml")), ids=lambda p: p.stem
 )
@@ -128,6 +131,7 @@ def test_help_imports_nothing_heavy(python):
     assert not {"numpy", "pandas", "numba", "optuna", "rich"} & set(imports.stderr.split())
 
 
+@pytest.mark.slow
 def test_the_example_program_wins_and_blocks():
     program = f'program("perl {CHECKOUT}/examples/medium.pl")'
     bot = arena.strategy(lambda pos: pos.wins or pos.blocks or pos.moves)

@@ -67,6 +67,7 @@ def verdict(write):
     return verify
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "body", "why"),
     [
@@ -107,6 +108,7 @@ def test_chance_and_changing_answers_are_never_proved(top, body, why, verdict):
         arena.odds("random", "bot.py")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "body", "name"),
     [
@@ -140,6 +142,7 @@ def test_state_that_no_asking_would_show_is_never_proved(top, body, name, verdic
     assert result.verdict == "unknown" and f"depends on {name}, which" in result.notes[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("top", "body"),
     [
@@ -191,6 +194,7 @@ def test_an_answer_that_depends_on_the_clock_is_never_proved(top, condition, ver
     assert "whose clock was moved" in result.notes[0] or "LEVEL" in top  # a real second may pass
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", ["O", "both"])
 @pytest.mark.parametrize("source", SEATLESS.values(), ids=SEATLESS)
 def test_state_that_crosses_seats_is_never_proved(source, seat, write):
@@ -212,6 +216,7 @@ def test_odds_refuses_state_that_crosses_seats(write):
         arena.odds("random", write("bot.py", SEARCH + SEATLESS["first mark"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "source"),
     [

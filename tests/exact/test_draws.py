@@ -44,6 +44,7 @@ def bot(write):
     return make
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("top", "body"), DRAWS)
 def test_a_draw_is_walked_as_the_whole_set_is(top, body, bot):
     rules = "rules = arena.player('rules')\n" + top

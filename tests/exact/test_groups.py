@@ -30,6 +30,7 @@ def students():
     Path("class/dee/bot.py").write_text("def respond(board):\n    return 'north'")
 
 
+@pytest.mark.slow
 def test_a_pattern_gets_a_row_for_each_student(students, cli):
     result = cli("verify", PATTERN, "--json", "--out", "marks")
     rows = json.loads(result.stdout)["players"]
@@ -59,6 +60,7 @@ def test_a_function_under_another_name_is_not_refuted():
     assert arena.verify("class/*/bot.py:reply").players[0]["verdict"] == "unread"
 
 
+@pytest.mark.slow
 def test_a_folder_and_the_status_of_its_worst(write, cli):
     write("bots/good.py", DECORATED.format("perfect"))
     write("bots/_helper.py", "")

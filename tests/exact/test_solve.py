@@ -13,6 +13,7 @@ from tests import naive
 WORDS = {1: "win", 0: "draw", -1: "loss"}
 
 
+@pytest.mark.slow
 def test_every_move_of_the_cloudwalk_data(reference):
     boards = json.loads(gzip.decompress((reference / "cloudwalk_positions.json.gz").read_bytes()))
     checked = 0
@@ -100,6 +101,7 @@ def test_game_values(board, value, plies):
     assert (solution.value, solution.plies, solution.complete) == (value, plies, True)
 
 
+@pytest.mark.slow
 def test_the_openings_of_won_boards():
     assert [c for c, move in arena.solve("3x4").moves.items() if move.value == "loss"] == [4, 7]
     cube = arena.solve("3x3x3").moves

@@ -67,6 +67,7 @@ def test_a_damaged_entry_is_searched_again(cells, play):
     assert play(PLAYERS, games=5, jobs=1) == use
 
 
+@pytest.mark.slow
 def test_it_survives_two_runs_at_once_and_a_kill(play):
     players = ["random", "minimax(depth=2)"]
     play(players, games=1)

@@ -9,6 +9,7 @@ from tests import naive
 from tests.tournament.same import assert_same_games
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["3x3", "3x4", "4x4", "4x4k3", "3x3x3", "5x5k4"])
 @pytest.mark.parametrize("nodes", [1, 200, 10**8])
 def test_prover_never_chooses_a_worse_move_than_it_claims(board, nodes):
@@ -24,6 +25,7 @@ def test_prover_never_chooses_a_worse_move_than_it_claims(board, nodes):
             assert keeps_all_best and (values == {"draw"} or nodes < 10**8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("board", "goal"), [("3x4", "win"), ("5x6k4", "win"), ("4x4", "never-lose")]
 )
@@ -31,6 +33,7 @@ def test_prover_is_proved(board, goal):
     assert arena.verify("prover + focus", board, goal=goal).verdict == "proved"
 
 
+@pytest.mark.slow
 def test_prover_wins_the_cube_whatever_the_jobs():
     players = ["winner=seats(x=prover + minimax(depth=2), o=random)", "minimax(depth=4)"]
     one, two = (arena.run(players, "4x4x4", games=8, jobs=jobs) for jobs in (1, 2))

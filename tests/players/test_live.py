@@ -82,6 +82,7 @@ def test_a_change_in_anything_that_it_uses_makes_another_player(old, new):
     )
 
 
+@pytest.mark.slow
 def test_a_stored_run_resumes_in_another_process(write, python):
     arena.run([notebook(), "random"], games=2, out="out")
     assert python(write("script.py", CELLS + SCRIPT)).stdout == "10\n"

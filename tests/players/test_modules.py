@@ -60,6 +60,7 @@ def as_x(*bots):
     return list(games["moves"][1::2])
 
 
+@pytest.mark.slow
 def test_numbas_cache_survives_a_move_and_serves_an_import(write, python):
     assert as_x(write("old/fast.py", CACHED.format(index=0))) == [LOWEST]
     assert list(Path("old").rglob("*.nbi"))

@@ -9,6 +9,8 @@ import pytest
 
 from arena import system
 
+pytestmark = pytest.mark.slow
+
 
 def arena_says(*words, status=0, typed=""):
     program = shutil.which("arena", path=sysconfig.get_path("scripts"))

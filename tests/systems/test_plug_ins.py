@@ -10,6 +10,8 @@ from arena.system import IS_WINDOWS
 from tests.tournament.same import assert_same_games
 from tests.workers.faults import FAULTS, HELPERS
 
+pytestmark = pytest.mark.slow
+
 PYTHON = Path(sys.executable).as_posix()
 TIMEOUT = 5
 # On Windows, ctypes turns a bad address into an OSError.

@@ -12,6 +12,8 @@ from tests.tournament.same import assert_same_games
 from tests.workers.faults import STUCK
 from tests.workers.waiting import PATIENCE, is_gone, wait_for
 
+pytestmark = pytest.mark.slow
+
 # Ctrl-C goes to a whole console on Windows, so the process has one of its own, and presses it.
 ARENA = """
 import os, signal, threading, time

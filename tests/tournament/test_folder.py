@@ -39,6 +39,7 @@ def test_a_run_is_extended_and_never_shortened(stored):
     assert list(pd.read_parquet("out/games")["moves"]) == list(stored["moves"])
 
 
+@pytest.mark.slow
 def test_twenty_kills_lose_and_repeat_nothing(python):
     result = python(Path(__file__).with_name("killer.py"), 20_000, 20, *PLAYERS)
     assert result.returncode == 0, result.stderr
@@ -94,6 +95,7 @@ def test_reading_a_run_runs_no_plug_in(write, cli):
     assert not Path("ran").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("writes_that_succeed", range(4))
 def test_a_full_disk(writes_that_succeed, stored, cli, monkeypatch):
     room = iter(range(writes_that_succeed))

@@ -14,6 +14,7 @@ from tests.exact.test_verify import check_refutation
 from tests.tuning.test_never_lose import history
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("board", "spec", "goal", "seat"),
     [
@@ -76,6 +77,7 @@ def test_most_wins_takes_the_mean_of_seats_and_opponents():
     assert result.wins == pytest.approx(sum(each) / 4)
 
 
+@pytest.mark.slow
 def test_most_wins_resumes_and_reports(cli):
     settings = {"player": "minimax(depth=3)", "goal": "most-wins"}
     whole = arena.tune(trials=100, jobs=1, **settings)

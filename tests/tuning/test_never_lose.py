@@ -89,6 +89,7 @@ def test_a_seat_that_is_lost_by_force(cli):
     assert arena.tune("minimax(depth=2)", "4x4x4", seat="X").verdict == "unknown"
 
 
+@pytest.mark.slow
 def test_failure_gives_the_game_and_points_to_forks():
     result = arena.tune(HOPELESS)
     proof, advice = result.verification, " ".join(result.advice)
@@ -100,6 +101,7 @@ def test_failure_gives_the_game_and_points_to_forks():
     assert "utility=forks" in advice and "depth=2" in advice and "safely in" in advice
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sampler", ["cma-es", "tpe", "random"])
 def test_the_same_trials_at_any_jobs_and_after_a_resume(sampler):
     settings = {"sampler": sampler, "seed": 4}
@@ -153,6 +155,7 @@ def proofs(monkeypatch):
     return again
 
 
+@pytest.mark.slow
 def test_the_winner_is_walked_once(proofs):
     result = arena.tune("minimax(depth=1)", boards=["4x4", "4x5"], out="run")
     assert (result.verdict, proofs) == ("proved", [])
@@ -195,6 +198,7 @@ def test_narrow_walks_find_counterexamples_whatever_the_jobs():
         assert solution.value != "loss" and "loss" in {m.value for m in solution.moves.values()}
 
 
+@pytest.mark.slow
 def test_a_resume_with_no_time_left_keeps_the_best(monkeypatch):
     whole = arena.tune(HOPELESS, trials=90, out="run")
     monkeypatch.setattr("arena.tuning.goals.proofs.perfect_winner", Mock(side_effect=Stopped))
@@ -215,6 +219,7 @@ arena.tune({HOPELESS!r}, trials=90, out="run")
 """
 
 
+@pytest.mark.slow
 def test_the_same_trials_after_a_kill(python):
     assert python("-c", KILLED_AT_THE_TWELFTH).returncode == -9
     assert len(optuna.load_study(study_name="arena", storage="sqlite:///run/study.db").trials) == 12
@@ -323,6 +328,7 @@ if {}:
 """
 
 
+@pytest.mark.slow
 def test_a_scripts_function_plays_from_best_toml_if_the_script_is_guarded(write, python, cli):
     tuned = python(write("script.py", SCRIPT.format("__name__ == '__main__'")))
     assert (tuned.returncode, re.sub("Tuning: .*\n", "", tuned.stderr)) == (0, "")

@@ -38,12 +38,14 @@ def tuned(write, python):
     return run
 
 
+@pytest.mark.slow
 def test_a_script_whose_file_holds_the_whole_player_is_saved_as_proved(tuned):
     best = tuned("_table.READY")
     assert best["verdict"] == arena.verify("out/best.toml", seat="O").verdict == "proved"
     assert "note" not in best
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "why"),
     [
@@ -60,5 +62,6 @@ def test_otherwise_the_file_says_that_it_could_not_be_saved(changes, why, tuned)
     assert "proved" not in Path("out/best.toml").read_text()
 
 
+@pytest.mark.slow
 def test_a_score_is_kept_if_the_saved_player_plays_alike(tuned):
     assert tuned("True", **SCORE)["verdict"] == "improved"

@@ -60,6 +60,7 @@ def test_each_side_of_seats_and_each_repeated_step_has_weights_of_its_own():
     assert result.verdict == arena.verify(result.player).verdict == "proved"
 
 
+@pytest.mark.slow
 def test_a_config_narrows_ranges(cli, write):
     write(
         "t.toml",
@@ -82,6 +83,7 @@ def test_several_boards_of_one_k():
         arena.tune(boards=["3x3", "4x4"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", ["wary", "minimax(2, lined)", "minimax(2, squared)"])
 def test_each_kind_of_plug_in(spec, write, monkeypatch):
     write("strategies/mine.py", TUNABLES)
@@ -91,6 +93,7 @@ def test_each_kind_of_plug_in(spec, write, monkeypatch):
     assert arena.verify("best.toml", seat="O").verdict == "proved"
 
 
+@pytest.mark.slow
 def test_a_program(tmp_path):
     (tmp_path / "bot.py").write_text(PROGRAM)
     result = arena.tune(f'program("{sys.executable} bot.py {{w}}", w=tunable(0.0, 0, 1)) + rules')
@@ -98,6 +101,7 @@ def test_a_program(tmp_path):
     assert f"w={result.weights['w']}" in result.player
 
 
+@pytest.mark.slow
 def test_a_failing_trial_is_recorded_and_the_study_goes_on(write):
     write("strategies/mine.py", TUNABLES)
     result = arena.tune("brittle", sampler="random", seed=2)

@@ -16,6 +16,8 @@ from arena.workers.cluster import _Remote
 from tests.tournament.same import assert_same_games
 from tests.workers.waiting import wait_for
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0".split()  # noqa: SIM905
 BOT = """
 from _chance import random

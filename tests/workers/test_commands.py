@@ -5,6 +5,8 @@ import pytest
 import arena
 from tests.workers.faults import HELPERS, TIMEOUT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def bot(fault, write):

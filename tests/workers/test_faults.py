@@ -110,6 +110,7 @@ def test_an_answer_that_raises_when_it_is_read(check_traps, write):
     check_traps(make, "error", "TypeError")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "reason", "detail"),
     [
@@ -178,6 +179,7 @@ def score(cells, lines):
     assert_forfeits_all(games, against_one("first"), reason, detail, (2, 3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "reason", "detail"),
     [
@@ -220,6 +222,7 @@ def test_a_player_that_floods_and_then_answers_is_the_one_blamed(write, monkeypa
     assert ((games["x"] == "bot") == (games["winner"] == "O")).all()
 
 
+@pytest.mark.slow
 def test_a_player_that_always_hangs_is_benched(write, hurry, capsys):
     hurry()
     source = HELPERS + "@strategy\ndef bot(pos):\n    return spin() if pos.ply > 1 else pos.moves"
@@ -248,6 +251,7 @@ def test_a_player_that_hangs_in_a_few_games_is_not_benched(write, hurry):
     assert_same_games(games[~hung], expected[~hung])
 
 
+@pytest.mark.slow
 def test_thirty_students_get_a_leaderboard_and_a_reason_for_each_forfeit(write, cli):
     bot = HELPERS + "@strategy\ndef bot(pos):\n    "
     broken = {

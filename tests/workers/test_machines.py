@@ -27,6 +27,7 @@ def test_a_refused_thread_is_a_clear_error(allowed, monkeypatch, cli):
     assert result.exit_code == 4 and "refuses to start a thread" in result.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(resource.getrlimit(resource.RLIMIT_NOFILE)[1] < 2000, reason="too few files")
 def test_over_a_thousand_open_files(write, python):
     write("bot.py", BOT)
@@ -49,6 +50,7 @@ def test_a_host_that_is_dead_but_looks_alive_is_replaced(write, monkeypatch):
     assert list(arena.run(players, games=1)["detail"]) == ["", ""]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not psutil.LINUX, reason="it needs fork")
 @pytest.mark.parametrize(("work", "is_over"), [("len(TABLE)", False), ("TABLE * 1 + b'!'", True)])
 def test_memory_that_processes_share_counts_once(work, is_over, write, monkeypatch):

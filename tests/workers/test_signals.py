@@ -13,6 +13,8 @@ from tests.tournament.same import assert_same_games
 from tests.workers.faults import STUCK
 from tests.workers.waiting import PATIENCE, is_gone, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def start():
