@@ -12,8 +12,9 @@ COLUMNS = ("board", "x", "o", "games", "x_wins", "draws", "o_wins", "distinct")
 
 def pairings(games: pd.DataFrame) -> pd.DataFrame:
     """A row for each board, X and O. `distinct` counts the different games, if there are moves."""
-    table = stack([_board_pairings(tally) for tally in tallies(games)], COLUMNS[:-1])
-    distinct = _distinct(Games(games))
+    checked = Games(games)
+    table = stack([_board_pairings(tally) for tally in tallies(checked)], COLUMNS[:-1])
+    distinct = _distinct(checked)
     keys = zip(table["board"], table["x"], table["o"], strict=True)
     return table.assign(distinct=[distinct.get(key, np.nan) for key in keys])
 

@@ -17,7 +17,7 @@ import pandas as pd
 
 from arena.analysis import intervals
 from arena.analysis.elo import ELO_PER_LOGIT, Z_95
-from arena.analysis.games import NO_TWIN, O_WINS, X_WINS, Codes
+from arena.analysis.games import NO_TWIN, O_WINS, X_WINS, Codes, Games
 from arena.analysis.tally import POINTS, Floats, Tally, stack, tallies
 from arena.errors import ArenaError, shorten, suggestion
 
@@ -89,7 +89,7 @@ def ratings(games: pd.DataFrame, anchor: str | None = None) -> pd.DataFrame:
     from that player, who is exactly 0. `advantage` is what moving first is worth on the board, in
     Elo. Ratings can be compared only within a `group`: the players that a chain of games links.
     """
-    tables = [best_first(board_ratings(tally, fit(tally), anchor)) for tally in tallies(games)]
+    tables = [best_first(board_ratings(t, fit(t), anchor)) for t in tallies(Games(games))]
     return stack(tables, COLUMNS)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from arena.analysis.games import Games
 from arena.analysis.tally import FAULTS, NODES, POINTS, SECONDS, TURNS, Tally, stack, tallies
 
 _RECORD = ("games", "wins", "draws", "losses", "score")
@@ -26,7 +27,7 @@ def standings(games: pd.DataFrame) -> pd.DataFrame:
     `_x` and `_o` count one. What the table cannot tell is NaN: the score from a seat that a player
     never had, and the cost of a move if there are no cost columns.
     """
-    return stack([_best_first(board_standings(tally)) for tally in tallies(games)], COLUMNS)
+    return stack([_best_first(board_standings(tally)) for tally in tallies(Games(games))], COLUMNS)
 
 
 def crosstable(games: pd.DataFrame) -> pd.DataFrame:
@@ -35,7 +36,7 @@ def crosstable(games: pd.DataFrame) -> pd.DataFrame:
     The index is (board, player), with the best score first, and the columns are the opponents.
     """
     tables = {}
-    for tally in tallies(games):
+    for tally in tallies(Games(games)):
         order = _best_first(board_standings(tally))["player"].tolist()
         tables[tally.board] = board_crosstable(tally).loc[order, order]
     if not tables:

@@ -109,11 +109,11 @@ class Counter:
         return sorted(tallies, key=lambda tally: Game(tally.board).size)
 
 
-def tallies(games: pd.DataFrame) -> list[Tally]:
+def tallies(games: Games) -> list[Tally]:
     counter = Counter()
-    counter.add(Games(games))
+    counter.add(games)
     found = counter.tallies()
-    listed = {entry["player"] for entry in games.attrs.get("roster", [])}
+    listed = {entry["player"] for entry in games.table.attrs.get("roster", [])}
     _warn_of_spellings({player for tally in found for player in tally.players}, listed)
     return found
 

@@ -4,6 +4,7 @@ import pytest
 
 from arena import ArenaError, ratings
 from arena.analysis.elo import ELO_PER_LOGIT, Z_95
+from arena.analysis.games import Games
 from arena.analysis.ratings import fit
 from arena.analysis.tally import tallies
 from tests.analysis.made_up import results, simulated
@@ -33,7 +34,7 @@ def test_the_fit_and_its_intervals_agree_with_statsmodels():
     for name in "bcd":
         assert ours.loc[name, "elo"] == pytest.approx(elo[name], abs=0.15)
         assert ours.loc[name, "high"] - ours.loc[name, "elo"] == pytest.approx(margin[name], 0.002)
-    fitted = fit(tallies(games)[0])
+    fitted = fit(tallies(Games(games))[0])
     assert fitted.advantage == pytest.approx(elo["first"], abs=0.1)
     assert fitted.advantage_margins == pytest.approx([margin["first"]] * 2, rel=0.002)
 
@@ -44,7 +45,7 @@ def test_intervals_cover_the_truth_95_times_in_100(draws, decided):
     covered = []
     for seed in range(400):
         games = simulated(TRUTH, 50, advantage=80, draws=draws, decided=decided, seed=seed)
-        fitted = fit(tallies(games)[0])
+        fitted = fit(tallies(Games(games))[0])
         covered += list(abs(fitted.elo - list(TRUTH.values())) <= fitted.margins())
     print(f"coverage {np.mean(covered):.1%} of {len(covered)} intervals")
     assert 0.93 <= np.mean(covered) <= 0.97
