@@ -1,7 +1,7 @@
 """The tuner on seeds 0 to 4, and at the frontier of what it can prove.
 
 Name some of `small`, `targets`, `gravity`, `frontier` and `score` to run only those. Together they
-take hours.
+take about 40 minutes.
 """
 
 import sys
