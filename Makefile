@@ -30,13 +30,13 @@ test-bounds: .venv/installed-dev
 test-install: .venv/installed-dev
 	bash .ci/install-elsewhere $(BIN)/python
 
-# Each `>=` in pyproject.toml is taken as `==`. Left out are the slow tests that mostly wait for bots.
+# Each `>=` in pyproject.toml is taken as `==`. Left out are the slow tests of bots and of proofs.
 test-oldest:
 	$(PYTHON) -m venv .venv/oldest
 	sed -nE 's/.*"([a-z0-9-]+)(\[.*\])?>=([0-9.]+)".*/\1==\3/p' pyproject.toml >.venv/oldest/bounds.txt
 	.venv/oldest/bin/pip install --quiet --constraint .venv/oldest/bounds.txt --editable ".[test]"
 	.venv/oldest/bin/pytest --quiet --numprocesses 2 \
-		-k "not (slow and (bots or exporting or systems or test_draws or test_groups))"
+		-k "not (slow and (bots or exporting or systems or exact))"
 
 test-windows: .venv/installed-dev
 	bash .ci/under-wine $(BIN)/python
