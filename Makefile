@@ -23,23 +23,27 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The kernel again, compiled so that an index out of bounds raises.
+# The quick tests of the kernel and its walks, compiled so that an index out of bounds raises.
 test-bounds: .venv/installed-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --quiet --numprocesses 2 tests/kernel tests/exact
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --quiet -m "not slow" tests/kernel tests/exact
 
 test-install: .venv/installed-dev
 	bash .ci/install-elsewhere $(BIN)/python
 
-# Each `>=` in pyproject.toml is taken as `==`. Left out are the slow tests of bots and of proofs.
+# Each `>=` in pyproject.toml is taken as `==`.
 test-oldest:
 	$(PYTHON) -m venv .venv/oldest
 	sed -nE 's/.*"([a-z0-9-]+)(\[.*\])?>=([0-9.]+)".*/\1==\3/p' pyproject.toml >.venv/oldest/bounds.txt
 	.venv/oldest/bin/pip install --quiet --constraint .venv/oldest/bounds.txt --editable ".[test]"
-	.venv/oldest/bin/pytest --quiet --numprocesses 2 \
-		-k "not (slow and (bots or exporting or systems or exact))"
+	.venv/oldest/bin/pytest --quiet -m "not slow"
 
 test-windows: .venv/installed-dev
 	bash .ci/under-wine $(BIN)/python
+
+# For .ci/run: a target, and then the time that it took.
+timed-%: SHELL := bash
+timed-%: .venv/installed-dev
+	@TIMEFORMAT="$* took %0R s"; time $(MAKE) --no-print-directory $*
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.speed

@@ -1,9 +1,11 @@
+import json
 import os
 import pkgutil
 import subprocess
 import sys
 import textwrap
 import time
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +13,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import arena.kernel
+from tests import naive
 
 IMPORTS = "import arena\nfrom arena import board_utility, line_utility, strategy, tunable\n"
 
@@ -58,6 +61,32 @@ def write():
         return path
 
     return write_file
+
+
+@cache
+def _choices_on_3x3(spec):
+    choose = naive.chooser(spec, "3x3")
+    return {cells: choose(cells) for cells in naive.board("3x3").open_positions()}
+
+
+@pytest.fixture
+def write_rules(write):
+    """Write the helper `_rules.py` into a folder. Its MOVES are those of `rules` on 3x3.
+
+    A plug-in that looks its moves up there never loses, and is far quicker than one that asks.
+    """
+
+    def write_helper(folder="."):
+        table = json.dumps(_choices_on_3x3("rules"))
+        write(Path(folder, "_rules.py"), f"import json\nMOVES = json.loads({table!r})")
+
+    return write_helper
+
+
+@pytest.fixture
+def no_extra_rounds(monkeypatch):
+    """Ask a program again only as often as a plug-in. test_determinism.py tests the rest."""
+    monkeypatch.setattr("arena.exact.determinism.check.MOST_ROUNDS", 0)
 
 
 @pytest.fixture

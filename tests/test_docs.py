@@ -26,7 +26,7 @@ RUNNABLE = [p for p in PAGES if {kind for kind, _ in BLOCKS[p]} & {"python", "py
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: str(page.relative_to(CHECKOUT)))
-def test_the_examples(page, cli):
+def test_the_examples(page, cli, no_extra_rounds):
     names = {"__name__": "__main__"}
     for tool in ("node", "javac", "mcs"):
         if re.search(f"{tool} [Bb]ot", page.read_text()) and not shutil.which(tool):

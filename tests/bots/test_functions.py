@@ -10,6 +10,8 @@ import arena
 from arena.errors import Unreadable
 from arena.game.position import replay
 
+pytestmark = pytest.mark.usefixtures("no_extra_rounds")
+
 SAMPLES = Path(__file__).with_name("samples")
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 

@@ -46,10 +46,11 @@ def bot(write):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("top", "body"), DRAWS)
-def test_a_draw_is_walked_as_the_whole_set_is(top, body, bot):
-    rules = "rules = arena.player('rules')\n" + top
-    safe = arena.verify(bot(rules, body, "rules.choices(pos)"), seat="X")
-    whole = arena.verify(bot(rules, "return best", "rules.choices(pos)"), seat="X")
+def test_a_draw_is_walked_as_the_whole_set_is(top, body, bot, write_rules):
+    write_rules()
+    rules = "from _rules import MOVES\n" + top
+    safe = arena.verify(bot(rules, body, "MOVES[pos.cells]"), seat="X")
+    whole = arena.verify(bot(rules, "return best", "MOVES[pos.cells]"), seat="X")
     assert (safe.verdict, safe.positions) == ("proved", whole.positions)
     assert "Every outcome" in safe.notes[0] and "Every outcome" not in whole.notes[0]
     unsafe = arena.verify(bot(top, body), seat="O")

@@ -11,7 +11,7 @@ import arena
 from tests.bots.test_functions import HOLES, SAMPLES, edit, needs_node
 
 PATTERN = "class/*/bot.py:respond"
-DECORATED = "@strategy\ndef bot(pos):\n    return arena.player({!r}).choices(pos)"
+DECORATED = "from _rules import MOVES\n@strategy\ndef bot(pos):\n    return {}"
 
 
 def hand_in(student, *files):
@@ -61,13 +61,13 @@ def test_a_function_under_another_name_is_not_refuted():
 
 
 @pytest.mark.slow
-def test_a_folder_and_the_status_of_its_worst(write, cli):
-    write("bots/good.py", DECORATED.format("perfect"))
-    write("bots/_helper.py", "")
+def test_a_folder_and_the_status_of_its_worst(write, write_rules, cli):
+    write("bots/good.py", DECORATED.format("MOVES[pos.cells]"))
+    write_rules("bots")
     assert cli("verify", "bots", "--seat", "O").exit_code == 0
     write("bots/plain.py", "def move(board): ...")
     assert cli("verify", "bots", "--seat", "O").exit_code == 2
-    write("bots/weak.py", DECORATED.format("first"))
+    write("bots/weak.py", DECORATED.format("pos.moves[0]"))
     for spec in ("bots", "bots/*.py"):
         result = cli("verify", spec, "--seat", "O")
         assert result.exit_code == 1 and "of 3 players on 3x3" in result.stdout

@@ -17,6 +17,7 @@ from tests import naive
 
 BOARDS = ["3x3", "3x4", "3x3x3", "2x3x3k3", "4x4", "4x5", "5x5k4", "2x4x4k4", "5x5", "2x5x5k5"]
 BOARDS += ["4x4g", "5x4g", "4x2x3k4g"]
+QUICK = "3x3", "2x3x3k3", "5x5k4", "4x4g"  # so that these walks have their bounds checked too
 CRITERIA = [
     *(goal.criterion for goal in GOALS.values()),
     *[Criterion(Ending.DRAW)] * 3,
@@ -69,8 +70,9 @@ def outcome(walk):
     return [len(moves) for moves in walk.failures(1)], pytest.approx(walk.chance_of_failure)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize(
+    "board", [pytest.param(b, marks=[] if b in QUICK else pytest.mark.slow) for b in BOARDS]
+)
 def test_seeded_players_fare_the_same_with_each_shortcut_off(board):
     twin, seen = naive.board(board), Counter()
     for seed in range(CASES):

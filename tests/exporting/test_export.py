@@ -122,11 +122,12 @@ def test_a_table_with_gravity():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_the_file_that_ships_is_proved_again(language, untested, monkeypatch):
-    monkeypatch.setattr("arena.exact.determinism.check.MOST_ROUNDS", 0)
-    for spec, board in (("minimax(depth=6)", "3x3"), ("minimax(depth=2) + first", "4x4")):
+def test_the_file_that_ships_is_proved_again(language, untested, no_extra_rounds):
+    cases = ("minimax(depth=6)", "3x3", None), ("minimax(depth=2) + first", "4x4", "a1 b2 d4 c3")
+    for spec, board, moves in cases:
         program = f"program({quote(' '.join(built(spec, board, language)))})"
-        assert arena.verify(program, board).verdict == "proved"
+        start = arena.Game(board).position(moves=moves)
+        assert arena.verify(program, position=start).verdict == "proved"
 
 
 @pytest.mark.slow
@@ -315,7 +316,7 @@ def test_tune_ends_with_an_export_command_that_works(cli):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
-def test_javascript_suits_a_page_and_a_package_of_modules(write):
+def test_javascript_suits_a_page_and_a_package_of_modules(write, no_extra_rounds):
     for level in ("easy", "hard"):
         arena.export("medium + first", out=f"{level}.js")
     page = "+".join(f"fs.readFileSync('{level}.js')" for level in ("easy", "hard"))

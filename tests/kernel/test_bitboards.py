@@ -45,7 +45,6 @@ def without_bitboards(monkeypatch):
     return switch
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 def test_the_three_solvers_agree(board, without_bitboards):
     game, tried = arena.Game(board), list(positions(board, 250, BOARDS[board]))

@@ -38,7 +38,6 @@ def answers(game, ask, by_proof_numbers=True, **settings):
     return solver.consult(ask)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("board", BOARDS)
 def test_it_agrees_with_alpha_beta(board):
     game, tried = arena.Game(board), list(positions(board, 600))

@@ -51,7 +51,6 @@ CASES += [("4x4g", 7, 3), ("4x5g", 5, 6), ("connect4", 4, 0), ("connect4", 4, 20
 CASES += [("5x4k3g", 5, 2), ("score4", 2, 20), ("3x3x3g", 3, 4), ("9x9k5g", 3, 40)]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("board", "deepest", "fewest_marks"), CASES)
 @settings(max_examples=12)
 @given(data=st.data())

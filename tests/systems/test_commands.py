@@ -19,6 +19,7 @@ def arena_says(*words, status=0, typed=""):
     return done.stdout.decode(errors="replace")
 
 
+@pytest.mark.skipif(not system.IS_WINDOWS, reason="tests/cli runs it on this system")
 def test_the_demo():
     said = arena_says("demo")
     assert said.index("refuted: minimax(depth=3)") < said.index("proved: ")

@@ -20,6 +20,8 @@ KINDS = FAULTS | {
     "memory": ("hoard()", "crash", "used over 0.5 GB"),
     "illegal": ("return 99", "illegal", "the cells of 3x3 are 0 to 8"),
 }
+# tests/workers has every kind on Linux. There, only the start and the end of a child differ here.
+TRIED = list(KINDS) if IS_WINDOWS else ["raise", "segfault", "hang"]
 STRATEGY = """
 @strategy
 def bot(pos):
@@ -48,7 +50,7 @@ def little_memory(monkeypatch):
     monkeypatch.setattr("arena.workers.worker.MAX_MEMORY_BYTES", 2**29)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", TRIED)
 def test_a_strategy_that_faults(kind, write):
     statement, reason, detail = KINDS[kind]
     bot = write("bot.py", HELPERS + STRATEGY.format(statement=statement))
@@ -69,11 +71,13 @@ def test_a_program_that_faults(statement, reason, detail):
     assert_forfeits_as_x(f"program('{PYTHON} -S bot.py')", reason, detail)
 
 
-def test_a_plug_in_is_refuted_proved_or_doubted(write):
+def test_a_plug_in_is_refuted_proved_or_doubted(write, write_rules):
+    write_rules()
     source = """
     import itertools, random
+    from _rules import MOVES
 
-    PERFECT, calls = arena.player("perfect"), itertools.count()
+    calls = itertools.count()
 
     @strategy
     def careless(pos):
@@ -81,11 +85,11 @@ def test_a_plug_in_is_refuted_proved_or_doubted(write):
 
     @strategy
     def careful(pos):
-        return random.choice(PERFECT.choices(pos))
+        return random.choice(MOVES[pos.cells])
 
     @strategy
     def moody(pos):
-        moves = PERFECT.choices(pos)
+        moves = MOVES[pos.cells]
         return moves[next(calls) % len(moves)]
     """
     write("bots.py", source)

@@ -8,12 +8,12 @@ import pytest
 import arena
 
 SCRIPT = """
-import _table
+import _rules
 TABLE = []
 
 @strategy
 def bot(pos, w=tunable({default}, 0, 1)):
-    return arena.player("perfect").choices(pos) if w and {data} else pos.moves[0]
+    return _rules.MOVES[pos.cells] if w and {data} else pos.moves[0]
 
 def main():
     TABLE.append(1)
@@ -28,9 +28,9 @@ SCORE = {"default": 0, "settings": "goal='score', games=20, against=['random']"}
 
 
 @pytest.fixture
-def tuned(write, python):
+def tuned(write, write_rules, python):
     def run(data, then="", default=1, guard=GUARD, settings=""):
-        write("_table.py", "READY = True")
+        write_rules()
         result = python(write("train.py", SCRIPT.format(**locals())))
         assert result.stdout.strip() in ("proved", "improved"), result.stderr
         return tomllib.loads(Path("out/best.toml").read_text())
@@ -40,7 +40,7 @@ def tuned(write, python):
 
 @pytest.mark.slow
 def test_a_script_whose_file_holds_the_whole_player_is_saved_as_proved(tuned):
-    best = tuned("_table.READY")
+    best = tuned("_rules.MOVES")
     assert best["verdict"] == arena.verify("out/best.toml", seat="O").verdict == "proved"
     assert "note" not in best
 

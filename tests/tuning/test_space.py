@@ -7,9 +7,11 @@ import arena
 from arena.tuning.space import Space
 
 TUNABLES = """
+    from _rules import MOVES
+
     @strategy
     def wary(pos, *, skill=tunable(0, 0, 3)):
-        return arena.player("rules").choices(pos) if skill >= 2 else pos.moves
+        return MOVES[pos.cells] if skill >= 2 else pos.moves
 
     @line_utility
     def lined(mine, theirs, *, fear=tunable(0.0, 0, 3)):
@@ -22,7 +24,7 @@ TUNABLES = """
     @strategy
     def brittle(pos, *, skill=tunable(0.0, 0, 1)):
         assert not 0.2 < skill < 0.9, "too middling"
-        return arena.player("rules").choices(pos) if skill >= 0.9 else pos.moves
+        return MOVES[pos.cells] if skill >= 0.9 else pos.moves
 """
 PROGRAM = """
 import sys
@@ -31,6 +33,12 @@ for line in sys.stdin:
     poor = [i for i in range(9) if cells[i] == "." and i != 4]
     print(*(poor if float(sys.argv[1]) < 0.5 else []), flush=True)
 """
+
+
+@pytest.fixture
+def tunables(write, write_rules):
+    write("strategies/mine.py", TUNABLES)
+    write_rules("strategies")
 
 
 def space(spec, board="3x3", sides=(1,), **ranges):
@@ -85,8 +93,7 @@ def test_several_boards_of_one_k():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("spec", ["wary", "minimax(2, lined)", "minimax(2, squared)"])
-def test_each_kind_of_plug_in(spec, write, monkeypatch):
-    write("strategies/mine.py", TUNABLES)
+def test_each_kind_of_plug_in(spec, tunables, monkeypatch):
     result = arena.tune(spec, out="run")
     assert (result.verdict, result.trials > 1) == ("proved", True)
     monkeypatch.chdir("run")
@@ -102,8 +109,7 @@ def test_a_program(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_failing_trial_is_recorded_and_the_study_goes_on(write):
-    write("strategies/mine.py", TUNABLES)
+def test_a_failing_trial_is_recorded_and_the_study_goes_on(tunables):
     result = arena.tune("brittle", sampler="random", seed=2)
     failed = [trial for trial in result.study.trials if trial.state.name == "FAIL"]
     assert result.verdict == "proved" and failed
