@@ -35,7 +35,7 @@ test-oldest:
 	$(PYTHON) -m venv .venv/oldest
 	sed -nE 's/.*"([a-z0-9-]+)(\[.*\])?>=([0-9.]+)".*/\1==\3/p' pyproject.toml >.venv/oldest/bounds.txt
 	.venv/oldest/bin/pip install --quiet --constraint .venv/oldest/bounds.txt --editable ".[test]"
-	.venv/oldest/bin/pytest --quiet -m "not slow"
+	.venv/oldest/bin/pytest --quiet --numprocesses 2 -m "not slow"
 
 test-windows: .venv/installed-dev
 	bash .ci/under-wine $(BIN)/python

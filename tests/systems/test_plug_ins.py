@@ -18,10 +18,11 @@ TIMEOUT = 5
 KINDS = FAULTS | {
     "segfault": ("import faulthandler; faulthandler._sigsegv()", "crash", ""),
     "memory": ("hoard()", "crash", "used over 0.5 GB"),
-    "illegal": ("return 99", "illegal", "the cells of 3x3 are 0 to 8"),
 }
-# tests/workers has every kind on Linux. There, only the start and the end of a child differ here.
-TRIED = list(KINDS) if IS_WINDOWS else ["raise", "segfault", "hang"]
+# tests/workers tries every kind in forks. These are the ones that meet what differs by system.
+TRIED = ["raise", "segfault", "hang in C"]
+if IS_WINDOWS:
+    TRIED += ["input", "os._exit", "memory", "flood"]
 STRATEGY = """
 @strategy
 def bot(pos):
