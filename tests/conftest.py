@@ -64,8 +64,8 @@ def write():
 
 
 @cache
-def _choices_on_3x3(spec):
-    choose = naive.chooser(spec, "3x3")
+def _moves_of_rules():
+    choose = naive.chooser("rules", "3x3")
     return {cells: choose(cells) for cells in naive.board("3x3").open_positions()}
 
 
@@ -77,7 +77,7 @@ def write_rules(write):
     """
 
     def write_helper(folder="."):
-        table = json.dumps(_choices_on_3x3("rules"))
+        table = json.dumps(_moves_of_rules())
         write(Path(folder, "_rules.py"), f"import json\nMOVES = json.loads({table!r})")
 
     return write_helper
