@@ -27,6 +27,20 @@ SPECS = [
     *("bot", "careful", "minimax(depth=2, utility=pressure)", "minimax(depth=2, utility=middle)"),
     "program('perl last.pl')",
     *("threats", "block_threats", "prover(nodes=3000)", "minimax(nodes=2000)"),
+    "mix(minimax(depth=2), random, p=0.7)",
+    "seats(x=mix(mix(first, centre, p=0.4), win + focus), o=mix(bot, medium, p=0.5))",
+    "plain.py:choose",
+]
+GRAVITY_BOARDS = ["4x4g", "5x4g", "connect4", "3x3x3g", "4x4x4g"]
+SOLVABLE_WITH_GRAVITY = GRAVITY_BOARDS[:2]
+GRAVITY_SPECS = [
+    *("random", "rules", "first", "focus", "perfect", "mcts(simulations=40)", "bot"),
+    *("threats", "block_threats", "prover(nodes=3000)", "minimax(nodes=2000, utility=parity)"),
+    *(f"minimax(depth=3, utility={name})" for name in ("lines", "forks", "parity", "middle")),
+    "minimax(depth=4, utility=parity(my_threats=7, their_threats=300), hurry=False)",
+    "minimax(depth=2, utility=parity, prune=False)",
+    "mix(minimax(depth=2, utility=parity), random)",
+    "connectx('agent.py')",
 ]
 FILES = {
     "strategies/_taste.py": "import random\n\ndef pick(cells):\n    return random.choice(cells)\n",
@@ -47,6 +61,24 @@ def middle(cells, lines):
     return cells[len(cells) // 2]
 
 careful = "medium" + bot
+""",
+    "plain.py": """
+import random
+
+def choose(board, player):
+    empty = [cell for cell in range(len(board)) if board[cell] == " "]
+    return random.choice(empty[:2] if player == "X" else empty[-2:])
+""",
+    "agent.py": """
+import random
+
+moves_made = 0
+
+def agent(observation, configuration):
+    global moves_made
+    moves_made += 1
+    columns = [c for c in range(configuration.columns) if observation.board[c] == 0]
+    return random.choice(columns) if moves_made % 3 else columns[observation.step % len(columns)]
 """,
     "last.pl": '$| = 1; while (<>) { print rindex((split)[1], "."), "\\n" }\n',
     "saved/player.toml": """format = 1
@@ -76,6 +108,18 @@ def boards_for(spec):
     return SOLVABLE if "perfect" in spec else BOARDS
 
 
+def gravity_boards_for(spec):
+    if "connectx" in spec:
+        return [board for board in GRAVITY_BOARDS if len(arena.Game(board).shape) == 2]
+    return SOLVABLE_WITH_GRAVITY if "perfect" in spec else GRAVITY_BOARDS
+
+
+def cases():
+    """By the name of its row, a spec and the boards on which it plays."""
+    plain = {spec: (spec, boards_for(spec)) for spec in SPECS}
+    return plain | {f"{s} with gravity": (s, gravity_boards_for(s)) for s in GRAVITY_SPECS}
+
+
 def nodes():
     def on(board, player):
         moves = arena.run(["first", "random"], board, games=1, openings=4).moves[0].split()
@@ -85,18 +129,21 @@ def nodes():
             position = position.play(int(cell))
         return f"{sum(a.nodes for a in analyses)} {digest([a.values for a in analyses])}"
 
-    searches = [spec for spec in SPECS if any(s in spec for s in ("minimax", "perfect", "mcts"))]
-    return {s: " ".join(on(board, arena.player(s)) for board in boards_for(s)) for s in searches}
+    return {
+        name: " ".join(on(board, arena.player(spec)) for board in boards)
+        for name, (spec, boards) in cases().items()
+        if any(search in spec for search in ("minimax", "perfect", "mcts"))
+    }
 
 
 def games():
-    def of(spec):
-        played = arena.run([spec, "other=medium"], boards_for(spec), games=6, seed=5, openings=1)
+    def of(spec, boards):
+        played = arena.run([spec, "other=medium"], boards, games=6, seed=5, openings=1)
         assert set(played.detail) == {""}
         by_board = played.groupby("board")[["moves", "winner"]]
         return " ".join(digest(rows.to_numpy().tolist()) for _, rows in by_board)
 
-    return {spec: of(spec) for spec in SPECS}
+    return {name: of(*case) for name, case in cases().items()}
 
 
 def verdicts():
@@ -107,13 +154,25 @@ def verdicts():
     ]
     cases += [("3x3", spec, "never-lose") for spec in ("bot", "minimax(6, pressure)")]
     cases += [(b, "minimax(depth=2)", "never-lose") for b in ("4x4", "4x5", "3x3x3", "4x4x4")]
+    cases += [("3x3", spec, "never-lose") for spec in ("mix(rules, perfect)", "plain.py:choose")]
+    cases += [
+        (board, f"minimax(depth=4, utility={utility})", goal)
+        for board in SOLVABLE_WITH_GRAVITY
+        for utility in ("lines", "parity")
+        for goal in ("never-lose", "keep-value")
+    ]
     found = {}
     for board, spec, goal in cases:
         result = arena.verify(spec, board, seat="O", goal=goal)
         facts = result.verdict, result.positions, result.moves, result.blunder
         found[f"{board} {spec} {goal}"] = " ".join(map(str, facts))
-    for x, o in (("random", "minimax(depth=3)"), ("rules + first", "minimax(2, middle)")):
-        odds = arena.odds(x, o)
+    for x, o, board in (
+        ("random", "minimax(depth=3)", "3x3"),
+        ("rules + first", "minimax(2, middle)", "3x3"),
+        ("mix(medium, first, p=0.3)", "mix(mix(corner, centre), rules)", "3x3"),
+        ("minimax(2, parity)", "medium", "4x4g"),
+    ):
+        odds = arena.odds(x, o, board)
         found[f"odds of {x} and {o}"] = f"{odds.x:.12f} {odds.o:.12f} {odds.positions}"
     return found
 
@@ -127,6 +186,8 @@ def trials():
         "both seats": ("seats(x=minimax(1, forks), o=minimax(3))", "3x3", {"seat": "both"}),
         "a plug-in": ("minimax(depth=1, utility=pressure)", "3x3", {"trials": 12}),
         "score": ("minimax(depth=1)", "3x3x3", score | {"seed": 1}),
+        "gravity": ("minimax(depth=2, utility=parity)", "5x4g", {}),
+        "a mix": ("mix(minimax(1, forks), win, p=tunable(0.5, 0, 1))", "3x3", score),
     }
     found = {}
     for name, (spec, board, settings) in cases.items():
@@ -141,19 +202,41 @@ def trials():
     return found
 
 
-def identities(players, out):
-    arena.run(players, games=1, out=out)
+def book_rows(players, board):
+    arena.run(players, board, games=9, book=f"{board}.book", jobs=1)
+    with closing(sqlite3.connect(f"{board}.book")) as book:
+        return digest(book.execute("SELECT * FROM choices ORDER BY 1, 2, 3").fetchall())
+
+
+def identities(players, out, board="3x3"):
+    arena.run(players, board, games=1, out=out)
     stored = json.loads(Path(out, "run.json").read_text())["identity"]["players"]
     return {entry["name"]: f"{entry['spec']} {entry['sources']}" for entry in stored}
+
+
+def rosters():
+    """The names under which a stored roster has each player's numbers."""
+    players = [
+        "seats(x=minimax(2, parity), o=minimax(depth=1) + minimax(3, forks(danger=4)))",
+        "mix(minimax(2, pressure), bot(skip=2), p=0.25)",
+        "early(mcts(simulations=9), plies=2) + minimax(nodes=99, hurry=False)",
+    ]
+    arena.run(players, "4x4g", games=1, out="numbers")
+    stored = json.loads(Path("numbers", "run.json").read_text())["roster"]
+    return {row.pop("player"): json.dumps(row) for row in stored}
 
 
 def fingerprints():
     programs = ["program('perl last.pl', cwd='.')", "program(cwd='.', command='perl last.pl')"]
     players = ["bot(skip=1)", "careful", "minimax(1, pressure)", "saved/player.toml", *programs]
-    arena.run(["corner + minimax(depth=2)", "perfect"], games=9, book="my.book", jobs=1)
-    with closing(sqlite3.connect("my.book")) as book:
-        rows = book.execute("SELECT * FROM choices ORDER BY 1, 2, 3").fetchall()
-    return identities(players, "files") | {"a book": digest(rows)}
+    searches = ["minimax(2, parity)", "minimax(2, forks)", "minimax(nodes=300)", "prover(500)"]
+    return {
+        **identities(players, "files"),
+        "a book": book_rows(["corner + minimax(depth=2)", "perfect"], "3x3"),
+        "a book with gravity": book_rows(searches, "4x4g"),
+        "a book of utilities": book_rows(["minimax(2, forks)", "minimax(2, pressure)"], "4x4"),
+        **identities(["plain.py:choose", "agent.py", "mix(bot, medium)"], "bots", "4x4g"),
+    }
 
 
 def notebook_fingerprints():
@@ -167,6 +250,6 @@ if __name__ == "__main__":
     for name, text in FILES.items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text, encoding="utf-8")
-    parts = nodes, games, verdicts, trials, fingerprints, notebook_fingerprints
+    parts = nodes, games, verdicts, trials, rosters, fingerprints, notebook_fingerprints
     json.dump({part.__name__: part() for part in parts}, sys.stdout, indent=2)
     print()
