@@ -25,7 +25,7 @@ lint: .venv/installed-dev
 
 # The quick tests of the kernel and its walks, compiled so that an index out of bounds raises.
 test-bounds: .venv/installed-dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --quiet -m "not slow" tests/kernel tests/exact
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --quiet -m "not slow" tests/kernel tests/proofs tests/solving
 
 test-install: .venv/installed-dev
 	bash .ci/install-elsewhere $(BIN)/python
@@ -55,6 +55,7 @@ bench-all: bench
 	$(BIN)/python -m benchmarks.gravity
 	$(BIN)/python -m benchmarks.plain_cube
 	$(BIN)/python -m benchmarks.plain_proof
+	$(BIN)/python -m benchmarks.first_use
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.tuning
 

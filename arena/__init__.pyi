@@ -6,25 +6,25 @@ from .analysis.roster import roster as roster
 from .analysis.sprt import sprt as sprt
 from .analysis.standings import crosstable as crosstable, standings as standings
 from .errors import ArenaError as ArenaError
-from .exact.odds import odds as odds
-from .exact.solve import solve as solve
-from .exact.verify import verify as verify
 from .exporting.export import export as export
 from .game.board import Game as Game
 from .game.position import Position as Position
-from .players.decorators import (
+from .outside.plugins.decorators import (
     board_utility as board_utility,
     line_utility as line_utility,
     strategy as strategy,
 )
 from .players.parameters import tunable as tunable
 from .players.player import Player as Player
-from .runs.replay import replay as replay
-from .runs.report import report as report
+from .proofs.odds import odds as odds
+from .proofs.verify import verify as verify
+from .reporting import report as report
+from .solving.solve import solve as solve
 from .specs.resolve import player as player
-from .store.games import load as load
 from .tournament.compare import compare as compare
+from .tournament.replay import replay as replay
 from .tournament.run import run as run
+from .tournament.store.games import load as load
 from .tuning.tune import tune as tune
 
 __version__: str

@@ -5,23 +5,23 @@ from html import escape
 from typing import NamedTuple
 
 from arena.game import drawing
-from arena.game.notation import SWAP_MARKS
+from arena.game.marks import X_FIRST, Marks
 from arena.game.position import Position
-from arena.notices import printable
+from arena.support.escaping import printable
 
 
 class Diagram(NamedTuple):
     position: Position
     title: str = ""
     marked: Collection[int] = ()
-    swap: bool = False  # whether X is drawn as O, and O as X
+    marks: Marks = X_FIRST
 
     @property
     def cells(self) -> str:
-        return self.position.cells.translate(SWAP_MARKS if self.swap else {})
+        return self.marks.cells(self.position)
 
 
-class Boards(NamedTuple):
+class Diagrams(NamedTuple):
     diagrams: Sequence[Diagram]
 
 
@@ -30,13 +30,13 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
-class Code(NamedTuple):
+class Verbatim(NamedTuple):
     """Text to be copied, so it is never wrapped."""
 
     text: str
 
 
-Block = str | Boards | Table | Code  # a string is a paragraph, and an empty one is a gap
+Block = str | Diagrams | Table | Verbatim  # a string is a paragraph, and an empty one is a gap
 
 
 class Displayed:
@@ -53,7 +53,7 @@ class Displayed:
 
 def _html(block: Block) -> Iterator[str]:
     match block:
-        case Boards(diagrams):
+        case Diagrams(diagrams):
             yield '<div style="display:flex;flex-wrap:wrap;gap:1em 2em;margin:0.8em 0">'
             for diagram in diagrams:
                 board = drawing.as_html(diagram.position.game, diagram.cells, diagram.marked)
@@ -64,7 +64,7 @@ def _html(block: Block) -> Iterator[str]:
             for tag, row in [("th", headers), *(("td", row) for row in rows)]:
                 yield f"<tr>{''.join(_element(tag, cell) for cell in row)}</tr>"
             yield "</table>"
-        case Code(text):
+        case Verbatim(text):
             yield _element("pre", text)
         case str() if block:
             yield _element("p", block)

@@ -19,8 +19,8 @@ from statistics import fmean
 import arena
 from arena.engine.plan import UNLIMITED
 from arena.errors import Stopped
-from arena.exact.oracle import Oracle
 from arena.game.position import Position, replay
+from arena.solving.oracle import Oracle
 from benchmarks.timing import figure, print_head, print_row, seconds, use_one_core
 
 CUBE = arena.Game("4x4x4")

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import arena
-from arena.engine import tables
+from arena.engine import memory
 from benchmarks.timing import command, figure, print_head, print_row, seconds, use_one_core
 
 SAFE_ON_4X5 = "minimax(depth=2, utility=lines(mine=[1, 10, 31], theirs=[10, 18, 47]))"
@@ -43,7 +43,7 @@ if __name__ == "__main__":
             "50 ms",
         ]
     )
-    tables.spare.clear()  # so that the solver starts from nothing
+    memory.spare.clear()  # so that the solver starts from nothing
     print_row(
         ["solving 5x5k4, every move", f"{figure(seconds(lambda: arena.solve('5x5k4')))} s", "1 s"]
     )

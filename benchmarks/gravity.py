@@ -13,7 +13,7 @@ from pathlib import Path
 import bitbully
 
 import arena
-from arena.engine import tables
+from arena.engine import memory
 from benchmarks import peers
 from benchmarks.speed import RANDOM, games
 from benchmarks.timing import (
@@ -71,7 +71,7 @@ def _pons() -> None:
     for name, count in SETS.items():
         path = Path(os.environ["ARENA_REFERENCE_DATA"], "connect4", f"Test_{name}")
         rows = [line.split() for line in path.read_text().splitlines()[:count]]
-        tables.spare.clear()
+        memory.spare.clear()
         solvers = {"arena": _our_score} | {m: _bitbully(m) for m in ("mtdf", "null_window")}
         spent = dict.fromkeys(solvers, 0.0)
         for turn in range(TURNS):
@@ -88,7 +88,7 @@ def _empty() -> None:
         solution = arena.solve(CONNECT4, detail="plies", time_limit=None)
         assert (solution.value, solution.plies, solution.fastest) == ("win", 41, [38])
 
-    tables.spare.clear()
+    memory.spare.clear()
     print_row(
         ["the empty board, with its length", "", f"{figure(seconds(solve))} s", "", "", "30 s"]
     )

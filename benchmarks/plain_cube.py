@@ -13,10 +13,11 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import arena
+from arena.engine.functions import CHOOSE, load_functions
 from arena.kernel.chain import choose, set_up
-from arena.kernel.layout import OK
-from arena.notices import Progress
+from arena.kernel.records.state import OK
 from arena.players.engines import Engines
+from arena.support.progress import Progress
 from benchmarks.plain_proof import has_line, jit
 from benchmarks.timing import figure, print_head, print_row
 
@@ -49,7 +50,7 @@ def _x_wins(s: Any, history: Any, ply: int, xs: int, os: int, lines: Any, won: A
         return True
     set_up(s, history[:ply])
     choose(s, X_ROLE)
-    history[ply] = move = np.int64(s.options[0])
+    history[ply] = move = np.int64(s.choice.options[0])
     assert s.status == OK and not (xs | os) >> move & 1
     for reply in range(CELLS):
         if reply != move and not (xs | os) >> reply & 1:
@@ -62,6 +63,7 @@ def _x_wins(s: Any, history: Any, ply: int, xs: int, os: int, lines: Any, won: A
 
 def _walk(reply: int) -> int:
     """After X has taken the corner that is cell 0. Gives the number of positions."""
+    load_functions([CHOOSE])
     engine = Engines().open(arena.Game("4x4x4"), [arena.player("prover")])
     history, won = np.array([0, reply, *[0] * CELLS]), numba.typed.Dict()
     won[0, 0] = False  # which gives the table its types

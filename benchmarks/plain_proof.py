@@ -17,10 +17,11 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import arena
+from arena.engine.functions import CHOOSE, load_functions
 from arena.kernel.chain import choose, set_up
-from arena.kernel.layout import OK
-from arena.notices import Progress
+from arena.kernel.records.state import OK
 from arena.players.engines import Engines
+from arena.support.progress import Progress
 from benchmarks.exact import SAFE_ON_4X5, SAFE_ON_5X5K4
 from benchmarks.timing import figure, print_head, print_row
 
@@ -42,7 +43,7 @@ def jit(function: Any) -> Any:
 def _set_up(s: Any, marked: int, pattern: int, history: Any) -> int:
     """Put a position on the board, and give the mask of X's cells."""
     xs, x_ply, o_ply = 0, 0, 1
-    for cell in range(s.size):
+    for cell in range(s.position.size):
         if marked >> cell & 1:
             if pattern & 1:
                 history[x_ply], x_ply, xs = cell, x_ply + 2, xs | 1 << cell
@@ -67,7 +68,7 @@ def _expand(
 ) -> bool:
     """Mark in `later` whatever follows this job's rows of `now`. Can X complete a line?"""
     ones, number, lines = tables
-    history, every_cell, x_moves = np.empty(ply, np.int64), np.arange(s.size), 1 - ply % 2
+    history, every_cell, x_moves = np.empty(ply, np.int64), np.arange(s.position.size), 1 - ply % 2
     for row in range(job, len(masks), JOBS):
         marked = masks[row]
         for column in range(8 * now.shape[1]):
@@ -77,15 +78,15 @@ def _expand(
             xs, moves = _set_up(s, marked, pattern, history), every_cell
             if not x_moves:
                 choose(s, O_ROLE)
-                assert s.status == OK and s.option_count
-                moves = s.options[: s.option_count].astype(np.int64)
+                assert s.status == OK and s.choice.count
+                moves = s.choice.options[: s.choice.count].astype(np.int64)
             for cell in moves:
                 if marked >> cell & 1:
                     continue
                 if has_line((xs if x_moves else marked ^ xs) | 1 << cell, lines):
                     if x_moves:
                         return True
-                elif ply + 1 < s.size:
+                elif ply + 1 < s.position.size:
                     at = ones[marked & (1 << cell) - 1]
                     bit = number[pattern >> at << at + 1 | x_moves << at | pattern & (1 << at) - 1]
                     later[number[marked | 1 << cell], bit >> 3] |= 1 << (bit & 7)
@@ -101,6 +102,7 @@ def walk(spec: str, board: str) -> tuple[str, int]:
     for alike in masks:
         number[alike] = np.arange(len(alike))
     tables = ones, number, np.array([sum(1 << int(cell) for cell in line) for line in game.lines])
+    load_functions([CHOOSE])
     engines = [Engines().open(game, [arena.player(spec)]) for _ in range(JOBS)]
     now, positions = np.ones((1, 1), np.uint8), 0
     with Progress(board, "plies", game.size) as progress:

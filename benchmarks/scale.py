@@ -33,8 +33,6 @@ if __name__ == "__main__":
     print_head(["Command", "Measured", "Target"])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        cold, _ = command(*RUN, "--out", folder / "cold", env={"NUMBA_CACHE_DIR": name})
-        print_row(["`arena run`, with the one-time compile", f"{figure(cold)} s", "30 s"])
         print_row(["`arena --help`", _median_seconds("-m", "arena", "--help"), "0.2 s"])
         print_row(["`arena run`, 200 games", _median_seconds(*RUN, "--out", "OUT"), "2.5 s"])
         print_row(["`arena demo`", _median_seconds("-m", "arena", "demo", "--out", "OUT"), "30 s"])

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 import arena
-from arena.engine import tables
+from arena.engine import memory
 from benchmarks import peers, plug_ins
 from benchmarks.timing import RACE_COLUMNS, Race, print_head, print_row, use_one_core
 
@@ -29,7 +29,7 @@ def _stored() -> float:
 
 
 def _solved() -> float:
-    tables.spare.clear()  # so that the solver starts from nothing
+    memory.spare.clear()  # so that the solver starts from nothing
     return arena.solve("4x4").complete
 
 

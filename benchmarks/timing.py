@@ -67,7 +67,9 @@ def use_one_core() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
-def command(*words: object, env: Mapping[str, str] | None = None) -> tuple[float, float]:
+def command(
+    *words: object, env: Mapping[str, str] | None = None, status: int = 0
+) -> tuple[float, float]:
     """Run Python with these arguments. Gives its seconds, and its peak memory in GB."""
     started = time.perf_counter()
     process = subprocess.Popen(
@@ -76,9 +78,9 @@ def command(*words: object, env: Mapping[str, str] | None = None) -> tuple[float
         stderr=subprocess.DEVNULL,
         env={**os.environ, **(env or {})},
     )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    _, ending, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(ending)
+    if process.returncode != status:
         raise RuntimeError(f"{words} ended with status {process.returncode}")
     return time.perf_counter() - started, usage.ru_maxrss / 2**20
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import arena
-from arena.notices import notice
+from arena.support.notices import notice
 from arena.tuning.goals.base import Tuning
 from benchmarks.timing import figure, print_head, print_row
 

@@ -6,6 +6,7 @@ import sys
 import textwrap
 import time
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,6 +14,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import arena.kernel
+from arena.engine.functions import load_functions
+from arena.kernel.compiling.jit import Compiled
 from tests import naive
 
 IMPORTS = "import arena\nfrom arena import board_utility, line_utility, strategy, tunable\n"
@@ -28,12 +31,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def whole_kernel(worker_id):
+def whole_kernel():
     """Compile it all first, so that no test meets the wait or the notice."""
     modules = pkgutil.walk_packages(arena.kernel.__path__, "arena.kernel.")
-    # Two workers start from opposite ends, and each finds the other's half in the cache.
-    for name in sorted((module.name for module in modules), reverse=worker_id == "gw1"):
-        pkgutil.resolve_name(name)
+    values = (value for module in modules for value in vars(import_module(module.name)).values())
+    load_functions([value.name for value in values if isinstance(value, Compiled)])
 
 
 @pytest.fixture(autouse=True)
@@ -86,7 +88,7 @@ def write_rules(write):
 @pytest.fixture
 def no_extra_rounds(monkeypatch):
     """Ask a program again only as often as a plug-in. test_determinism.py tests the rest."""
-    monkeypatch.setattr("arena.exact.determinism.check.MOST_ROUNDS", 0)
+    monkeypatch.setattr("arena.proofs.repeatability.MOST_ROUNDS", 0)
 
 
 @pytest.fixture

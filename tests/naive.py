@@ -163,6 +163,11 @@ class Board:
         parity -= their_threats and their_threats * self.well_placed(cells, other(me))
         return total(me, mine) - total(other(me), theirs) - forks + parity
 
+    def squares(self, cells, me, weights=None):
+        weights = weights or [sum(c in line for line in self.lines) for c in range(len(cells))]
+        signs = {me: 1, other(me): -1, ".": 0}
+        return sum(signs[mark] * weight for mark, weight in zip(cells, weights, strict=True))
+
     def weights(self, name="lines"):
         """The built-in utilities, as (mine, theirs, danger)."""
         tens, n = tuple(10**j for j in range(self.k - 1)), self.k - 1

@@ -223,13 +223,13 @@ def rosters():
     ]
     arena.run(players, "4x4g", games=1, out="numbers")
     stored = json.loads(Path("numbers", "run.json").read_text())["roster"]
-    return {row.pop("player"): json.dumps(row) for row in stored}
+    return {row.pop("player"): json.dumps(row, sort_keys=True) for row in stored}
 
 
 def fingerprints():
     programs = ["program('perl last.pl', cwd='.')", "program(cwd='.', command='perl last.pl')"]
     players = ["bot(skip=1)", "careful", "minimax(1, pressure)", "saved/player.toml", *programs]
-    searches = ["minimax(2, parity)", "minimax(2, forks)", "minimax(nodes=300)", "prover(500)"]
+    searches = ["minimax(2, parity)", "minimax(2, forks)", "minimax(depth=3)", "prover(500)"]
     return {
         **identities(players, "files"),
         "a book": book_rows(["corner + minimax(depth=2)", "perfect"], "3x3"),

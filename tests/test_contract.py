@@ -9,7 +9,8 @@ import arena
 from arena.cli.app import app
 
 WORKERS = "jobs=None, out=None, time_limit=None, move_timeout=10.0, cluster=None, book=None"
-WALK = "position=None, time_limit=None, memory_limit=None, move_timeout=10.0, book=None"
+START = "moves=None, first='X'"
+WALK = f"position=None, {START}, time_limit=None, memory_limit=None, move_timeout=10.0, book=None"
 # Positional parameters, then keywords.
 SIGNATURES = {
     "run": ("players, boards='3x3'", f"games=100, seed=0, openings=0, gauntlet=None, {WORKERS}"),
@@ -31,7 +32,10 @@ SIGNATURES = {
         "goal='never-lose', jobs=None, time_limit=30.0, move_timeout=10.0",
     ),
     "odds": ("x, o, board=None", WALK),
-    "solve": ("position=None, board=None", "time_limit=60.0, detail=None, memory_limit=None"),
+    "solve": (
+        "position=None, board=None",
+        f"{START}, time_limit=60.0, detail=None, memory_limit=None",
+    ),
     "sprt": ("pairs, elo0=0, elo1=10, alpha=0.05, beta=0.05", ""),
     "tunable": ("default, low, high, log=False", ""),
     "ratings": ("games, anchor=None", ""),
@@ -46,18 +50,18 @@ SIGNATURES = {
 }
 
 PLAY = "--board -b --move-timeout --book"
-START = "--moves --first"
+FROM = "--moves --first"
 STORE = "--seed --jobs --out --time-limit --cluster --openings --json"
 FLAGS = {
     "run": f"{PLAY} {STORE} --player -p --games --gauntlet",
     "tune": f"{PLAY} {STORE} --player -p --goal --seat --against --games --trials --sampler "
     "--memory-limit",
     "compare": f"{PLAY} {STORE} --elo0 --elo1 --alpha --beta --max-pairs",
-    "verify": f"{PLAY} {START} --seat --goal --position --seed --jobs --time-limit --memory-limit "
+    "verify": f"{PLAY} {FROM} --seat --goal --position --seed --jobs --time-limit --memory-limit "
     "--out --json",
     "export": "--board -b --to --out --goal --jobs --time-limit --move-timeout --json",
-    "odds": f"{PLAY} {START} --position --time-limit --memory-limit --json",
-    "solve": f"{START} --board -b --time-limit --detail --memory-limit --json",
+    "odds": f"{PLAY} {FROM} --position --time-limit --memory-limit --json",
+    "solve": f"{FROM} --board -b --time-limit --detail --memory-limit --json",
     "play": f"{PLAY} --seat --plain --seed",
     "report": "--json",
     "replay": "--json",

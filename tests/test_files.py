@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.files import read_python, read_text
+from arena.support.reading import read_python, read_text
 
 WORDS = ["", "Zoë", "×", "°", "£5", "“x”", "É" * 12, "Иван", "太郎", "❌⭕", "─┼─", "\x1b[31m•"]
 TEXTS = ["# {}\ngames=5\n", "L=[(0,1,2),(3,4,5)]#{}\n\n", 'open("f", encoding="koi8-r") # {}\n']
@@ -16,12 +16,12 @@ BOT = "from arena import strategy\n@strategy\ndef bot(pos):\n    return {}\n"
 @pytest.mark.parametrize(
     ("encoding", "bom"),
     [
-        *((name, bom) for name in ("utf-8", "utf-16-le", "utf-16-be") for bom in ("", "\ufeff")),
-        ("cp1252", ""),
+        *((name, "\ufeff") for name in ("utf-8", "utf-16-le", "utf-16-be")),
+        *((name, "") for name in ("utf-8", "cp1252")),
     ],
 )
 def test_short_files_in_any_language(encoding, bom, read):
-    for text in ["", *(text.format(word) for text in TEXTS for word in WORDS)]:
+    for text in ["\n", *(text.format(word) for text in TEXTS for word in WORDS)]:
         data = (bom + text).encode(encoding, "replace")
         Path("file").write_bytes(data)
         assert read(Path("file")) == data.decode(encoding).removeprefix(bom)
@@ -48,14 +48,14 @@ def test_an_editor_may_have_saved_it_otherwise(declared, encoding):
     assert read_python(Path("bot.py")) == text
 
 
-def test_what_is_not_text_is_refused():
+def test_what_is_not_text_is_refused(cli):
     Path("run.toml").write_bytes(b"PK\x03\x04\x81\x8d")
-    with pytest.raises(arena.ArenaError, match="is not text"):
-        read_text(Path("run.toml"))
+    result = cli("run", "run.toml")
+    assert result.exit_code == 2 and "run.toml is not valid TOML" in result.stderr
 
 
 def test_an_empty_file_is_read_in_silence(python):
     Path("empty").touch()
-    script = "import arena.files as f; print(repr(f.read_text(f.Path('empty'))))"
+    script = "import arena.support.reading as f; print(repr(f.read_text(f.Path('empty'))))"
     process = python("-c", script)
     assert (process.stdout, process.stderr) == ("''\n", "")

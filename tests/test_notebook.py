@@ -52,7 +52,7 @@ def test_long_work_shows_progress_and_an_interrupt_stops_it(code):
         bars = []
 
         def interrupt_at_a_bar(message):
-            if "<progress" in message["content"].get("data", {}).get("text/html", "") and not bars:
+            if "\r" in message["content"].get("text", "") and not bars:
                 bars.append(message)
                 kernel.parent.interrupt_kernel()
 

@@ -33,7 +33,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Fault:
+class FaultTally:
     """The games that one player forfeited with one message on one board, and the first of them."""
 
     player: str
@@ -57,12 +57,12 @@ class Examples:
     early: pd.DataFrame  # the first games of each matchup, forfeits aside
     firsts: pd.DataFrame  # the first of each kind, with its `loser` and the `games` of that kind
 
-    def faults(self) -> list[Fault]:
+    def faults(self) -> list[FaultTally]:
         """The most frequent first."""
         kind = ["loser", "reason", "detail"]
         forfeits = self.firsts[self.firsts["reason"].isin(FAULTS)].dropna(subset="loser")
         found = _merged(forfeits, kind).sort_values("games", ascending=False, kind="stable")
-        return list(map(Fault, found["loser"], found["games"], _samples(found)))
+        return list(map(FaultTally, found["loser"], found["games"], _samples(found)))
 
     def telling_games(self, ranking: list[str]) -> list[Sample]:
         """Up to six games, the most telling first. `ranking` has the best player first."""
@@ -163,7 +163,7 @@ class Keeper:
         }
 
 
-def commonest(faults: list[Fault], each: int) -> list[Fault]:
+def commonest(faults: list[FaultTally], each: int) -> list[FaultTally]:
     """Up to so many of each player's, given the most frequent first."""
     found = []
     for player in dict.fromkeys(fault.player for fault in faults):

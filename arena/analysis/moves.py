@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from arena.analysis.games import Games
-from arena.analysis.played import Played, as_strings, read_played
+from arena.analysis.played import GameMoves, as_strings, read_played
 from arena.analysis.values import SafeMoves, signs_of
 from arena.errors import ArenaError
 from arena.game.board import Game
@@ -49,7 +49,7 @@ def move_table(games: pd.DataFrame, values: bool, safe: SafeMoves | None = None)
     return table
 
 
-def _board_moves(played: Played, values: bool, safe: SafeMoves | None) -> Any:
+def _board_moves(played: GameMoves, values: bool, safe: SafeMoves | None) -> Any:
     ply = np.arange(1, len(played.cells) + 1) - played.starts.repeat(played.lengths)
     columns = {"row": played.rows.repeat(played.lengths), "ply": ply.astype(np.int16)}
     columns |= {"position": as_strings(played.positions[0]), "cell": played.cells}

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from arena.analysis.elo import plus_minus
-from arena.analysis.examples import Fault, Repeat
+from arena.analysis.examples import FaultTally, Repeat
 from arena.analysis.games import DRAW, O_WINS, X_WINS
 from arena.analysis.ratings import Fit
 from arena.analysis.tally import FAULTS, Tally
@@ -28,7 +28,7 @@ def verdict(tally: Tally, fit: Fit) -> str:
     )
 
 
-def notes(tally: Tally, fit: Fit, repeats: list[Repeat], faults: list[Fault]) -> list[str]:
+def notes(tally: Tally, fit: Fit, repeats: list[Repeat], faults: list[FaultTally]) -> list[str]:
     found = (
         _disconnected(tally, fit),
         _one_result(tally),
@@ -133,7 +133,7 @@ def _cycle(tally: Tally) -> str | None:
     )
 
 
-def _forfeits(tally: Tally, faults: list[Fault]) -> str | None:
+def _forfeits(tally: Tally, faults: list[FaultTally]) -> str | None:
     if not faults:
         return None
     players = list(dict.fromkeys(fault.player for fault in faults))

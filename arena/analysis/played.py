@@ -25,7 +25,7 @@ Marks = NDArray[np.uint8]  # the characters of a position in each row
 
 
 @dataclass(frozen=True)
-class Played:
+class GameMoves:
     """The games on one board. Game n is row `rows[n]`, and has `lengths[n]` of the `cells`."""
 
     games: Games
@@ -70,7 +70,7 @@ def as_strings(marks: Marks) -> Any:
     return pa.LargeStringArray.from_buffers(len(marks), pa.py_buffer(offsets), pa.py_buffer(marks))
 
 
-def read_played(games: Games, game: Game, rows: Codes) -> Played:
+def read_played(games: Games, game: Game, rows: Codes) -> GameMoves:
     written = games.table["moves"].iloc[rows]
     texts = written if infer_dtype(written) == "string" else [None] * len(rows)
     column = pa.table({"moves": pa.array(texts, pa.large_string(), from_pandas=True)})["moves"]
@@ -80,7 +80,7 @@ def read_played(games: Games, game: Game, rows: Codes) -> Played:
     column = pc.replace_with_mask(column, is_other, pa.array(others, pa.large_string()))
     words = pc.split_pattern(pc.if_else(pc.equal(column, ""), None, column), " ")
     lengths = pc.list_value_length(words).fill_null(0).to_numpy()
-    return Played(games, game, rows, lengths, words.flatten().cast(pa.int16()).to_numpy())
+    return GameMoves(games, game, rows, lengths, words.flatten().cast(pa.int16()).to_numpy())
 
 
 def _respelled(games: Games, game: Game, rows: Codes) -> list[str]:

@@ -9,8 +9,8 @@ import pandas as pd
 from arena.analysis.games import Games
 from arena.errors import ArenaError, shorten
 from arena.game.board import Game
-from arena.players.numbers import numbers_of
-from arena.specs.resolve import Resolver
+from arena.players.numbers import roster_numbers
+from arena.specs.resolve import BuiltIn, Resolver
 
 COLUMNS = ("player", "spec", "depth", "utility")
 
@@ -60,22 +60,22 @@ def roster(games: pd.DataFrame) -> pd.DataFrame:
             "games.attrs, which a CSV file or a join of different tables loses: call arena.roster "
             "on each table as arena.run or arena.load returned it"
         )
-    k = max((Game(board).k for board in checked.boards), default=3)
-    rows = [e["numbers"] if "numbers" in e else _numbers_in(e["spec"], k) for e in entries]
+    game = max(map(Game, checked.boards), key=lambda game: game.k, default=Game("3x3"))
+    rows = [e["numbers"] if "numbers" in e else _numbers_in(e["spec"], game) for e in entries]
     names = dict.fromkeys(name for row in rows for name in row)
     numbers = {name: pd.array([row.get(name) for row in rows]) for name in names}
     return roster_table(entries).assign(**numbers)
 
 
-def _numbers_in(spec: str, k: int) -> dict[str, Any]:
+def _numbers_in(spec: str, game: Game) -> dict[str, Any]:
     """For a run that stored no numbers. No plug-in is loaded, so only built-ins have any."""
 
     def refuse(*_: object) -> NoReturn:
         raise ArenaError("a plug-in")
 
     try:
-        player = Resolver(refuse, refuse).player(spec)
-        return {} if player.has_users_code else numbers_of(player, k, taken=COLUMNS)
+        player = Resolver.of(refuse, refuse).player(BuiltIn(spec))
+        return {} if player.has_users_code else roster_numbers(player, game, taken=COLUMNS)
     except ArenaError:
         return {}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from arena.analysis.examples import Examples, Fault, Keeper, Sample
+from arena.analysis.examples import Examples, FaultTally, Keeper, Sample
 from arena.analysis.games import Games
 from arena.analysis.notes import notes, verdict
 from arena.analysis.ratings import best_first, board_ratings, fit
@@ -30,7 +30,7 @@ class BoardSummary:
     tally: Tally
     verdict: str
     notes: list[str]
-    faults: list[Fault]
+    faults: list[FaultTally]
     examples: Examples
 
     @property

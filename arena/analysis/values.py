@@ -5,19 +5,19 @@ from functools import partial
 import numpy as np
 
 from arena.analysis.games import Codes
-from arena.analysis.played import Marks, Played, as_strings
+from arena.analysis.played import GameMoves, Marks, as_strings
 from arena.analysis.tally import Floats
 from arena.errors import ArenaError
-from arena.exact.oracle import Oracle, published
 from arena.game.position import Position
-from arena.notices import Progress
+from arena.solving.oracle import Oracle, published
+from arena.support.progress import Progress
 
 EFFORT_CUT = 4
 
 SafeMoves = dict[tuple[str, str], list[int]]  # by board and position
 
 
-def signs_of(played: Played, safe: SafeMoves | None = None) -> tuple[Floats, Floats]:
+def signs_of(played: GameMoves, safe: SafeMoves | None = None) -> tuple[Floats, Floats]:
     """For the side that makes each move, the sign of the value before it and after it, or NaN.
 
     `safe` is filled for each position in which a game gave value away. Those moves are quick to
@@ -32,7 +32,7 @@ def signs_of(played: Played, safe: SafeMoves | None = None) -> tuple[Floats, Flo
 class _Judge:
     """Goes back from the games' ends. Positions get harder, so each failure cuts the effort."""
 
-    def __init__(self, played: Played, safe: SafeMoves | None) -> None:
+    def __init__(self, played: GameMoves, safe: SafeMoves | None) -> None:
         self._played, self._safe, self.done = played, safe, 0
         self._failures = np.zeros(len(played.rows), np.int64)  # by game
 

@@ -24,7 +24,7 @@ from arena.cli.commands.tournaments import compare, replay, report, run
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed
 from arena.game.board import Game, advice_on_board
-from arena.notices import notice
+from arena.support.notices import notice
 
 COMMANDS = (
     *(run, tune, verify, export, solve, odds, compare),

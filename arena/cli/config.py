@@ -8,10 +8,12 @@ from typing import Any
 
 from arena.cli.options import given
 from arena.errors import ArenaError, positive, shorten, suggestion, whole_number
-from arena.files import is_folder, locate, parse_toml, read_text
 from arena.game.board import Game
 from arena.specs.groups import MAX_PLAYERS
 from arena.specs.resolve import Written
+from arena.support.paths import is_folder, locate
+from arena.support.reading import read_text
+from arena.support.toml import parse_toml
 
 # The singular is the flag's name, and the plural is the list's.
 _OTHER_NUMBER = {"board": "boards", "player": "players", "players": "player"}

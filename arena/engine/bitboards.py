@@ -1,5 +1,6 @@
 """Describe a board with gravity to the bitboard solver."""
 
+import math
 from collections import defaultdict
 from functools import lru_cache
 from typing import Any
@@ -8,18 +9,18 @@ import numpy as np
 
 from arena.game.board import Game
 from arena.game.symmetry import all_symmetries
-from arena.kernel.layout import BITBOARDS, LANES, WORD_BITS
+from arena.kernel.records.solvers import LANES, WORD_BITS, Bitboards
 
 
 def suits_bitboards(game: Game) -> bool:
     """Without gravity they gain nothing on the line bytes."""
-    return game.size <= WORD_BITS and not game.rules.marks_never_harm
+    return game.gravity and game.size <= WORD_BITS
 
 
 @lru_cache(maxsize=16)
 def bitboard_tables(game: Game) -> Any:
     """An array of one record, to be copied."""
-    stacks, records = game.rules.stacks, np.zeros(1, BITBOARDS)
+    stacks, records = game.rules.stacks, np.zeros(1, Bitboards)
     record, height = records[0], len(stacks[0])
     index = np.argsort(np.ravel(stacks))  # by cell, its bit's
     bit_of = record["bit_of"][: game.size] = np.uint64(1) << index.astype(np.uint64)
@@ -36,5 +37,5 @@ def bitboard_tables(game: Game) -> Any:
         record["degree"][bits] += 1
     record["steps"].flat[: len(firsts)] = [step for step, _ in firsts]
     record["firsts"].flat[: len(firsts)] = np.array([*firsts.values()], np.uint64)
-    record["groups"] = -(-len(firsts) // LANES)
+    record["groups"] = math.ceil(len(firsts) / LANES)
     return records

@@ -6,9 +6,10 @@ from typing import Self, cast
 
 import numpy as np
 
-from arena.engine.parts import part
-from arena.engine.plan import Chain, Criterion
+from arena.engine.functions import CHOOSE, DIGEST, PLAY
+from arena.engine.plan import Criterion, Plan
 from arena.engine.played import Played
+from arena.engine.roles import lay_out_roles
 from arena.engine.shortcuts import EVERY_SHORTCUT, Shortcut, cut_offs_for, merges_for
 from arena.engine.walk import Walk
 from arena.engine.watch import Watch
@@ -16,23 +17,28 @@ from arena.engine.workspace import Workspace, history
 from arena.errors import ArenaError
 from arena.game.board import Game
 from arena.game.position import Position
-from arena.kernel import layout
+from arena.kernel.records.position import LABEL_BYTES
+from arena.kernel.records.state import NO_OPENING
 
 
 class Engine:
-    """One board and up to two players, each with a chain to play as X and one to play as O.
+    """One board and up to two players, each with a plan to play as X and one to play as O.
 
-    Nothing is shared between engines, so a plug-in may start one while another waits for it.
+    It starts in a new game. Nothing is shared between engines, so a plug-in may start one while
+    another waits for it.
     """
 
     def __init__(
-        self, game: Game, players: Sequence[Sequence[Chain]] = (), watch: Watch | None = None
+        self, game: Game, players: Sequence[Sequence[Plan]] = (), watch: Watch | None = None
     ) -> None:
         self.game, self.watch = game, watch or Watch()
-        chains = [chain for player in players for chain in player]
-        self.has_solving_player = any(plan.budget for chain in chains for plan in chain)
-        self._workspace = Workspace(game, chains, self.watch)
-        self._state, self._chain = self._workspace.state, part("chain")
+        self._plans = [plan for player in players for plan in player]  # by role
+        steps = (step for plan in self._plans for step in plan.steps)
+        self.has_solving_player = any(step.solver_budget for step in steps)
+        self._workspace = Workspace(game, self.watch)
+        self._state = self._workspace.state
+        lay_out_roles(self._workspace, self._plans)
+        self.new_game(key=0)
 
     def __enter__(self) -> Self:
         return self
@@ -48,11 +54,16 @@ class Engine:
     @property
     def moves(self) -> list[int]:
         """Those that lead from the empty board to the position that a step is asked about."""
-        return cast(list[int], self._state["history"][: self._state["ply"]].tolist())
+        return self._workspace.moves
 
-    def seed(self, key: int) -> None:
-        """Set the random key that steps draw on. `play` gives each game its own."""
-        self._state["key"] = key
+    def new_game(self, key: int) -> None:
+        """Tell the bots of one, and set the key of its random draws. `play` does this by itself."""
+        self._state["game"]["key"] = key
+        self._state["game"]["begun"] += 1
+
+    def go_on_with_game(self, key: int) -> None:
+        """For an engine that has just been opened: its bots are in the middle of a game."""
+        self._state["game"]["key"], self._state["game"]["begun"] = key, 0
 
     def choose(
         self, start: Position, moves: Sequence[int] = (), player: int = 0, in_game: bool = False
@@ -62,40 +73,40 @@ class Engine:
         `in_game`, they are equally likely: a mix gives those of the branch that the key draws.
         """
         played = history(start, moves)
-        role = 2 * player + len(played) % 2
-        self._chain.choose_after(self._workspace.states, played, role, int(in_game))
+        self._workspace.call(CHOOSE, played, 2 * player + len(played) % 2, in_game)
         self._workspace.check()
         return self._workspace.options
 
     def values(self, position: Position) -> list[int]:
         """By cell, the exact value that the last step gives to each move that it is handed."""
-        self._state["exact"] = True
+        choice = self._state["choice"]
+        choice["wants_every_value"] = True
         self.choose(position)
-        self._state["exact"] = False
-        return cast(list[int], self._state["values"][: self.game.size].tolist())
+        choice["wants_every_value"] = False
+        return cast(list[int], choice["values"][: self.game.size].tolist())
 
     def play(self, keys: list[int], openings: int, games: range, seconds: float) -> Played:
         """Play the games, until the `seconds` are over or the engine is told to stop."""
-        count, loop = len(games), part("games")
+        count = len(games)
         columns = (
             np.empty(count, np.int8),
             np.empty(count, np.int16),
             np.zeros((2, count), np.int64),
             np.zeros((2, count), np.float64),
-            np.empty(count * self.game.size * loop.LABEL_BYTES, np.uint8),
+            np.empty(count * self.game.size * LABEL_BYTES, np.uint8),
             np.empty(count + 1, np.int64),
         )
-        ticks = int(seconds * self._state["ticks_per_second"])
+        ticks = int(seconds * self._state["clock"]["ticks_per_second"])
         settings = np.array(keys, np.int64), openings, games.start, ticks
-        done = loop.play_games(self._state, *settings, *columns)
-        if self._state["status"] == layout.NO_OPENING:
+        done = self._workspace.call(PLAY, *settings, *columns)
+        if self._state["status"] == NO_OPENING:
             raise ArenaError(
                 f"random games on {self.game} hardly ever last {openings} plies: "
                 "use fewer opening plies"
             )
         self._workspace.check(allow_stop=True)
         played = Played(games.start, *columns, self._workspace.faults).head(done)
-        if not self._state["step_count"]:  # no cost to record, so let nobody page those zeros in
+        if all(plan.is_random for plan in self._plans):  # no cost, so let nobody page its zeros in
             played.nodes, played.seconds = (np.broadcast_to(zero, (2, done)) for zero in (0, 0.0))
         return played if done == count else deepcopy(played)  # lets go of the unused room
 
@@ -112,15 +123,16 @@ class Engine:
         It takes those of the `shortcuts` that are sound. With a `beam`, the opponent tries only
         that many of its moves, so the walk can refute but not prove.
         """
-        chains = self._workspace.chains
+        plans = self._plans
         if side is None:
-            sound = merges_for(self.game, [chains[0], chains[-1]])
+            sound = merges_for(self.game, [plans[0], plans[-1]])
         else:
-            sound = merges_for(self.game, [chains[side]])
-            sound |= cut_offs_for(self.game, chains[side], criterion)
-        return Walk(self._workspace, start, side, criterion, shortcuts & sound, beam)
+            sound = merges_for(self.game, [plans[side]])
+            sound |= cut_offs_for(self.game, plans[side], criterion)
+        return Walk(self._workspace, plans, start, side, criterion, shortcuts & sound, beam)
 
     def digest(self, cells: Sequence[int]) -> int:
         """What a walk keeps of an answer with these cells, in order."""
-        self._state["options"][: len(cells)], self._state["option_count"] = cells, len(cells)
-        return int(part("walk").digest(self._state))
+        choice = self._state["choice"]
+        choice["options"][: len(cells)], choice["count"] = cells, len(cells)
+        return int(self._workspace.call(DIGEST))

@@ -1,5 +1,6 @@
 """Expand a walk's nodes, on the cores that no other worker is using."""
 
+from collections.abc import Sequence
 from concurrent.futures import wait
 from dataclasses import dataclass
 from functools import partial
@@ -7,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from arena.engine.parts import part
-from arena.engine.plan import Trait
+from arena.engine.functions import EXPAND
+from arena.engine.plan import Plan, Trait
+from arena.engine.roles import lay_out_roles
 from arena.engine.shortcuts import all_have
-from arena.engine.watch import in_background
-from arena.engine.workspace import Workspace, history
+from arena.engine.workspace import Workspace
 from arena.game.position import Position
-from arena.kernel.layout import BLOCK, NODE, OK, Moves
+from arena.kernel.records.state import OK
+from arena.kernel.records.walk import Block, Moves, Node
+from arena.support.threads import in_background
 
 BLOCK_NODES = 512
 BLOCKS_AT_ONCE = 32  # for each thread
@@ -22,21 +25,25 @@ MAX_HELPERS = 7  # beyond this, merging the children takes most of the time
 
 @dataclass
 class Expansion:
+    """What came of one block."""
+
     end: int  # of the nodes that were expanded
     children: Any
     chances: Any
-    halted: Workspace | None  # it knows why
+    halted: Workspace | None  # if the kernel gave up: the workspace, which knows why
 
 
 class Expanders:
     """The engine's own workspace, and a copy of it for each further thread."""
 
-    def __init__(self, workspace: Workspace, start: Position, walk: Any) -> None:
-        self._own, self._start, self._walk = workspace, start, walk
+    def __init__(
+        self, workspace: Workspace, plans: Sequence[Plan], start: Position, walk: Any
+    ) -> None:
+        self._own, self._plans, self._start, self._walk = workspace, plans, start, walk
         self._threads = [self._ready(workspace)]
         # Python steps would only queue for the interpreter, and a book serves one thread.
-        has_book = any(plan.memory for chain in workspace.chains for plan in chain)
-        self._is_compiled = all_have(workspace.chains, Trait.CANNOT_FAULT) and not has_book
+        has_book = any(step.memory for plan in plans for step in plan.steps)
+        self._is_compiled = all_have(plans, Trait.CANNOT_FAULT) and not has_book
 
     def close(self) -> None:
         for workspace, _ in self._threads[1:]:
@@ -47,8 +54,9 @@ class Expanders:
         spare = self._own.watch.spare_cores if self._is_compiled else 0
         helpers = min(spare, MAX_HELPERS, (end - first) // (2 * BLOCK_NODES))
         while len(self._threads) <= helpers:
-            copy = Workspace(self._own.game, self._own.chains, self._own.watch)
-            copy.state["key"] = self._own.state["key"]
+            copy = Workspace(self._own.game, self._own.watch)
+            lay_out_roles(copy, self._plans)
+            copy.state["game"] = self._own.state["game"]
             self._threads.append(self._ready(copy))
         starts = range(first, end, BLOCK_NODES)[: 1 + helpers * BLOCKS_AT_ONCE]
         waiting, done = iter(starts), {}
@@ -70,18 +78,20 @@ class Expanders:
         return [done[start] for start in sorted(done)]
 
     def _ready(self, workspace: Workspace) -> tuple[Workspace, Any]:
-        if self._walk[0]["moves"] != Moves.ANY:
+        """A workspace at the start of the walk, with its own copy of the walk's record."""
+        if self._walk["moves"] != Moves.ANY:
             workspace.prepare_solver()
-        part("chain").set_up(workspace.state, history(self._start))
+        workspace.set_up(self._start)
         return workspace, self._walk.copy()
 
     def _expand(
         self, workspace: Workspace, walk: Any, nodes: Any, depth: int, first: int, end: int
     ) -> Expansion:
-        blocks = np.array([(depth, first, end, 0, 0)], BLOCK)
+        block = np.array([(depth, first, end, 0, 0)], Block)[0]
         most = min(self._start.game.size - depth, len(self._start.game.rules.stacks))
-        children = np.empty((end - first) * most, NODE)
-        part("walk").expand(workspace.states, walk, nodes, blocks, children)
-        _, reached, _, count, chances = blocks[0].tolist()
+        children = np.empty((end - first) * most, Node)
+        workspace.call(EXPAND, walk, nodes, block, children)
         halted = workspace if workspace.state["status"] != OK else None
-        return Expansion(reached, children[:count], chances, halted)
+        return Expansion(
+            int(block["cursor"]), children[: block["child_count"]], block["chances"], halted
+        )

@@ -1,19 +1,19 @@
-"""What an engine is told about a step or a walk. It is all data, so no player is compiled."""
+"""What an engine is told about a player or a walk. It is all data, so no player is compiled."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from enum import Flag, IntEnum, auto
-from typing import Any, NamedTuple, Protocol
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from typing import Any, NamedTuple, Protocol, Self
 
 from numpy.typing import NDArray
 
+from arena.engine.evaluation import Evaluation
 from arena.game.board import MAX_CELLS
-from arena.kernel import layout
+from arena.kernel.records import solvers
+from arena.kernel.records.walk import Ending as Ending, Moves as Moves
 
-MAX_SCORE, PLUG_IN_SCALE = layout.MAX_SCORE, layout.PLUG_IN_SCALE
-QUICK_BUDGET, PATIENT_BUDGET = layout.QUICK_BUDGET, layout.PATIENT_BUDGET
-UNLIMITED = layout.UNLIMITED
-Moves = layout.Moves
+QUICK_BUDGET, PATIENT_BUDGET = solvers.QUICK_BUDGET, solvers.PATIENT_BUDGET
+UNLIMITED = solvers.UNLIMITED
 
 
 class Trait(Flag):
@@ -44,6 +44,16 @@ class PythonStep(NamedTuple):
     normalise: Callable[[str, Any], list[int]] | None = None
 
 
+class Session(Protocol):
+    """A running copy of a bot. Both methods may raise a Fault."""
+
+    def new_game(self) -> None:
+        """This is called before its first move in each game. A whole walk is one game."""
+
+    def play(self, cells: str, moves: list[int]) -> list[int]:
+        """The legal moves that it would make in a position, which `moves` have led to."""
+
+
 @dataclass(frozen=True)
 class BoardScorer:
     function: Callable[..., float]
@@ -54,31 +64,29 @@ class BoardScorer:
 
 @dataclass(frozen=True)
 class StepPlan:
-    function: str | PythonStep  # a string such as "steps.win" names a function of the kernel
+    function: str | PythonStep | Session  # a string such as "steps.win" names one of the kernel's
     traits: Trait = Trait.NONE
     until: int = MAX_CELLS  # the first ply at which the step no longer applies
-    watched: bool = False  # whether it runs a user's code
-    cells: Collection[int] = ()
+    is_watched: bool = False  # whether it runs a user's code
+    memory: Memory | None = None
+    liked_cells: Collection[int] = ()
+    # What one move may cost.
     depth: int = 0
+    nodes: int = 0
+    seconds: float = 0
+    simulations: int = 0
+    solver_budget: int = 0
+    proves: bool = False  # whether it needs the proof-number search
+    # For minimax.
     prune: bool = True
     table: bool = True
     hurry: bool = True
-    scores: NDArray[Any] | None = None  # of a line, by [my marks, their marks]
-    danger: int = 0
-    my_threats: int = 0
-    their_threats: int = 0
-    board_scorer: BoardScorer | None = None
-    simulations: int = 0
-    budget: int = 0  # for each move of a step that calls the solver
-    nodes: int = 0  # for each move, as are the seconds
-    seconds: float = 0
-    proves: bool = False  # whether it needs the proof-number search
-    memory: Memory | None = None
-    chance: float = 0  # if not zero, this is no step: it starts a branch of the chain
+    evaluation: Evaluation | None = None
+    board_scorer: BoardScorer | None = None  # with one, the evaluation only orders the moves
 
     @property
     def is_search(self) -> bool:
-        return bool(self.depth or self.simulations or self.budget)
+        return bool(self.depth or self.simulations or self.solver_budget)
 
     @property
     def table_size(self) -> int:
@@ -87,11 +95,35 @@ class StepPlan:
         return 1 << min(20, 6 + 3 * self.depth // 2, by_nodes)
 
 
-Chain = Sequence[StepPlan]
+class Branch(NamedTuple):
+    chance: float
+    steps: Sequence[StepPlan]
 
 
-class Ending(IntEnum):
-    LOSS, DRAW, WIN = -1, 0, 1
+@dataclass(frozen=True)
+class Plan:
+    """One player on one side. It is a chain of steps, or if it is a mix, draws one at each move."""
+
+    branches: Sequence[Branch]
+    is_mixed: bool
+
+    @classmethod
+    def of(cls, *steps: StepPlan) -> Self:
+        return cls([Branch(1.0, steps)], is_mixed=False)
+
+    @property
+    def steps(self) -> list[StepPlan]:
+        return [step for branch in self.branches for step in branch.steps]
+
+    @property
+    def is_random(self) -> bool:
+        """Does it play any move, with no step to ask and no branch to draw?"""
+        return not self.is_mixed and not self.steps
+
+    def after(self, first: Sequence[StepPlan]) -> Self:
+        """With these steps at the start of each branch."""
+        branches = [Branch(chance, [*first, *steps]) for chance, steps in self.branches]
+        return replace(self, branches=branches)
 
 
 @dataclass(frozen=True)

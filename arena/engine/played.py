@@ -7,9 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from arena.errors import Fault
-from arena.kernel import layout
-
-NO_WINNER = layout.NO_WINNER
+from arena.kernel.records.position import NO_WINNER as NO_WINNER
 
 
 @dataclass

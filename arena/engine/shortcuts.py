@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import Flag, auto
 
-from arena.engine.plan import Chain, Criterion, Moves, Trait
+from arena.engine.plan import Criterion, Moves, Plan, Trait
 from arena.game.board import Game
 
 
@@ -22,26 +22,26 @@ NO_SHORTCUT = Shortcut(0)
 EVERY_SHORTCUT = ~NO_SHORTCUT
 
 
-def all_have(chains: Sequence[Chain], trait: Trait) -> bool:
-    return all(trait in plan.traits for chain in chains for plan in chain)
+def all_have(plans: Sequence[Plan], trait: Trait) -> bool:
+    return all(trait in step.traits for plan in plans for step in plan.steps)
 
 
-def merges_for(game: Game, chains: Sequence[Chain]) -> Shortcut:
+def merges_for(game: Game, plans: Sequence[Plan]) -> Shortcut:
     """Merging keeps the chance of every result, so it serves any criterion, and exact odds."""
     return _where(
         {
-            Shortcut.SYMMETRY: all_have(chains, Trait.SYMMETRIC),
+            Shortcut.SYMMETRY: all_have(plans, Trait.SYMMETRIC),
             # Where a mark can open a cell, a dead cell still matters.
-            Shortcut.OPEN_LINES: all_have(chains, Trait.OPEN_LINES) and game.rules.marks_never_harm,
+            Shortcut.OPEN_LINES: all_have(plans, Trait.OPEN_LINES) and game.rules.marks_never_harm,
         }
     )
 
 
-def cut_offs_for(game: Game, chain: Chain, criterion: Criterion) -> Shortcut:
+def cut_offs_for(game: Game, plan: Plan, criterion: Criterion) -> Shortcut:
     """A cut-off leaves out only games in which the player cannot fail the criterion."""
-    if not all_have([chain], Trait.CANNOT_FAULT):
+    if not all_have([plan], Trait.CANNOT_FAULT):
         return NO_SHORTCUT
-    plies, only_losses = _foresight(chain, game.size), criterion.fails_only_by_losing
+    plies, only_losses = _foresight(plan, game.size), criterion.fails_only_by_losing
     # Where a mark can harm, a player may be beaten with one line, by having to move.
     needs_fork = only_losses and game.rules.marks_never_harm
     return _where(
@@ -61,11 +61,15 @@ def lines_to_lose(shortcuts: Shortcut) -> int:
     return max((lines for lines, rule in enumerate(rules, 1) if rule in shortcuts), default=0)
 
 
-def _foresight(chain: Chain, cells: int) -> int:
-    """Only a first step is handed every move, and a later one can only narrow its choice."""
-    if chain and Trait.LOOKS_AHEAD in chain[0].traits and chain[0].until >= cells:
-        return chain[0].depth
-    return 0
+def _foresight(plan: Plan, cells: int) -> int:
+    """How many plies the player is sure to look ahead, at every move of a game.
+
+    Only a first step is handed every move, and a later one can only narrow its choice.
+    """
+    if plan.is_mixed or not plan.steps:
+        return 0
+    first = plan.steps[0]
+    return first.depth if Trait.LOOKS_AHEAD in first.traits and first.until >= cells else 0
 
 
 def _where(conditions: dict[Shortcut, bool]) -> Shortcut:

@@ -9,18 +9,29 @@ from contextlib import closing
 from typing import Any, Self, TypeVar
 
 from arena.engine.bitboards import suits_bitboards
-from arena.engine.parts import BITBOARDS, PROOF_NUMBERS, SOLVER, load_parts, part
-from arena.engine.tables import GRAPH_BYTES
+from arena.engine.functions import (
+    AT_LEAST,
+    BITBOARD_SOLVER,
+    FORGET_GRAPH,
+    SET_UP,
+    SIGN_WITHIN,
+    VALUE,
+    VALUE_WITH_SIGN,
+    kernel,
+    load_functions,
+)
+from arena.engine.memory import GRAPH_BYTES
 from arena.engine.watch import Watch
 from arena.engine.workspace import Workspace, history
 from arena.game.board import Game
 from arena.game.position import Position
-from arena.kernel import layout
+from arena.kernel.records.solvers import PATIENT_BUDGET, QUICK_BUDGET
+from arena.kernel.records.state import TOO_HARD
 
 T = TypeVar("T")
 
 SMALL_CELLS = 30  # up to this size, alpha-beta solves the empty board in seconds
-BRISK_BUDGET = 40 * layout.QUICK_BUDGET  # about a fifth of a second
+BRISK_BUDGET = 40 * QUICK_BUDGET  # about a fifth of a second
 LINES_A_NODE = 20  # a node of the proof-number search takes as long as looking at so many lines
 
 
@@ -28,16 +39,20 @@ def sign(value: int) -> int:
     return (value > 0) - (value < 0)
 
 
-def solver_parts(game: Game) -> list[str]:
+def solver_functions(game: Game) -> list[str]:
+    """The functions of the kernel that a Solver needs for its usual questions on this board."""
+    alpha_beta = [SET_UP, VALUE, AT_LEAST]
     if suits_bitboards(game):
-        return [SOLVER, BITBOARDS]
-    return [SOLVER] if game.size <= SMALL_CELLS else [SOLVER, PROOF_NUMBERS]
+        return [*alpha_beta, BITBOARD_SOLVER]
+    if game.size <= SMALL_CELLS:
+        return alpha_beta
+    return [*alpha_beta, SIGN_WITHIN, FORGET_GRAPH, VALUE_WITH_SIGN]
 
 
 def budget_for_perfect(game: Game) -> int:
     """Seconds, for a quick refusal; but minutes where those are known to be enough."""
     is_in_reach = suits_bitboards(game) and game.size <= Game("connect4").size
-    return layout.PATIENT_BUDGET * (100 if is_in_reach else 1)
+    return PATIENT_BUDGET * (100 if is_in_reach else 1)
 
 
 def _wins(position: Position, cell: int) -> bool:
@@ -49,10 +64,10 @@ class Solver:
 
     def __init__(self, game: Game, budget: int | None = None, memory: int = GRAPH_BYTES) -> None:
         self.game, self.is_small = game, game.size <= SMALL_CELLS
-        self.uses_proof_numbers = PROOF_NUMBERS in solver_parts(game)
-        self.budget = budget or (layout.PATIENT_BUDGET if self.is_small else BRISK_BUDGET)
+        self.uses_proof_numbers = SIGN_WITHIN in solver_functions(game)
+        self.budget = budget or (PATIENT_BUDGET if self.is_small else BRISK_BUDGET)
         self.lacks_memory = False  # has a question failed for that reason?
-        self._workspace, self._memory = Workspace(game, [], Watch()), memory
+        self._workspace, self._memory = Workspace(game, Watch()), memory
 
     @property
     def nodes(self) -> int:
@@ -61,7 +76,7 @@ class Solver:
     @property
     def best_move(self) -> int:
         """A guess, for the position of the last question."""
-        return int(self._workspace.state["first_move"])
+        return int(self._workspace.state["solver"]["best_move"])
 
     def consult(
         self,
@@ -71,7 +86,7 @@ class Solver:
     ) -> T:
         """Do `work`, which asks the questions, so that Ctrl-C can stop it. Call this only once."""
         with closing(self._workspace) as workspace:
-            load_parts(solver_parts(self.game))
+            load_functions(solver_functions(self.game))
             workspace.prepare_solver()
             if self.uses_proof_numbers:
                 workspace.prepare_graph(self._memory)
@@ -81,16 +96,16 @@ class Solver:
         """The value of an unfinished position. Unless it is `exact`, just its sign."""
         played = history(start, moves)
         if not self.uses_proof_numbers:
-            found = self._ask(part(SOLVER).value, played, exact)
+            found = self._ask(VALUE, played, exact)
             return found if exact or found is None else sign(found)
         found = self._sign(played)
-        return self._ask(part(SOLVER).value_with_sign, played, found) if exact and found else found
+        return self._ask(VALUE_WITH_SIGN, played, found) if exact and found else found
 
     def reaches(self, start: Position, moves: Sequence[int], target: int) -> bool | None:
         """Is the value of an unfinished position at least `target`?"""
         played = history(start, moves)
         if not self.uses_proof_numbers or target not in (0, 1):
-            found = self._ask(part(SOLVER).at_least, played, target)
+            found = self._ask(AT_LEAST, played, target)
             return None if found is None else bool(found)
         found = self._sign(played, target - 1, target)
         return None if found is None else found == target
@@ -120,27 +135,25 @@ class Solver:
 
     def is_searchable(self, position: Position) -> bool:
         """Can alpha-beta, by which a walk judges moves, settle the position?"""
-        return self._ask(part(SOLVER).value, history(position), False) is not None
+        return self._ask(VALUE, history(position), False) is not None
 
     def _sign(self, played: Any, low: int = -1, high: int = 1) -> int | None:
         graph = self._workspace.graph
         was_empty = not graph["edge_count"]
-        found = self._ask(part(PROOF_NUMBERS).sign_within, played, low, high, cost=LINES_A_NODE)
+        found = self._ask(SIGN_WITHIN, played, low, high, cost=LINES_A_NODE)
         if graph["is_full"]:
-            part("solvers.graph").forget(graph)
+            kernel(FORGET_GRAPH)(graph)
             if found is None and not was_empty:  # earlier questions had taken some of the room
                 return self._sign(played, low, high)
             self.lacks_memory |= found is None
         return found
 
-    def _ask(
-        self, question: Callable[..., int], played: Any, *details: int, cost: int = 1
-    ) -> int | None:
+    def _ask(self, question: str, played: Any, *details: int, cost: int = 1) -> int | None:
         state = self._workspace.state
-        part("chain").set_up(state, played)
-        state["budget"] = self.budget // cost
-        answer = question(state, *details)
-        if state["status"] == layout.TOO_HARD:
+        self._workspace.call(SET_UP, played)
+        state["solver"]["budget"] = self.budget // cost
+        answer: int = self._workspace.call(question, *details)
+        if state["status"] == TOO_HARD:
             return None
         self._workspace.check()
         return answer

@@ -1,18 +1,21 @@
 """Drive the kernel's walk one ply at a time, and find it room as it grows."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from arena.engine.expanders import Expanders
-from arena.engine.parts import part
-from arena.engine.plan import Criterion
+from arena.engine.functions import MERGE, kernel
+from arena.engine.line_tables import beam_promise
+from arena.engine.plan import Criterion, Plan
 from arena.engine.shortcuts import Shortcut, lines_to_lose
-from arena.engine.tables import promise
 from arena.engine.workspace import Workspace
 from arena.game.position import Position
-from arena.kernel.layout import BOTH_SIDES, FAILED, FAULTED, NO_CELL, NODE, WALK
+from arena.game.rules import NO_CELL
+from arena.kernel.records import walk as records
+from arena.kernel.records.walk import BOTH_SIDES, FAILED, FAULTED, Node
 
 MAX_NODES = 2**31 - 1
 FIRST_ROOM, GROWTH = 4096, 1.25
@@ -32,6 +35,7 @@ class Walk:
     def __init__(
         self,
         workspace: Workspace,
+        plans: Sequence[Plan],
         start: Position,
         side: int | None,
         criterion: Criterion,
@@ -40,8 +44,9 @@ class Walk:
     ) -> None:
         self.start, self.side, self.shortcuts = start, side, shortcuts
         self.positions = 1
-        self._workspace, self._criterion, self._beam = workspace, criterion, beam
-        self._nodes, self._slots = np.zeros(FIRST_ROOM, NODE), np.zeros(FIRST_ROOM, np.int32)
+        self._workspace, self._plans = workspace, plans
+        self._criterion, self._beam = criterion, beam
+        self._nodes, self._slots = np.zeros(FIRST_ROOM, Node), np.zeros(FIRST_ROOM, np.int32)
         self._nodes[0]["chance"], self._nodes[0]["failure"] = 1, NO_CELL
         self._expanded, self._chances = 0, np.zeros(FAILED + 1)
 
@@ -50,7 +55,8 @@ class Walk:
 
         Raises a player's Fault, Stopped, or MemoryError if it would need over `memory` bytes.
         """
-        with closing(Expanders(self._workspace, self.start, self._settings())) as expanders:
+        expanders = Expanders(self._workspace, self._plans, self.start, self._settings())
+        with closing(expanders):
             depth = 0
             while self._expanded < self.positions and not self.chance_of_failure:
                 self._expand_ply(expanders, depth, memory)
@@ -77,6 +83,7 @@ class Walk:
         return asked, self._nodes["chance"][asked]
 
     def answer_at(self, node: int) -> Answer:
+        """What was said at a node at which a player was asked."""
         moves, digest = self.moves_to(node), int(self._nodes["answer"][node])
         player = (self.start.ply + len(moves)) % 2 if self.side is None else 0
         return Answer(moves, player, None if digest == FAULTED else digest)
@@ -89,6 +96,7 @@ class Walk:
         return cast(list[int], self._nodes["cell"][self._path_to(node)].tolist())
 
     def _path_to(self, node: int) -> list[int]:
+        """The nodes after the start that lead to this one, itself included."""
         parents, path = self._nodes["parent"], []
         while node:
             path.append(node)
@@ -96,22 +104,25 @@ class Walk:
         return path[::-1]
 
     def _settings(self) -> Any:
-        walks, state, shortcuts = np.zeros(1, WALK), self._workspace.state, self.shortcuts
-        walk = walks[0]
+        """The kernel's record of this walk."""
+        walk, keys = np.zeros(1, records.Walk)[0], self._workspace.state["keys"]
+        walk["side"] = BOTH_SIDES if self.side is None else self.side
+        walk["root_ply"] = self.start.ply
         for name, value in vars(self._criterion).items():
             walk[name] = value
-        walk["side"] = BOTH_SIDES if self.side is None else self.side
-        walk["root_ply"], walk["open_lines"] = self.start.ply, Shortcut.OPEN_LINES in shortcuts
+        walk["has_open_line_key"] = Shortcut.OPEN_LINES in self.shortcuts
         # A player that cannot tell a corner from a centre has more symmetries.
-        images = state["symmetry_count" if walk["open_lines"] else "rigid_count"]
-        walk["images"] = images if Shortcut.SYMMETRY in shortcuts else 1
-        walk["stops_at_win"] = Shortcut.FORCED_MOVES in shortcuts
-        walk["lines_to_lose"] = lines_to_lose(shortcuts)
+        images = keys["symmetry_count" if walk["has_open_line_key"] else "rigid_count"]
+        walk["images"] = images if Shortcut.SYMMETRY in self.shortcuts else 1
+        walk["stops_at_win"] = Shortcut.FORCED_MOVES in self.shortcuts
+        walk["lines_to_lose"] = lines_to_lose(self.shortcuts)
         if self._beam:
-            walk["beam"], walk["promise"] = self._beam, promise(self.start.game.k, 1 - walk["side"])
-        return walks
+            walk["beam"] = self._beam
+            walk["promise"] = beam_promise(self.start.game.k, 1 - walk["side"])
+        return walk
 
     def _expand_ply(self, expanders: Expanders, depth: int, memory: int) -> None:
+        """Expand the nodes that are waiting, which are those of one ply, and add their children."""
         end = self.positions
         self._slots[:] = 0
         while self._expanded < end:
@@ -126,16 +137,17 @@ class Walk:
                     return
 
     def _merge(self, count: int, children: Any) -> None:
-        self.positions = part("walk").merge(self._nodes, count, self._slots, children)
+        self.positions = kernel(MERGE)(self._nodes, count, self._slots, children)
 
     def _make_room(self, children: int, first_child: int, memory: int) -> None:
+        """Grow the nodes, and the hash table of those from `first_child` on, for so many more."""
         needed = self.positions + children
         node_count, slot_count = len(self._nodes), len(self._slots)
         if needed > node_count:
             node_count = int(GROWTH * needed)
         while 2 * (needed - first_child) > slot_count:
             slot_count *= 2
-        size = node_count * NODE.itemsize + slot_count * self._slots.itemsize
+        size = node_count * self._nodes.itemsize + slot_count * self._slots.itemsize
         if size > memory or node_count > MAX_NODES:
             raise MemoryError
         self._workspace.watch.record["memory"] = size

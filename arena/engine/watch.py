@@ -2,20 +2,19 @@
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from contextlib import AbstractContextManager, contextmanager
-from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from arena.errors import RunFailed, Stopped
-from arena.kernel.layout import WATCH
+from arena.errors import Stopped
+from arena.kernel.records.state import Watched
+from arena.support.threads import in_background
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05
 LOAD_SECONDS = 5  # on top of the move timeout, for a plug-in file and its imports
-NO_THREADS = "the system refuses to start a thread: raise its limit on processes, or lower --jobs"
 
 
 class Activity(NamedTuple):
@@ -38,10 +37,10 @@ class Activity(NamedTuple):
 class Watch:
     """What a worker shares with whoever waits for it. Another process needs shared `memory`."""
 
-    BYTES = WATCH.itemsize
+    BYTES = Watched.dtype.itemsize
 
     def __init__(self, memory: Any = None) -> None:
-        self.record: Any = np.ndarray((), WATCH, memory or bytearray(self.BYTES))
+        self.record: Any = np.ndarray((), Watched, memory or bytearray(self.BYTES))
 
     def stop(self) -> None:
         self.record["stop"] = 1
@@ -77,7 +76,7 @@ class Watch:
 
     def activity(self) -> Activity:
         seen = self.record.copy()
-        calls = int(seen["calls"]), bool(seen["busy"]), int(seen["grace"])
+        calls = int(seen["calls"]), bool(seen["is_busy"]), int(seen["grace"])
         where = *divmod(int(seen["role"]), 2), int(seen["game"])
         moves = seen["history"][: seen["ply"]].tolist()
         return Activity(*calls, *where, moves, int(seen["memory"]))
@@ -112,11 +111,11 @@ class Watch:
         with self.extra_time(grace):
             self.record["role"], self.record["ply"] = 2 * player + side, 0
             self.record["calls"] += 1
-            self.record["busy"] = True
+            self.record["is_busy"] = True
             try:
                 yield
             finally:
-                self.record["busy"] = False
+                self.record["is_busy"] = False
 
     def run(
         self,
@@ -136,21 +135,3 @@ class Watch:
             self.stop()
             raise
         return future.result()
-
-
-def in_background(work: Callable[[], T]) -> Future[T]:
-    """Start the work on a thread that does not hold up the end of the program."""
-    future: Future[T] = Future()
-    try:
-        Thread(target=settle, args=[future, work], daemon=True).start()
-    except RuntimeError:
-        raise RunFailed(NO_THREADS) from None
-    return future
-
-
-def settle(future: Future[T], work: Callable[..., T], *arguments: Any) -> None:
-    """Do the work, and put its result or its error in the future."""
-    try:
-        future.set_result(work(*arguments))
-    except BaseException as error:
-        future.set_exception(error)

@@ -1,28 +1,27 @@
-"""Lay out a board and its players in the kernel's memory, and read why the kernel gave up."""
+"""The kernel's state for one board, all the memory that it points to, and why it gave up."""
 
 import ctypes
-import math
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import numpy as np
 
-from arena import system
-from arena.engine import tables
+from arena.engine import memory
 from arena.engine.bitboards import bitboard_tables, suits_bitboards
-from arena.engine.parts import BITBOARDS, SOLVER, part
-from arena.engine.plan import BoardScorer, Chain, Memory, PythonStep, StepPlan
+from arena.engine.board_tables import ZOBRIST, board_tables
+from arena.engine.functions import BITBOARD_SOLVER, FORGET_GRAPH, SET_UP, kernel
+from arena.engine.line_tables import solver_promise
 from arena.engine.watch import Watch
 from arena.errors import Fault, Stopped, TooHard
 from arena.game.board import Game
 from arena.game.position import Position
 from arena.game.symmetry import all_symmetries, rigid_symmetries
-from arena.kernel import layout
+from arena.kernel.records.base import RecordType
+from arena.kernel.records.solvers import BUCKET_BITS, Bucket, Graph, ProverChoice, Solved
+from arena.kernel.records.state import FAULT, STOPPED, TOO_HARD, State
+from arena.support import system
 
-# The fields of a plan that the kernel reads just as they are.
-_NUMBERS = [name for name, kind in StepPlan.__annotations__.items() if kind in (int, bool)]
-_OF_LINES = "degree", "through", "masks", "empty_lines"
-_OF_RULES = "first_moves", "stack_of", "opens", "rests_on", "favours"
+PROVER_CHOICE_BITS = 18
 
 
 def history(start: Position, moves: Sequence[int] = ()) -> Any:
@@ -31,31 +30,46 @@ def history(start: Position, moves: Sequence[int] = ()) -> Any:
 
 
 class Workspace:
-    """The kernel's state, and everything that it holds the address of. `chains` are by role."""
+    """It has no players, until `roles` lays some out in it."""
 
-    def __init__(self, game: Game, chains: Sequence[Chain], watch: Watch) -> None:
-        self.game, self.chains, self.watch = game, chains, watch
+    def __init__(self, game: Game, watch: Watch) -> None:
+        self.game, self.watch = game, watch
         self.faults: dict[int, Fault] = {}  # by game
+        self.graph: Any = None
         self._error: BaseException | None = None
         self._owned: list[Any] = []
-        self._borrowed: dict[Any, Any] = {}  # by the type of their entries
-        self.graph: Any = None
-        self.states = tables.untouched(1, layout.STATE)
-        self.state: Any = self.states[0]
-        self.state["watch"] = self._own(watch.record)
+        self._borrowed: dict[RecordType, Any] = {}  # by the type of their entries
+        states = memory.untouched(1, State)
+        self.state: Any = states[0]
+        self._bytes = states.view(np.uint8)  # which are far quicker to pass than the record
+        self._position, self._choice = self.state["position"], self.state["choice"]
+        self.state["watch"] = self.own(watch.record)
         self._lay_out_board()
-        self._lay_out_chains(chains)
+        self._lay_out_keys()
+        self._lay_out_surroundings()
 
     def close(self) -> None:
         if self.watch.is_stopped:
             return  # whoever stopped it may not have waited, so a thread may still be in the kernel
         for table in self._borrowed.values():
-            tables.give_back(self.game, table)
+            memory.give_back(self.game, table)
         self._owned.clear()  # the callbacks refer to this object, and would keep it all alive
+
+    def call(self, function: str, *arguments: Any) -> Any:
+        """Call a function of the kernel with the state, and then these."""
+        return kernel(function)(self._bytes, *arguments)
+
+    def set_up(self, start: Position, moves: Sequence[int] = ()) -> None:
+        self.call(SET_UP, history(start, moves))
+
+    @property
+    def moves(self) -> list[int]:
+        """Those that lead from the empty board to the position that is on it now."""
+        return cast(list[int], self._position["history"][: self._position["ply"]].tolist())
 
     @property
     def options(self) -> list[int]:
-        return cast(list[int], self.state["options"][: self.state["option_count"]].tolist())
+        return cast(list[int], self._choice["options"][: self._choice["count"]].tolist())
 
     def check(self, allow_stop: bool = False) -> None:
         """Raise whatever made the kernel give up."""
@@ -63,150 +77,24 @@ class Workspace:
         error, self._error = self._error, None
         if error:
             raise error
-        if status == layout.FAULT:
-            fault = self.faults.get(self.state["game"], Fault("error", "a call into Python failed"))
-            fault.moves = self.state["history"][: self.state["ply"]].tolist()
+        if status == FAULT:
+            fault = self.faults.get(self._game_number, Fault("error", "a call into Python failed"))
+            fault.moves = self.moves
             raise fault
-        if status == layout.STOPPED and not allow_stop:
+        if status == STOPPED and not allow_stop:
             raise Stopped
-        if status == layout.TOO_HARD:
+        if status == TOO_HARD:
             raise TooHard(
                 f"{self.game} is too big to solve from here, which perfect play needs: "
                 "try minimax(depth=4) or mcts, or a smaller board"
             )
 
-    def prepare_solver(self) -> None:
-        part(SOLVER)
-        s, size = self.state, self.game.size
-        if suits_bitboards(self.game):
-            boards = bitboard_tables(self.game).copy()
-            boards["buckets"], _ = self._borrow(layout.BUCKET, layout.BUCKET_BITS)
-            s["bitboards"], s["bitboard_solver"] = self._own(boards), part(BITBOARDS).solve.address
-        else:
-            bits = min(22, size + 2 if size < 16 else size - 2)
-            s["solved"], s["solved_count"] = self._borrow(layout.SOLVED, bits)
-
-    def prepare_graph(self, memory: int) -> None:
-        """Give the proof-number search so many bytes. It touches only those that it needs."""
-        if self.graph is not None:
-            return
-        graphs, (nodes, edges, buckets) = np.zeros(1, layout.GRAPH), tables.graph_arrays(memory)
-        self.state["graph"], self.graph = self._own(graphs), graphs[0]
-        self.graph["nodes"], self.graph["node_room"] = self._own(nodes), len(nodes)
-        self.graph["edges"], self.graph["edge_room"] = self._own(edges), len(edges)
-        self.graph["buckets"], self.graph["bucket_count"] = self._own(buckets), len(buckets)
-        self.graph["promise"] = [tables.solver_promise(self.game.k, side) for side in (0, 1)]
-        part("solvers.graph").forget(self.graph)
-
-    def _borrow(self, entry: Any, bits: int) -> tuple[int, int]:
-        if entry not in self._borrowed:
-            self._borrowed[entry] = tables.borrow(self.game, entry, 1 << bits)
-        return self._own(self._borrowed[entry]), 1 << bits
-
-    def _own(self, array: Any) -> int:
+    def own(self, array: Any) -> int:
+        """The address of an array, which is kept alive for as long as this is."""
         self._owned.append(array)
         return int(array.ctypes.data)
 
-    def _lay_out_board(self) -> None:
-        s, game, board = self.state, self.game, tables.board_tables(self.game)
-        s["size"], s["k"], s["line_count"] = game.size, game.k, len(board.lines)
-        s["stack_count"] = len(game.rules.stacks)
-        s["marks_never_harm"], s["has_masks"] = game.rules.marks_never_harm, len(board.masks) > 0
-        for name in _OF_LINES + _OF_RULES:
-            table = getattr(board, name)
-            s[name][: len(table)] = table
-        s["line_cells"][: len(board.lines), : game.k] = board.lines
-        s["line_array"] = self._own(board.lines)
-        s["zobrist"] = tables.ZOBRIST[:2]
-        s["symmetries"] = self._own(all_symmetries(game))
-        s["symmetry_count"] = len(all_symmetries(game))
-        s["rigid_count"] = len(rigid_symmetries(game))
-        s["cell_keys"] = self._own(board.cell_keys)
-        s["open_line_keys"] = self._own(board.open_line_keys)
-        s["keys"][0] = 1  # so that the empty board is not taken for a table's unused entry
-        clock, s["clock_argument"], s["ticks_per_second"] = system.clock(s["time"].ctypes.data)
-        s["clock"] = ctypes.cast(clock, ctypes.c_void_p).value
-        s["list_type"], s["int_type"] = id(list), id(int)
-
-    def _lay_out_chains(self, chains: Sequence[Chain]) -> None:
-        s, plans = self.state, [plan for chain in chains for plan in chain]
-        steps, count = np.zeros(sum(3 if plan.memory else 1 for plan in plans), layout.STEP), 0
-        s["steps"], s["step_count"] = self._own(steps), len(steps)
-        for role, chain in enumerate(chains):
-            for plan in chain:
-                for each in self._remembered(plan, steps[count:]):
-                    self._lay_out_step(steps[count], role % 2, each)
-                    count += 1
-            s["role_ends"][role + 1] = count
-        if any(plan.depth for plan in plans):
-            s["transposition_count"] = count = int(steps["table_size"].max())
-            s["transpositions"] = self._own(tables.untouched(count, layout.TRANSPOSITION))
-        if simulations := max((plan.simulations for plan in plans), default=0):
-            s["tree_size"] = simulations + 1
-            s["tree"] = self._own(tables.untouched(simulations + 1, layout.TREE_NODE))
-
-    def _remembered(self, plan: StepPlan, steps: Any) -> list[StepPlan]:
-        """A search with a memory becomes three steps. The first can switch the other two off."""
-        if not plan.memory:
-            return [plan]
-        memory: Memory = plan.memory
-        handed: list[int] = []
-
-        def recall(cells: str) -> list[int]:
-            handed[:] = self.options
-            known = memory.recall(cells, handed)
-            steps["until"][1:3] = 0 if known else plan.until
-            return known
-
-        def remember(cells: str) -> list[int]:
-            memory.remember(cells, handed, self.options)
-            return []
-
-        before, after = (StepPlan(PythonStep(f), until=plan.until) for f in (recall, remember))
-        return [before, plan, after]
-
-    def _lay_out_step(self, step: Any, side: int, plan: StepPlan) -> None:
-        for name in _NUMBERS:
-            step[name] = getattr(plan, name)
-        step["cells"][list(plan.cells)], step["chance"] = 1, plan.chance
-        if plan.scores is not None:
-            step["scores"], step["gains"] = tables.line_tables(plan.scores, self.game.k, side)
-        if plan.board_scorer:
-            self._lay_out_scorer(step, plan.board_scorer)
-        step["table_size"] = min(plan.table_size, 8 << self.game.size)
-        step["ticks"] = math.ceil(plan.seconds * self.state["ticks_per_second"])
-        if plan.budget:
-            self.prepare_solver()
-        if plan.proves:
-            self.prepare_graph(tables.GRAPH_BYTES)
-            self.graph["choices"], self.graph["choice_count"] = self._borrow(layout.CHOICE, 18)
-        if isinstance(plan.function, PythonStep):
-            self._lay_out_python(step, plan.function)
-        elif plan.function:
-            module, _, name = plan.function.rpartition(".")
-            step["function"] = getattr(part(module), name).address
-
-    def _lay_out_scorer(self, step: Any, scorer: BoardScorer) -> None:
-        signs, lines = self.state["signs"][: self.game.size], tables.board_tables(self.game).lines
-        signs.flags.writeable = False
-        step["utility"], arguments = part("user_utility").compile_utility(
-            scorer.function, scorer.version, scorer.arguments
-        )
-        step["arguments"] = self._own(arguments)
-        step["python_utility"] = part("callbacks").python_utility.address
-        step["callback"] = self._callback(lambda cells: scorer.score(signs, lines))
-
-    def _lay_out_python(self, step: Any, python: PythonStep) -> None:
-        marks = self.state["marks"][: self.game.size].data
-
-        def normalise(answer: Any) -> list[int]:
-            assert python.normalise, answer
-            return python.normalise(str(marks, "ascii"), answer)
-
-        step["function"] = part("callbacks").python_step.address
-        step["callback"], step["normalise"] = self._callback(python.ask), self._callback(normalise)
-
-    def _callback(self, work: Callable[[Any], Any]) -> int:
+    def callback(self, work: Callable[[Any], Any]) -> int:
         """The id of a function that does `work`, and keeps the exception that the kernel drops."""
 
         def callback(argument: Any) -> Any:
@@ -214,12 +102,78 @@ class Workspace:
                 return work(argument)
             except Fault as fault:
                 bare = Fault(fault.reason, fault.detail, fault.stalled)  # which holds no frames
-                self.faults[int(self.state["game"])] = bare
+                self.faults[self._game_number] = bare
                 raise
             except BaseException as error:
-                self.state["status"] = layout.STOPPED
+                self.state["status"] = STOPPED
                 self._error = None if isinstance(error, Stopped) else error
                 raise
 
         self._owned.append(callback)
         return id(callback)
+
+    def prepare_solver(self) -> None:
+        """Give alpha-beta its table, or else the bitboard solver that it hands its questions to."""
+        solver, size = self.state["solver"], self.game.size
+        if suits_bitboards(self.game):
+            boards = bitboard_tables(self.game).copy()
+            boards["buckets"], _ = self._borrow(Bucket, BUCKET_BITS)
+            solver["bitboards"] = self.own(boards)
+            solver["bitboard_solver"] = kernel(BITBOARD_SOLVER).address
+        else:
+            bits = min(22, size + 2 if size < 16 else size - 2)
+            solver["table"], solver["table_size"] = self._borrow(Solved, bits)
+
+    def prepare_graph(self, size: int) -> None:
+        """Give the proof-number search so many bytes. It touches only those that it needs."""
+        if self.graph is not None:
+            return
+        graphs, (nodes, edges, buckets) = np.zeros(1, Graph), memory.graph_arrays(size)
+        self.state["solver"]["graph"], self.graph = self.own(graphs), graphs[0]
+        self.graph["nodes"], self.graph["node_room"] = self.own(nodes), len(nodes)
+        self.graph["edges"], self.graph["edge_room"] = self.own(edges), len(edges)
+        self.graph["buckets"], self.graph["bucket_count"] = self.own(buckets), len(buckets)
+        self.graph["promise"] = [solver_promise(self.game.k, side) for side in (0, 1)]
+        kernel(FORGET_GRAPH)(self.graph)
+
+    def prepare_prover(self) -> None:
+        self.prepare_graph(memory.GRAPH_BYTES)
+        choices = self._borrow(ProverChoice, PROVER_CHOICE_BITS)
+        self.graph["choices"], self.graph["choice_count"] = choices
+
+    @property
+    def _game_number(self) -> int:
+        return int(self.state["game"]["number"])
+
+    def _borrow(self, entry: RecordType, bits: int) -> tuple[int, int]:
+        """The address and the length of a table that outlives this."""
+        if entry not in self._borrowed:
+            self._borrowed[entry] = memory.borrow(self.game, entry, 1 << bits)
+        return self.own(self._borrowed[entry]), 1 << bits
+
+    def _lay_out_board(self) -> None:
+        board, game, tables = self._position, self.game, board_tables(self.game)
+        board["size"], board["k"] = game.size, game.k
+        board["line_count"], board["stack_count"] = len(tables.lines), len(game.rules.stacks)
+        board["marks_never_harm"] = game.rules.marks_never_harm
+        board["has_masks"] = len(tables.fields["masks"]) > 0
+        board["line_cells"][: len(tables.lines), : game.k] = tables.lines
+        for name, table in tables.fields.items():
+            board[name][: len(table)] = table
+
+    def _lay_out_keys(self) -> None:
+        keys, game, tables = self.state["keys"], self.game, board_tables(self.game)
+        keys["symmetries"] = self.own(all_symmetries(game))
+        keys["symmetry_count"] = len(all_symmetries(game))
+        keys["rigid_count"] = len(rigid_symmetries(game))
+        keys["mark_keys"] = self.own(tables.mark_keys)
+        keys["open_line_keys"] = self.own(tables.open_line_keys)
+        keys["zobrist"] = ZOBRIST[:2]
+        keys["by_ply"][0] = 1  # so that the empty board is not taken for a table's unused entry
+
+    def _lay_out_surroundings(self) -> None:
+        clock, types = self.state["clock"], self.state["types"]
+        reading = clock["reading"].ctypes.data
+        function, clock["argument"], clock["ticks_per_second"] = system.clock(reading)
+        clock["function"] = ctypes.cast(function, ctypes.c_void_p).value
+        types["of_list"], types["of_int"] = id(list), id(int)

@@ -9,21 +9,27 @@ from typing import Any, TypeVar
 
 from arena import __version__
 from arena.display import Block, Displayed
+from arena.engine.functions import CHOOSE, load_functions
 from arena.errors import ArenaError, Fault, RunFailed, Stopped, TooHard, counted, one_of, positive
-from arena.exact.goals import GOALS, Goal
-from arena.exact.verify import Verification, prove
-from arena.exact.walking import FOR_PROOFS, memory_bytes
 from arena.exporting.languages import Language, language_for
-from arena.exporting.recipe import Recipe, Strategy, recipe_for
+from arena.exporting.recipe import Policy, Recipe, recipe_for
 from arena.exporting.source import class_name, is_module, source_of
 from arena.exporting.tables import TooLarge, answers, with_tables
 from arena.exporting.trial import NotRun, positions_for, run_file
-from arena.files import as_path, disk_errors, is_folder, write_file
 from arena.game.board import Game
 from arena.game.position import SEATS
-from arena.notices import Progress, notice
+from arena.players.engines import functions_for
 from arena.players.player import Player, as_typed
+from arena.proofs.goals import GOALS, Goal
+from arena.proofs.verification import Verification
+from arena.proofs.verify import prove
+from arena.proofs.walking import functions_to_prove
 from arena.specs.resolve import Spec
+from arena.support.memory import memory_bytes
+from arena.support.notices import notice
+from arena.support.paths import as_path, is_folder
+from arena.support.progress import Progress
+from arena.support.writing import disk_errors, write_file
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
@@ -32,7 +38,7 @@ T = TypeVar("T")
 
 SIGNATURE = "exported by arena"
 TEST_SECONDS = 10.0
-WHAT_EXPORTS = "A chain of win, block and minimax with a line utility needs no table"
+WHAT_EXPORTS = "A chain of win, block and minimax with no board utility needs no table"
 
 
 @dataclass
@@ -71,6 +77,7 @@ def export(
     _check_free(path := path or Path(language.default_file))
     new_workers = partial(Workers, jobs, positive("time_limit", time_limit), move_timeout)
     job = _Job(load_player(player, [game], move_timeout), game, new_workers)
+    load_functions([*functions_for([job.player]), *functions_to_prove(game)])  # all at once
     recipe = job.recipe(prefers_table=language.name == "json")
     proofs = [job.prove(side, aim) for side in (0, 1)]
     claims = [_claim(proof, aim) for proof in proofs] + _coverage(recipe)
@@ -104,7 +111,7 @@ def _claim(proof: Verification, goal: Goal) -> str:
     if proof.verdict == "unknown":
         return f"{seat}, nothing is known of it. {' '.join(proof.notes).partition('. ')[0]}"
     moves = " ".join(map(proof.start.game.cell_name, proof.moves or ()))
-    return f"{seat}, it {goal.fails}{f', as in {moves}' * bool(moves)}."
+    return f"{seat}, it {goal.fails}, as in {moves}." if moves else f"{seat}, it {goal.fails}."
 
 
 def _coverage(recipe: Recipe) -> list[str]:
@@ -147,7 +154,7 @@ class _Job:
         return recipe
 
     def prove(self, side: int, goal: Goal) -> Verification:
-        with self.new_workers().started([self.player], FOR_PROOFS) as workers:
+        with self.new_workers().started([self.player], functions_to_prove(self.game)) as workers:
             start = self.game.position()
             return prove(workers, self.player, start, [side], goal, memory_bytes(None))
 
@@ -181,7 +188,7 @@ class _Job:
             return worker.call(self.game, [self.player], function, *arguments)
 
         bar = Progress("Asking the player", "positions")
-        with self.new_workers().started([self.player]) as workers, bar:
+        with self.new_workers().started([self.player], [CHOOSE]) as workers, bar:
             results = list(workers.map(call, [None], lambda: bar.show(workers.progress)))
         if not results:
             raise Stopped
@@ -189,7 +196,7 @@ class _Job:
 
 
 def _all_tables(recipe: Recipe) -> Recipe:
-    tables = {strategy: Strategy(strategy.player) for strategy in recipe.strategies}
+    tables = {strategy: Policy(strategy.player) for strategy in recipe.strategies}
     return replace(recipe, seats=[[(p, tables[each]) for p, each in seat] for seat in recipe.seats])
 
 

@@ -1,54 +1,59 @@
 """What an exported file plays: in each seat, branches that are each a chain or a table."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
-from arena.engine.plan import MAX_SCORE, StepPlan
+from arena.engine.evaluation import MAX_SCORE, Evaluation
 from arena.errors import ArenaError
 from arena.game.board import Game
 from arena.players.engines import Engines
+from arena.players.evaluation.stored import Stored, stored
+from arena.players.evaluation.utility import TableUtility
 from arena.players.player import Player, Seat, Term
-from arena.players.steps import composite, simple
-from arena.players.steps.minimax import has_budget, minimax, utility_of
+from arena.players.steps.composite import Seats
+from arena.players.steps.minimax import Minimax, has_budget, utility_of
 
 WIN = 9 * 10**15  # with the empty cells added, still exact in JavaScript
-PORTED = simple.win, simple.block, simple.first
+PORTED = "win", "block", "first"
 
-Table = dict[str, list[int]]  # the moves, by the position's string
-
-
-@dataclass
-class Search:
-    depth: int
-    hurry: bool
-    danger: int
-    my_threats: int
-    their_threats: int
-    scores: list[list[int]]  # of a line, by my marks and theirs
+MoveTable = dict[str, list[int]]  # the moves, by the position's string
 
 
 @dataclass(eq=False)
-class Strategy:
+class Search:
+    depth: int
+    hurry: bool
+    evaluation: Evaluation
+    stored: Stored  # the same, as JSON has it
+
+    @property
+    def line_scores(self) -> list[list[int]]:
+        """By my marks and then theirs, for as many as a line can hold."""
+        k = self.evaluation.game.k
+        return [row[: k + 1 - mine] for mine, row in enumerate(self.stored.lines)]
+
+
+@dataclass(eq=False)
+class Policy:
     """It has `steps`, each a search or the name of a step; or else a `table`."""
 
     player: Player
     steps: list[str | Search] | None = None
-    table: Table = field(default_factory=dict)
+    table: MoveTable = field(default_factory=dict)
 
 
 @dataclass
 class Recipe:
     game: Game
-    seats: list[list[tuple[float, Strategy]]]  # each branch with its chance
+    seats: list[list[tuple[float, Policy]]]  # each branch with its chance
     is_whole: bool = True  # whether it has a move for every position, or for its own games alone
 
     @property
-    def strategies(self) -> list[Strategy]:
+    def strategies(self) -> list[Policy]:
         return list(dict.fromkeys(strategy for seat in self.seats for _, strategy in seat))
 
     @property
-    def tables(self) -> list[Strategy]:
+    def tables(self) -> list[Policy]:
         return [strategy for strategy in self.strategies if strategy.steps is None]
 
     @property
@@ -62,10 +67,10 @@ class Recipe:
 
 def recipe_for(engines: Engines, player: Player, game: Game) -> Recipe:
     """Its tables are still empty."""
-    strategies: dict[Player, Strategy] = {}
-    seats = [list(_branches(player, side, game.k)) for side in (0, 1)]
+    strategies: dict[Player, Policy] = {}
+    seats = [_branches(player, game, side) for side in (0, 1)]
     for branch in dict.fromkeys(branch for seat in seats for _, branch in seat):
-        strategies[branch] = Strategy(branch)
+        strategies[branch] = Policy(branch)
         if all(map(_is_ported, branch.steps)):
             with engines.watch.loading():
                 seat = Seat(game, 0, engines.watch, None)
@@ -73,38 +78,38 @@ def recipe_for(engines: Engines, player: Player, game: Game) -> Recipe:
     return Recipe(game, [[(chance, strategies[each]) for chance, each in seat] for seat in seats])
 
 
-def _branches(player: Player, side: int, k: int) -> Iterator[tuple[float, Player]]:
-    steps = tuple(_steps_as(player, side))
-    if steps and steps[0].definition is composite.mix:
-        for chance, branch in composite.branches(steps[0], k):
-            yield from ((chance * share, each) for share, each in _branches(branch, side, k))
-    else:
-        yield 1.0, Player(steps)
+def _branches(player: Player, game: Game, side: int) -> list[tuple[float, Player]]:
+    branches = player.branches(game, side) or [(1.0, player)]
+    return [(chance, Player(tuple(_steps_as(each, side)))) for chance, each in branches]
 
 
 def _steps_as(player: Player, side: int) -> Iterator[Term]:
     for term in player.steps:
-        if term.definition is composite.seats:
-            yield from _steps_as(term.arguments["xo"[side]], side)
-        elif term.definition is not simple.random:
+        if isinstance(term.definition, Seats):
+            yield from _steps_as(Seats.player_of(term, side), side)
+        elif not _is_one_of(term, ["random"]):
             yield term
 
 
+def _is_one_of(term: Term, built_ins: Collection[str]) -> bool:
+    """By name, since a player that was sent to another process has copies of its definitions."""
+    return term.definition.built_in and term.definition.name in built_ins
+
+
 def _is_ported(term: Term) -> bool:
-    if term.definition is minimax:
-        return not has_budget(term) and utility_of(term).definition.kind == "line_utility"
-    return term.definition in PORTED
+    if isinstance(term.definition, Minimax):
+        return not has_budget(term) and isinstance(utility_of(term).definition, TableUtility)
+    return _is_one_of(term, PORTED)
 
 
 def _step(term: Term, seat: Seat) -> str | Search:
-    if term.definition is not minimax:
+    if not isinstance(term.definition, Minimax):
         return term.definition.name
-    plan: StepPlan = minimax.plan(term, seat)[0]
-    table: Any = plan.scores
-    game, k = seat.game, seat.game.k
-    features = plan.danger, plan.my_threats, plan.their_threats
-    if int(abs(table).max()) * len(game.lines) + max(map(abs, features)) * game.size >= WIN:
+    [plan], game = term.definition.plan(term, seat), seat.game
+    assert plan.evaluation
+    if plan.evaluation.largest_score >= WIN:
         most = min(MAX_SCORE, WIN // (len(game.lines) + game.size))
         raise ArenaError(f"on {game} its scores could add up to a win: keep them below {most:,}")
-    scores = [table[mine, : k + 1 - mine].tolist() for mine in range(k)]
-    return Search(plan.depth, plan.hurry, *features, scores)
+    return Search(
+        plan.depth, plan.hurry, plan.evaluation, stored(utility_of(term), plan.evaluation)
+    )

@@ -7,16 +7,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
+from arena.exporting.empty_cells import EmptyCellIndex
+from arena.exporting.json_file import as_json, rounded
 from arena.exporting.languages import Language
-from arena.exporting.recipe import WIN, Recipe, Search, Strategy, Table
+from arena.exporting.recipe import WIN, MoveTable, Policy, Recipe, Search
 from arena.game.notation import has_numbered_columns
-from arena.game.position import SEATS
 
-FORMAT = 1  # of the JSON
 TEMPLATES = Path(__file__).with_name("templates")
 WIDTH = 96
 MAX_LITERAL = 60_000  # characters, as Java allows a string 65,535
@@ -30,7 +29,7 @@ while yield _ Object"""
 
 def source_of(recipe: Recipe, header: Sequence[str], language: Language, path: Path) -> str:
     if language.name == "json":
-        return _as_json(recipe, header)
+        return as_json(recipe, header)
     return _render(recipe, header, language, path, class_name(language, path))
 
 
@@ -58,10 +57,12 @@ def _render(
     strategies, searches = recipe.strategies, recipe.searches
     only = strategies[0] if len(strategies) == 1 else None
 
-    def suffix(item: Strategy | Search) -> str:
+    empty_cells = EmptyCellIndex.of(recipe.game, [search.evaluation for search in searches])
+
+    def suffix(item: Policy | Search) -> str:
         """What tells it from the others of its kind, if there are any."""
         kind: Sequence[object] = searches if isinstance(item, Search) else strategies
-        return next(str(n) for n, each in enumerate(kind, 1) if each is item) * (len(kind) > 1)
+        return str(kind.index(item) + 1) if len(kind) > 1 else ""
 
     return (
         _environment()
@@ -71,8 +72,9 @@ def _render(
             game=recipe.game,
             recipe=recipe,
             only=only,
-            has_forks=any(search.danger for search in searches),
-            has_parity=any(search.my_threats or search.their_threats for search in searches),
+            has_cell_scores=any(search.evaluation.has_cell_scores for search in searches),
+            empty_cells=empty_cells,
+            needs_seat=bool(recipe.tables) or not only or "falls_to_me" in empty_cells.facts,
             has_threats=bool(searches) or any(step in recipe.steps for step in ("win", "block")),
             suffix=suffix,
             win=WIN,
@@ -93,7 +95,12 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"literals": _literals, "rounded": _rounded}
+    environment.filters |= {
+        "literals": _literals,
+        "rounded": rounded,
+        "rows": _rows,
+        "camel": _camel_case,
+    }
     return environment
 
 
@@ -103,11 +110,16 @@ def _comment_lines(text: str) -> list[str]:
     return textwrap.wrap(escaped, WIDTH, break_long_words=False, break_on_hyphens=False) or [""]
 
 
-def _rounded(chance: float) -> float:
-    return float(f"{chance:.15g}")  # 1 - 0.8 is 0.19999999999999996
+def _rows(numbers: Sequence[int], suffix: str = "") -> list[str]:
+    """A long list of numbers, as lines of code that each end in a comma."""
+    return textwrap.wrap(" ".join(f"{number}{suffix}," for number in numbers), WIDTH - 20)
 
 
-def _literals(table: Table) -> Iterator[list[str]]:
+def _camel_case(name: str) -> str:
+    return re.sub("_(.)", lambda found: found[1].upper(), name)
+
+
+def _literals(table: MoveTable) -> Iterator[list[str]]:
     """Lines of entries such as X...O...X:1,3, in groups that each fit in a string literal."""
     entries = " ".join(f"{cells}:{','.join(map(str, moves))}" for cells, moves in table.items())
     group, length = list[str](), 0
@@ -117,30 +129,3 @@ def _literals(table: Table) -> Iterator[list[str]]:
             group, length = [], len(line) + 1
         group.append(line)
     yield group
-
-
-def _as_json(recipe: Recipe, header: Sequence[str]) -> str:
-    def branch(chance: float, strategy: Strategy, side: int) -> dict[str, Any]:
-        if strategy.steps is None:
-            entries = strategy.table.items()
-            own = {key: moves for key, moves in entries if len(key.replace(".", "")) % 2 == side}
-            return {"chance": _rounded(chance), "table": own}
-        steps = [{"minimax": vars(s)} if isinstance(s, Search) else s for s in strategy.steps]
-        return {"chance": _rounded(chance), "steps": steps}
-
-    game = recipe.game
-    content = {
-        "about": [paragraph for paragraph in header if paragraph],
-        "format": FORMAT,
-        "board": game.name,
-        "shape": game.shape,
-        "k": game.k,
-        "gravity": game.gravity,
-        "seats": {
-            SEATS[side]: [branch(*each, side) for each in seat]
-            for side, seat in enumerate(recipe.seats)
-        },
-    }
-    # Each list of numbers goes on one line. No string has a line break in it.
-    text = json.dumps(content, indent=1)
-    return re.sub(r"\[\n[-\d,\s]+\]", lambda found: json.dumps(json.loads(found[0])), text) + "\n"

@@ -6,14 +6,14 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from arena.engine.engine import Engine
 from arena.errors import ArenaError, Fault
-from arena.exact.determinism.check import is_random, why_random
-from arena.exact.determinism.outcomes import open_for_walk
-from arena.exporting.recipe import Recipe, Strategy, Table
+from arena.exporting.recipe import MoveTable, Policy, Recipe
 from arena.game.board import Game
 from arena.game.position import Position
+from arena.outside import chance
+from arena.outside.chance.outcomes import open_for_walk
 from arena.players.engines import Engines
 from arena.players.player import Player
-from arena.plugins.chance import CHANCE
+from arena.proofs.repeatability import is_random, why_random
 
 MAX_WHOLE = 10_000  # positions, for a table of them all
 MAX_POSITIONS = 100_000
@@ -73,7 +73,7 @@ def _walk_own_games(recipe: Recipe, own_moves: Ask) -> None:
         raise TooLarge(game)
 
 
-def _characters(strategy: Strategy) -> int:
+def _characters(strategy: Policy) -> int:
     return sum(len(cells) + 4 * len(moves) for cells, moves in strategy.table.items())
 
 
@@ -93,7 +93,7 @@ def _reached(game: Game, moves: Ask, most: int, side: int | None = None) -> Iter
         level = list(following)
 
 
-def answers(engines: Engines, player: Player, game: Game, positions: Sequence[str]) -> Table:
+def answers(engines: Engines, player: Player, game: Game, positions: Sequence[str]) -> MoveTable:
     with _asking(engines, game, [player]) as (ask,):
         return {cells: ask(game.position(cells)) for cells in positions}
 
@@ -101,20 +101,20 @@ def answers(engines: Engines, player: Player, game: Game, positions: Sequence[st
 @contextmanager
 def _asking(engines: Engines, game: Game, players: Sequence[Player]) -> Iterator[list[Ask]]:
     """Each gives every move that its player might make, whatever it draws."""
+    tracker = chance.observe(players)
 
     def asker(engine: Engine) -> Ask:
         def ask(position: Position) -> list[int]:
             engines.watch.raise_if_stopped()
             engines.watch.progress += 1
             moves = engine.choose(position)
-            if CHANCE.use:
-                raise ArenaError(f"it is random ({CHANCE.use}), so no table can hold its moves")
+            if tracker.use:
+                raise ArenaError(f"it is random ({tracker.use}), so no table can hold its moves")
             return moves
 
         return ask
 
     for player in filter(is_random, players):
         raise ArenaError(f"it {why_random(player)}, so no table can hold its moves")
-    CHANCE.seeds = {} if any(player.has_users_code for player in players) else None
     with ExitStack() as stack:
         yield [asker(stack.enter_context(open_for_walk(engines, game, p, 1))) for p in players]

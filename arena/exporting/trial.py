@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.exporting.languages import Language
-from arena.exporting.recipe import Recipe, Table
+from arena.exporting.recipe import MoveTable, Recipe
 from arena.exporting.tables import MAX_WHOLE, open_positions
 from arena.game.board import Game
 from arena.game.notation import SWAP_MARKS
@@ -45,7 +45,7 @@ def _random_position(game: Game, rng: random.Random) -> str:
 def run_file(
     text: str, names: dict[str, str], language: Language, game: Game, positions: Sequence[str],
     seconds: float,
-) -> list[Table]:  # fmt: skip
+) -> list[MoveTable]:  # fmt: skip
     """Its answers in the time, if X began and if O did. `names` has its `file` and `class`."""
     commands = [[_fill(word, names) for word in command] for command in language.commands]
     if missing := [command[0] for command in commands if not shutil.which(command[0])]:

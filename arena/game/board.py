@@ -34,7 +34,11 @@ class Game:
 
     def __init__(self, board: "str | Game") -> None:
         shape, k, gravity = _parse(board.name if isinstance(board, Game) else board)
-        name = "x".join(map(str, shape)) + ("" if k == min(shape) else f"k{k}") + "g" * gravity
+        name = "x".join(map(str, shape))
+        if k != min(shape):
+            name += f"k{k}"
+        if gravity:
+            name += "g"
         vars(self).update(shape=shape, k=k, size=math.prod(shape), name=name, gravity=gravity)
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -147,7 +147,8 @@ class Position:
             problem += f". Marks fall to the last {floor}"
         elif xs - os not in (0, 1):
             problem = f"it has {xs} X and {os} O, but X moves first and the sides alternate"
-            problem += '. If O began, add --first O, or first="O" in Python' * (os == xs + 1)
+            if os == xs + 1:
+                problem += '. If O began, add --first O, or first="O" in Python'
         elif any(self._cells[line[0]] == self.to_move for line in finished):
             problem = f"play went on after {self.to_move} had finished a line"
         elif finished and not _on_all(finished):
@@ -203,10 +204,13 @@ def read_position(game: Game, cells: Any, moves: Any, first: str) -> Position:
     return position
 
 
-def start_position(board: Game | str | None, position: Any) -> Position:
-    if board is None and isinstance(position, Position):
-        return position
-    return Game("3x3" if board is None else board).position(position)
+def start_position(
+    board: Game | str | None, position: Any, moves: Any = None, first: str = "X"
+) -> Position:
+    """Where a job starts. A Position has had its marks swapped already, if O began its game."""
+    if isinstance(position, Position):
+        return Game(board or position.game).position(position, moves=moves)
+    return Game("3x3" if board is None else board).position(position, moves=moves, first=first)
 
 
 def replay(start: Position, moves: Iterable[int]) -> list[Position]:

@@ -1,1 +1,1 @@
-"""Compiled code and nothing else. Importing a module compiles it, so only the engine does that."""
+"""Compiled code, the records that it works on, and the means to compile it."""

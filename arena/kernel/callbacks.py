@@ -7,9 +7,11 @@ strategy a third of its time.
 
 import numba
 
-from arena.kernel.board import is_playable
-from arena.kernel.jit import by_address, external, inline
-from arena.kernel.layout import FAULT, OK, State, Step
+from arena.kernel.compiling.intrinsics import call, external, start_of
+from arena.kernel.compiling.jit import compiled, inline
+from arena.kernel.position import is_playable
+from arena.kernel.records.state import FAULT, OK, State
+from arena.kernel.records.steps import Step
 
 _WORD = numba.int64
 _acquire_gil = external("PyGILState_Ensure", numba.int32)
@@ -27,59 +29,79 @@ _clamped = external("PyNumber_AsSsize_t", _WORD, _WORD, _WORD)
 @inline
 def _apply(s: State, function: int, argument: int) -> int:
     """`function(argument)`, which uses the argument up."""
-    result = _call(function, argument) if argument else 0
+    result: int = _call(function, argument) if argument else 0
     _release(argument)
     if not result:
         _clear_error()
         if s.status == OK:
             s.status = FAULT
-    return int(result)
+    return result
 
 
 @inline
-def _ask(s: State, step: Step) -> int:
-    return _apply(s, step.callback, _new_text(s.marks.ctypes.data, s.size))
+def _ask(s: State, function: int) -> int:
+    """Call a function with the position's string."""
+    return _apply(s, function, _new_text(start_of(s.position.marks), s.position.size))
 
 
 @inline
 def _is_exactly(value: int, kind: int) -> bool:
-    found = _type_of(value)
+    found: int = _type_of(value)
     _release(found)
-    return bool(found == kind)
+    return found == kind
 
 
 @inline
 def _like(s: State, answer: int) -> bool:
     """Value the cells of an answer, if it is a legal move or a plain list of them."""
-    for cell in s.options[: s.option_count]:
-        s.values[cell] = 0
-    is_list = _is_exactly(answer, s.list_type)
+    pos, choice = s.position, s.choice
+    for i in range(choice.count):
+        choice.values[choice.options[i]] = 0
+    is_list = _is_exactly(answer, s.types.of_list)
     for index in range(_length(answer) if is_list else 1):
         item = _item(answer, index) if is_list else answer
-        cell = _clamped(item, 0) if _is_exactly(item, s.int_type) else -1
-        if not (0 <= cell < s.size and is_playable(s, cell)):
+        cell = _clamped(item, 0) if _is_exactly(item, s.types.of_int) else -1
+        if not (0 <= cell < pos.size and is_playable(pos, cell)):
             return False
-        s.values[cell] = 1
+        choice.values[cell] = 1
     return True
 
 
-@by_address
+@compiled
 def python_step(s: State, step: Step) -> None:
-    """Any other answer goes to `normalise`, which makes it plain or says what is wrong."""
+    """Like what a Python function answers. An answer that is not plain goes to `normalise`."""
     gil = _acquire_gil()
-    answer = _ask(s, step)
+    answer = _ask(s, step.python.ask)
     while answer and not _like(s, answer):
-        answer = _apply(s, step.normalise, answer)
+        answer = _apply(s, step.python.normalise, answer)
     _release(answer)
     _release_gil(gil)
 
 
-@by_address
+@compiled
 def python_utility(s: State, step: Step) -> None:
+    """Have a Python function score the position."""
     gil = _acquire_gil()
     s.status = OK
-    score = _ask(s, step)
+    score = _ask(s, step.python.ask)
     if score:
-        s.score = _clamped(score, 0)
+        s.minimax.score = _clamped(score, 0)
     _release(score)
     _release_gil(gil)
+
+
+@compiled
+def search_with_book(s: State, step: Step) -> None:
+    """Like the moves that the book has for this position. Or else search, and tell the book."""
+    gil = _acquire_gil()
+    known = _ask(s, step.python.recall)
+    is_hit = known != 0 and _length(known) > 0 and _like(s, known)
+    _release(known)
+    _release_gil(gil)
+    if is_hit or s.status != OK:
+        return
+    call(step.search, s, step)
+    if s.status == OK:
+        gil = _acquire_gil()
+        _release(_ask(s, step.python.remember))
+        _release_gil(gil)

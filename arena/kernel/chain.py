@@ -1,150 +1,144 @@
-"""Run a chain: each step values the options, and only the best go on to the next.
-
-The chain of a `mix` has branches. Each is a chain of its own, after a record with its chance.
-"""
+"""Run a player's chain: each step values the options, and only the best go on to the next."""
 
 from typing import Annotated, Any
 
-import numpy as np
-
-from arena.kernel.board import clear, is_playable, make
 from arena.kernel.chance import fraction
-from arena.kernel.jit import array_at, call, compiled, inline, load_atomic
-from arena.kernel.layout import FAULT, INFINITY, OK, STATE, STEP, STOPPED, WATCH, State, Step
+from arena.kernel.compiling.intrinsics import array_at, call, record_at
+from arena.kernel.compiling.jit import compiled, inline
+from arena.kernel.position import clear, is_playable, make
+from arena.kernel.records.evaluation import INFINITY
+from arena.kernel.records.position import Position
+from arena.kernel.records.state import FAULT, OK, State, Watched
+from arena.kernel.records.steps import Branch, Choice, Step
 
-Cells = Annotated[Any, np.dtype("i8"), 1]
-States = Annotated[Any, STATE, 1]
-
-
-@inline
-def halted(s: State) -> bool:
-    """Has a fault or a limit ended the work, or has someone asked it to stop?"""
-    if load_atomic(s.watch):
-        s.status = STOPPED
-    return bool(s.status != OK)
+Cells = Annotated[Any, "i8", 1]
 
 
 @inline
-def offer_every_move(s: State) -> None:
+def offer_every_move(pos: Position, choice: Choice) -> None:
     count = 0
-    for cell in range(s.size):
-        s.options[count] = cell
-        count += is_playable(s, cell)
-    s.option_count = count
+    for cell in range(pos.size):
+        choice.options[count] = cell
+        count += is_playable(pos, cell)  # which keeps it, with no branch
+    choice.count = count
 
 
 @inline
-def _keep_best(s: State) -> None:
+def _keep_best(choice: Choice) -> None:
     best, kept = -INFINITY, 0
-    for i in range(s.option_count):
-        best = max(best, s.values[s.options[i]])
-    for i in range(s.option_count):
-        cell = s.options[kept] = s.options[i]
-        kept += s.values[cell] == best
-    s.option_count = kept
+    for i in range(choice.count):
+        best = max(best, choice.values[choice.options[i]])
+    for i in range(choice.count):
+        cell = choice.options[kept] = choice.options[i]
+        kept += choice.values[cell] == best
+    choice.count = kept
 
 
 @inline
 def _call_watched(s: State, step: Step, role: int) -> None:
     """Record who is thinking and where, in case the call never returns."""
-    watch = array_at(s.watch, 1, WATCH)[0]
-    for ply in range(s.ply):
-        watch.history[ply] = s.history[ply]
-    watch.role, watch.game, watch.ply, watch.key = role, s.game, s.ply, s.key
-    watch.calls += 1
-    watch.busy = True
+    pos, watched = s.position, record_at(s.watch, Watched)
+    for ply in range(pos.ply):
+        watched.history[ply] = pos.history[ply]
+    watched.role, watched.ply = role, pos.ply
+    watched.game, watched.key = s.game.number, s.game.key
+    watched.calls += 1
+    watched.is_busy = True
     call(step.function, s, step)
-    watch.busy = False
+    watched.is_busy = False
 
 
 @inline
-def _chance(s: State, index: int) -> Any:
-    return array_at(s.steps, s.step_count, STEP)[index].chance
+def _branch(s: State, index: int) -> Any:
+    return array_at(s.chains.branches, s.chains.branch_count, Branch)[index]
 
 
 @compiled
-def _narrow(s: State, role: int, first: int) -> None:
-    """Run a role's steps from `first` to the end of their branch."""
-    offer_every_move(s)
-    steps = array_at(s.steps, s.step_count, STEP)
-    for index in range(first, s.role_ends[role + 1]):
+def _run_branch(s: State, role: int, branch: Branch) -> None:
+    """Start from every legal move, and leave the options that the branch's steps keep."""
+    choice, steps = s.choice, array_at(s.chains.steps, s.chains.step_count, Step)
+    offer_every_move(s.position, choice)
+    for index in range(branch.first_step, branch.end_step):
         step = steps[index]
-        if step.chance:
-            return
-        if s.ply >= step.until:
+        if s.position.ply >= step.until:
             continue
-        for i in range(s.option_count):
-            s.values[s.options[i]] = 0
-        if step.watched:
+        for i in range(choice.count):
+            choice.values[choice.options[i]] = 0
+        if step.is_watched:
             _call_watched(s, step, role)
         else:
             call(step.function, s, step)
         if s.status != OK:
             return
-        _keep_best(s)
-
-
-@inline
-def has_branches(s: State, role: int) -> bool:
-    first = s.role_ends[role]
-    return bool(first < s.role_ends[role + 1] and _chance(s, first))
+        _keep_best(choice)
 
 
 @inline
 def _pool_branches(s: State, role: int) -> None:
-    """After a fault in one branch, `options` still has the moves of the others."""
-    s.shares[: s.size], s.fault_share = 0, 0
-    for index in range(s.role_ends[role], s.role_ends[role + 1]):
-        if _chance(s, index):
-            _narrow(s, role, index + 1)
-            if s.status == FAULT:
-                s.fault_share += _chance(s, index)
-                s.status, s.option_count = OK, 0
-            if s.status != OK:
-                return
-            for cell in s.options[: s.option_count]:
-                s.shares[cell] += _chance(s, index) / s.option_count
-    s.option_count = 0
-    for cell in range(s.size):
-        s.options[s.option_count] = cell
-        s.option_count += s.shares[cell] > 0
-    s.status = FAULT if s.fault_share else OK
+    """Leave the options of all a mix's branches, and the share of each move.
+
+    After a fault in one branch, the options are still those of the others.
+    """
+    choice, size = s.choice, s.position.size
+    choice.fault_share = 0
+    for cell in range(size):
+        choice.shares[cell] = 0
+    for index in range(s.chains.roles[role].first_branch, s.chains.roles[role].end_branch):
+        branch = _branch(s, index)
+        _run_branch(s, role, branch)
+        if s.status == FAULT:
+            choice.fault_share += branch.chance
+            s.status, choice.count = OK, 0
+        if s.status != OK:
+            return
+        for i in range(choice.count):
+            choice.shares[choice.options[i]] += branch.chance / choice.count
+    choice.count = 0
+    for cell in range(size):
+        choice.options[choice.count] = cell
+        choice.count += choice.shares[cell] > 0
+    s.status = FAULT if choice.fault_share else OK
 
 
 @compiled
 def choose(s: State, role: int) -> None:
-    """Leave every move that a role might play in `options`, in order, or else set `status`."""
-    if has_branches(s, role):
+    """Leave as the options every move that a role might play, or else set `status`."""
+    if s.chains.roles[role].is_mixed:
         _pool_branches(s, role)
     else:
-        _narrow(s, role, s.role_ends[role])
+        _run_branch(s, role, _branch(s, s.chains.roles[role].first_branch))
 
 
 @inline
 def choose_in_game(s: State, role: int) -> None:
-    """Likewise, but of one branch, which the game's key draws. Its moves are equally likely."""
-    first = s.role_ends[role]
-    if has_branches(s, role):
-        luck = fraction(s.key, 2 * s.size + s.ply)  # lower counters draw moves and playouts
-        for index in range(s.role_ends[role], s.role_ends[role + 1]):
-            if _chance(s, index) and luck >= 0:
-                first, luck = index + 1, luck - _chance(s, index)
-    _narrow(s, role, first)
+    """Leave as the options some moves that are equally likely in this game, or else set `status`.
+
+    For a mix, they are those of the one branch that the game's key draws.
+    """
+    pos, player = s.position, s.chains.roles[role]
+    index = player.first_branch
+    if player.is_mixed:
+        luck = fraction(
+            s.game.key, 2 * pos.size + pos.ply
+        )  # lower counters draw moves and playouts
+        while index + 1 < player.end_branch and luck >= _branch(s, index).chance:
+            index, luck = index + 1, luck - _branch(s, index).chance
+    _run_branch(s, role, _branch(s, index))
 
 
 @compiled
 def set_up(s: State, moves: Cells) -> None:
-    clear(s)
+    """Put on the board the position that these moves lead to."""
+    clear(s.position)
     for cell in moves:
-        make(s, cell)
+        make(s.position, cell)
     s.status = OK
 
 
 @compiled
-def choose_after(states: States, moves: Cells, role: int, in_game: int) -> None:
-    """For Python, which passes an array of one state twenty times as fast as the state itself."""
-    set_up(states[0], moves)
+def choose_after(s: State, moves: Cells, role: int, in_game: bool) -> None:
+    set_up(s, moves)
     if in_game:
-        choose_in_game(states[0], role)
+        choose_in_game(s, role)
     else:
-        choose(states[0], role)
+        choose(s, role)

@@ -1,69 +1,78 @@
 """Minimax on a budget: search one ply deeper each time, until the nodes or the time run out."""
 
-from arena.kernel.board import is_playable
 from arena.kernel.clock import read_clock
-from arena.kernel.jit import by_address, inline
-from arena.kernel.layout import OK, TOO_HARD, UNLIMITED, WIN, State, Step
+from arena.kernel.compiling.jit import compiled, inline
+from arena.kernel.position import is_playable
+from arena.kernel.records.evaluation import INFINITY, WIN
+from arena.kernel.records.solvers import UNLIMITED
+from arena.kernel.records.state import OK, TOO_HARD, State
+from arena.kernel.records.steps import Step
 from arena.kernel.search import value_options
 
 
 @inline
-def _sort_free(s: State) -> None:
-    """The cost of a search depends on this order, which must not depend on the game so far."""
-    count = 0
-    for cell in range(s.size):
-        if is_playable(s, cell):
-            s.path[count] = s.free[count]
-            s.free[count], s.slot[cell] = cell, count
+def _sort_moves(s: State) -> None:
+    """The cost of a search depends on their order, which must not depend on the game so far."""
+    pos, count = s.position, 0
+    for cell in range(pos.size):
+        if is_playable(pos, cell):
+            s.deepening.moves[count] = pos.moves[count]
+            pos.moves[count], pos.place_in_moves[cell] = cell, count
             count += 1
 
 
 @inline
-def _restore_free(s: State) -> None:
-    for i in range(s.move_count):
-        s.free[i], s.slot[s.path[i]] = s.path[i], i
+def _restore_moves(s: State) -> None:
+    pos = s.position
+    for place in range(pos.move_count):
+        cell = s.deepening.moves[place]
+        pos.moves[place], pos.place_in_moves[cell] = cell, place
 
 
 @inline
 def _keep_values(s: State) -> int:
-    """Give the best of them."""
-    best = -2 * WIN
-    for cell in s.options[: s.option_count]:
-        s.pressure[cell] = s.values[cell]
-        best = max(best, s.values[cell])
+    """Put the options' values aside, since the next search may not finish. Give the best."""
+    choice, best = s.choice, -INFINITY
+    for cell in choice.options[: choice.count]:
+        s.deepening.values[cell] = choice.values[cell]
+        best = max(best, choice.values[cell])
     return best
 
 
 @inline
 def _deepen(s: State, step: Step) -> int:
-    """The depth of the last search that finished. Its values are left in `pressure`."""
-    limit = s.nodes + step.nodes if step.nodes else UNLIMITED
-    s.deadline = read_clock(s) + step.ticks if step.ticks else 0
-    s.node_limit = UNLIMITED  # for the first search, as there must be a move
-    for depth in range(1, min(step.depth, s.left) + 1):
+    """Give the depth of the last search that finished, whose values have been put aside."""
+    limits = s.minimax
+    limits.last_node = s.nodes + step.nodes if step.nodes else UNLIMITED
+    limits.deadline = read_clock(s.clock) + step.ticks if step.ticks else 0
+    limits.next_check = UNLIMITED  # for the first search, as there must be a move
+    for depth in range(1, min(step.depth, s.position.left) + 1):
         value_options(s, step, depth)
-        if s.status != OK or (depth > 1 and s.nodes > limit):
+        if s.status != OK or (depth > 1 and s.nodes > limits.last_node):
             return depth - 1
         if abs(_keep_values(s)) >= WIN and step.hurry:  # no deeper search would choose otherwise
             break
-        if s.nodes >= limit or (step.ticks and read_clock(s) > s.deadline):
+        if s.nodes >= limits.last_node or (step.ticks and read_clock(s.clock) > limits.deadline):
             break
-        s.node_limit = s.nodes if step.ticks else limit
-        s.last_node = limit
+        limits.next_check = s.nodes if step.ticks else limits.last_node
     return depth
 
 
-@by_address
+@compiled
 def minimax(s: State, step: Step) -> None:
-    _sort_free(s)
-    exact, table_size = s.exact, s.transposition_count
-    # The whole table's size depends on the opponent too, and the cost of a search must not.
-    s.exact, s.transposition_count = False, step.table_size
+    """The step. Its choice under a budget of nodes depends on the position alone."""
+    choice = s.choice
+    wants_every_value, whole_table = choice.wants_every_value, s.minimax.transposition_count
+    # Neither of those may change the cost. The whole table's size depends on the opponent too.
+    choice.wants_every_value, s.minimax.transposition_count = False, step.table_size
+    _sort_moves(s)
     depth = _deepen(s, step)
-    s.status = OK if s.status == TOO_HARD else s.status
-    for cell in s.options[: s.option_count]:
-        s.values[cell] = s.pressure[cell]
-    s.exact, s.transposition_count, s.node_limit = exact, table_size, UNLIMITED
-    if exact and s.status == OK:
+    if s.status == TOO_HARD:
+        s.status = OK
+    for cell in choice.options[: choice.count]:
+        choice.values[cell] = s.deepening.values[cell]
+    choice.wants_every_value, s.minimax.transposition_count = wants_every_value, whole_table
+    if wants_every_value and s.status == OK:
+        s.minimax.next_check = UNLIMITED
         value_options(s, step, depth)
-    _restore_free(s)
+    _restore_moves(s)

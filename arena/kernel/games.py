@@ -5,75 +5,81 @@ from typing import Annotated, Any
 import numpy as np
 
 from arena.game.board import MAX_CELLS
-from arena.kernel.board import clear, completes, make
-from arena.kernel.chain import choose_in_game, halted
-from arena.kernel.chance import draw, mix
-from arena.kernel.clock import last_reading, read_clock
-from arena.kernel.jit import array_at, compiled, inline
-from arena.kernel.layout import FAULT, NO_OPENING, NO_WINNER, OK, State
+from arena.kernel.chain import choose_in_game
+from arena.kernel.chance import draw, split_mix
+from arena.kernel.clock import is_halted, last_reading, read_clock
+from arena.kernel.compiling.intrinsics import record_at, start_of
+from arena.kernel.compiling.jit import compiled, inline
+from arena.kernel.lines import completes
+from arena.kernel.position import clear, make, to_move
+from arena.kernel.records.position import LABEL_BYTES, NO_WINNER, Position
+from arena.kernel.records.state import FAULT, NO_OPENING, OK, State
 
 OPENING_ATTEMPTS = 10_000
-LABEL_BYTES = 4
 
 # Each cell's number and a space, padded so that writing one takes no branch.
-_LABEL = np.dtype([("bytes", "u4")])  # a record that is not aligned
-_LABELS = np.frombuffer("".join(f"{cell:<4}" for cell in range(MAX_CELLS)).encode(), np.uint32)
+_LABEL = np.dtype([("bytes", "u4")])  # a record that need not be aligned
+_LABELS = np.array([f"{cell:<{LABEL_BYTES}}" for cell in range(MAX_CELLS)], "S").view("u4")
 _LABEL_LENGTHS = np.array([len(f"{cell} ") for cell in range(MAX_CELLS)], np.uint8)
 
-Bytes = Annotated[Any, np.dtype("u1"), 1]
-Codes = Annotated[Any, np.dtype("i1"), 1]
-Shorts = Annotated[Any, np.dtype("i2"), 1]
-Longs = Annotated[Any, np.dtype("i8"), 1]
-LongsBySide = Annotated[Any, np.dtype("i8"), 2]
-FloatsBySide = Annotated[Any, np.dtype("f8"), 2]
+Bytes = Annotated[Any, "u1", 1]
+Codes = Annotated[Any, "i1", 1]
+Shorts = Annotated[Any, "i2", 1]
+Longs = Annotated[Any, "i8", 1]
+LongsBySide = Annotated[Any, "i8", 2]
+FloatsBySide = Annotated[Any, "f8", 2]
 
 
-@inline
+@compiled
 def _play_opening(s: State, key: int, plies: int) -> None:
     """Play random moves that do not end the game, and start again from a dead end."""
+    pos, quiet_moves = s.position, s.choice.options
     for attempt in range(OPENING_ATTEMPTS):
-        while s.ply < plies:
-            count = 0
-            for cell in s.free[: s.move_count]:
-                s.options[count] = cell
-                count += s.ply < 2 * s.k - 2 or not completes(s, cell, s.ply & 1)
+        while pos.ply < plies:
+            count, is_too_soon_to_win = 0, pos.ply < 2 * pos.k - 2
+            for i in range(pos.move_count):
+                cell = quiet_moves[count] = pos.moves[i]
+                count += is_too_soon_to_win or not completes(pos, cell, to_move(pos))
             if count == 0:
                 break
-            make(s, s.options[draw(key, attempt * s.size + s.ply, count)])
-        if s.ply == plies:
+            make(pos, quiet_moves[draw(key, attempt * pos.size + pos.ply, count)])
+        if pos.ply == plies:
             return
-        clear(s)
+        clear(pos)
     s.status = NO_OPENING
 
 
 @inline
-def _play(s: State, swapped: int, nodes: Any, seconds: Any, row: int) -> int:
-    """Play on to the end, and give the winner."""
-    is_timed = False  # whether the move before was, so that its end can be this one's start
-    while s.left:
-        side = s.ply & 1
-        role = 2 * (side ^ swapped & 1) + side
-        if s.role_ends[role] == s.role_ends[role + 1]:
-            cell, is_timed = s.free[draw(s.key, s.ply, s.move_count)], False
+def _play(s: State, is_swapped: int, nodes: Any, seconds: Any, row: int) -> int:
+    """Play on to the end, and give the winner. The player that faults is the loser."""
+    pos, choice, clock = s.position, s.choice, s.clock
+    was_timed = False  # whether the move before was, so that its end can be this one's start
+    while pos.left:
+        side = to_move(pos)
+        role = 2 * ((side ^ is_swapped) & 1) + side
+        if s.chains.roles[role].is_random:
+            cell, was_timed = pos.moves[draw(s.game.key, pos.ply, pos.move_count)], False
         else:
-            started = last_reading(s) if is_timed else read_clock(s)
-            s.nodes, is_timed = 0, True
+            started = last_reading(clock) if was_timed else read_clock(clock)
+            s.nodes, was_timed = 0, True
             choose_in_game(s, role)
-            seconds[side, row] += (read_clock(s) - started) / s.ticks_per_second
+            seconds[side, row] += (read_clock(clock) - started) / clock.ticks_per_second
             nodes[side, row] += s.nodes
             if s.status != OK:
-                return int(1 - side)
-            cell = s.options[draw(s.key, s.ply, s.option_count)]
-        if make(s, cell):
-            return int(side)
+                return 1 - side
+            cell = choice.options[draw(s.game.key, pos.ply, choice.count)]
+        if make(pos, cell):
+            return side
     return NO_WINNER
 
 
 @inline
-def _write_moves(s: State, text: Any, start: int) -> int:
+def _write_moves(pos: Position, text: Any, start: int) -> int:
+    """Write the game's cells, with spaces between them, and give the end of that text."""
     end = start
-    for cell in s.history[: s.ply]:
-        array_at(text.ctypes.data + np.uint64(end), 1, _LABEL)[0]["bytes"] = _LABELS[cell]
+    for ply in range(pos.ply):
+        cell = pos.history[ply]
+        record_at(start_of(text) + end, _LABEL)["bytes"] = _LABELS[cell]
         end += _LABEL_LENGTHS[cell]
     return max(start, end - 1)
 
@@ -97,23 +103,25 @@ def play_games(
     In game 2n the first player is X, and in game 2n + 1 it is O; both have opening n. `keys` are
     those of the two matchups and of the openings. No pair starts after `time_slice` clock ticks.
     """
-    offsets[0], started = 0, read_clock(s)
+    game, started = s.game, read_clock(s.clock)
+    offsets[0] = 0
     for row in range(len(winners)):
-        s.game = first + row
-        number, swapped = s.game >> 1, s.game & 1
-        if row and not swapped and last_reading(s) - started > time_slice:
+        game.number = first + row
+        pair, is_swapped = game.number >> 1, game.number & 1
+        if row and not is_swapped and last_reading(s.clock) - started > time_slice:
             return row
-        s.key = mix(keys[swapped], number)
-        clear(s)
+        game.key = split_mix(keys[is_swapped], pair)
+        game.begun += 1
+        clear(s.position)
         if opening:
-            _play_opening(s, mix(keys[2], number), opening)
-        if halted(s):
+            _play_opening(s, split_mix(keys[2], pair), opening)
+        if is_halted(s):
             return row
-        winners[row] = _play(s, swapped, nodes, seconds, row)
+        winners[row] = _play(s, is_swapped, nodes, seconds, row)
         if s.status == FAULT:
             s.status = OK
         if s.status != OK:
             return row
-        plies[row] = s.ply
-        offsets[row + 1] = _write_moves(s, text, offsets[row])
+        plies[row] = s.position.ply
+        offsets[row + 1] = _write_moves(s.position, text, offsets[row])
     return len(winners)

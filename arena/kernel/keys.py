@@ -7,22 +7,27 @@ open-line key has a fourth kind of cell, and so is exact on up to 32.
 
 import numpy as np
 
-from arena.kernel.jit import array_at, inline
-from arena.kernel.layout import DEAD, EMPTY, LIVE_O, LIVE_X, X_MARK, State
+from arena.kernel.compiling.intrinsics import array_at
+from arena.kernel.compiling.jit import compiled, inline
+from arena.kernel.lines import is_live
+from arena.kernel.records.position import DEAD, EMPTY, LIVE_O, LIVE_X, X_MARK, Keys
+from arena.kernel.records.state import State
 
 
 @inline
 def add_mark(s: State, ply: int, cell: int) -> None:
     """Derive the keys at `ply + 1` from those at `ply`."""
-    marks = array_at(s.cell_keys, (2, s.size, 2 * s.symmetry_count), np.int64)
-    for i in range(2 * s.symmetry_count):
-        s.keys[ply + 1, i] = s.keys[ply, i] + marks[ply & 1, cell, i]
+    keys, width = s.keys, 2 * s.keys.symmetry_count
+    marks = array_at(keys.mark_keys, (2, s.position.size, width), np.int64)
+    for i in range(width):
+        keys.by_ply[ply + 1, i] = keys.by_ply[ply, i] + marks[ply & 1, cell, i]
 
 
-@inline
+@compiled
 def add_history(s: State) -> None:
-    for ply in range(s.ply):
-        add_mark(s, ply, s.history[ply])
+    """Work out the keys of every position of the game on the board."""
+    for ply in range(s.position.ply):
+        add_mark(s, ply, s.position.history[ply])
 
 
 @inline
@@ -31,48 +36,57 @@ def add_open_lines(s: State) -> None:
 
     Positions of one ply with the same keys have the same open lines, with the same cells empty.
     """
-    for cell in range(s.size):
-        s.is_live[cell] = False
-    for line in range(s.line_count):
-        if s.lines[line] & 15 == 0 or s.lines[line] >> 4 == 0:
-            for i in range(s.k):
-                s.is_live[s.line_cells[line, i]] = True
-    width, keys = 2 * s.symmetry_count, s.keys[s.ply]
-    kinds = array_at(s.open_line_keys, (3, s.size, width), np.int64)
+    pos, is_on_live_line = s.position, s.keys.is_live
+    for cell in range(pos.size):
+        is_on_live_line[cell] = False
+    for line in range(pos.line_count):
+        if is_live(pos, line):
+            for i in range(pos.k):
+                is_on_live_line[pos.line_cells[line, i]] = True
+    width, row = 2 * s.keys.symmetry_count, s.keys.by_ply[pos.ply]
+    kinds = array_at(s.keys.open_line_keys, (3, pos.size, width), np.int64)
     for i in range(width):
-        keys[i] = 0
-    for cell in range(s.size):
-        if s.marks[cell] != EMPTY or not s.is_live[cell]:
-            kind = DEAD if not s.is_live[cell] else LIVE_X if s.marks[cell] == X_MARK else LIVE_O
-            for i in range(width):
-                keys[i] += kinds[kind, cell, i]
+        row[i] = 0
+    for cell in range(pos.size):
+        if not is_on_live_line[cell]:
+            kind = DEAD
+        elif pos.marks[cell] != EMPTY:
+            kind = LIVE_X if pos.marks[cell] == X_MARK else LIVE_O
+        else:
+            continue
+        for i in range(width):
+            row[i] += kinds[kind, cell, i]
 
 
 @inline
-def lowest_image(s: State, ply: int, images: int) -> int:
-    keys = s.keys[ply]
-    lowest, image = keys[0], 0
+def lowest_image(keys: Keys, ply: int, images: int) -> int:
+    """Which of the first so many images of the position at `ply` has the lowest hash."""
+    hashes = keys.by_ply[ply]
+    lowest, image = hashes[0], 0
     for i in range(1, images):
-        if keys[i] < lowest:
-            lowest, image = keys[i], i
+        if hashes[i] < lowest:
+            lowest, image = hashes[i], i
     return image
 
 
 @inline
-def key_of(s: State, ply: int, image: int) -> tuple[int, int]:
-    return s.keys[ply, image], s.keys[ply, s.symmetry_count + image]
+def key_of(keys: Keys, ply: int, image: int) -> tuple[int, int]:
+    """The hash and the code of one image of the position at `ply`."""
+    return keys.by_ply[ply, image], keys.by_ply[ply, keys.symmetry_count + image]
 
 
 @inline
-def canonical(s: State, ply: int, images: int) -> tuple[int, int]:
-    """The hash and code of the position at `ply`, merged over its first `images` images."""
-    return key_of(s, ply, lowest_image(s, ply, images))
+def canonical(keys: Keys, ply: int, images: int) -> tuple[int, int]:
+    """The hash and the code that the first so many images of the position at `ply` share."""
+    return key_of(keys, ply, lowest_image(keys, ply, images))
 
 
 @inline
 def cell_in(s: State, image: int, cell: int) -> int:
     """Where a cell of the board lies in one of its images."""
-    return int(array_at(s.symmetries, (s.symmetry_count, s.size), np.intp)[image, cell])
+    symmetries = array_at(s.keys.symmetries, (s.keys.symmetry_count, s.position.size), np.intp)
+    moved: int = symmetries[image, cell]
+    return moved
 
 
 @inline

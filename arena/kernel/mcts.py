@@ -5,21 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from arena.kernel.board import make, unmake
-from arena.kernel.chain import halted
-from arena.kernel.chance import draw, mix
-from arena.kernel.jit import array_at, by_address, inline
-from arena.kernel.layout import NO_WINNER, TREE_NODE, State, Step
+from arena.kernel.chance import draw, split_mix
+from arena.kernel.clock import is_halted
+from arena.kernel.compiling.intrinsics import array_at
+from arena.kernel.compiling.jit import compiled, inline
+from arena.kernel.position import go_back_to, last_to_move, make
+from arena.kernel.records.position import NO_WINNER, Position
+from arena.kernel.records.searches import TreeNode
+from arena.kernel.records.state import State
+from arena.kernel.records.steps import Step
 
 EXPLORATION = 0.7  # for results from 0 to 1; the same as 1.4 for results from -1 to 1
-NONE = 0  # the root's index, which is no node's child
+ROOT = NO_NODE = 0  # the root is no node's child or sibling
 
 
 @inline
 def _most_promising(tree: Any, parent: int) -> int:
+    """The child with the highest upper confidence bound."""
     exploration = np.float32(EXPLORATION * math.sqrt(math.log(tree[parent].visits)))
-    best, highest, child = NONE, np.float32(-1), tree[parent].child
-    while child != NONE:
+    best, highest, child = NO_NODE, np.float32(-1), tree[parent].child
+    while child != NO_NODE:
         bound = tree[child].mean + exploration * tree[child].uncertainty
         if bound > highest:
             best, highest = child, bound
@@ -30,57 +35,69 @@ def _most_promising(tree: Any, parent: int) -> int:
 @inline
 def _grow(s: State, tree: Any, parent: int, child: int, key: int) -> None:
     """Give `parent` a child for its next untried move, and make that move."""
-    above, node = tree[parent], tree[child]
-    if parent == NONE:
-        cell = s.options[(above.offset + above.tried) % s.option_count]
-    else:  # the same path always leaves the free cells in the same order
-        cell = s.free[(above.offset + above.tried) % s.move_count]
-    node.cell, node.sibling, node.won = cell, above.child, make(s, cell)
+    pos, above, node = s.position, tree[parent], tree[child]
+    if parent == ROOT:
+        cell = s.choice.options[(above.first_try + above.tried) % s.choice.count]
+    else:  # the same path always leaves the moves in the same order
+        cell = pos.moves[(above.first_try + above.tried) % pos.move_count]
+    node.cell, node.sibling, node.is_won = cell, above.child, make(pos, cell)
     node.visits = node.points = node.tried = node.child = 0
-    node.offset = draw(key, s.size, s.move_count)
+    node.first_try = draw(key, pos.size, pos.move_count)
     above.child, above.tried = child, above.tried + 1
 
 
 @inline
-def _play_out(s: State, key: int) -> int:
-    while s.left:
-        if make(s, s.free[draw(key, s.ply, s.move_count)]):
-            return int(~s.ply & 1)
+def _play_out(pos: Position, key: int) -> int:
+    """Play random moves to the end, and give the winner."""
+    while pos.left:
+        if make(pos, pos.moves[draw(key, pos.ply, pos.move_count)]):
+            return last_to_move(pos)
     return NO_WINNER
 
 
-@by_address
+@inline
+def _count_result(node: TreeNode, side: int, winner: int) -> None:
+    """For a node to which `side` moved."""
+    node.visits += 1
+    node.points += 1 if winner == NO_WINNER else 2 if winner == side else 0
+    node.mean = node.points / (2 * node.visits)
+    node.uncertainty = 1 / math.sqrt(node.visits)
+
+
+@compiled
 def mcts(s: State, step: Step) -> None:
     """Value each option by its visits."""
-    tree = array_at(s.tree, s.tree_size, TREE_NODE)
-    root, root_ply, seed = tree[NONE], s.ply, mix(s.key, s.size + s.ply)
-    root.visits = root.tried = root.child = root.won = 0
-    root.offset = draw(seed, -1, s.option_count)
+    pos, tree = s.position, array_at(s.tree.nodes, s.tree.size, TreeNode)
+    root, root_ply, seed = tree[ROOT], pos.ply, split_mix(s.game.key, pos.size + pos.ply)
+    root.visits = root.tried = root.child = root.is_won = 0
+    root.first_try = draw(seed, -1, s.choice.count)
     for simulation in range(step.simulations):
-        if halted(s):
+        if is_halted(s):
             return
-        key, node, depth = mix(seed, simulation), NONE, 0
-        while s.left and not tree[node].won and (node == NONE or tree[node].visits):
-            if tree[node].tried < (s.move_count if depth else s.option_count):
+
+        # Step 1. Go down the tree, to a new node or to the end of the game.
+        key, node, depth = split_mix(seed, simulation), ROOT, 0
+        while pos.left and not tree[node].is_won and (node == ROOT or tree[node].visits):
+            if tree[node].tried < (pos.move_count if depth else s.choice.count):
                 _grow(s, tree, node, simulation + 1, key)
                 node = simulation + 1
             else:
                 node = _most_promising(tree, node)
-                make(s, tree[node].cell)
-            s.path[depth] = node
+                make(pos, tree[node].cell)
+            s.tree.path[depth] = node
             depth += 1
-        winner = ~s.ply & 1 if tree[node].won else _play_out(s, key)
-        while s.ply > root_ply:
-            unmake(s)
+
+        # Step 2. Play the game out.
+        winner = last_to_move(pos) if tree[node].is_won else _play_out(pos, key)
+        go_back_to(pos, root_ply)
+
+        # Step 3. Count the result in each node on the way.
         root.visits += 1
         for level in range(depth):
-            visited = tree[s.path[level]]
-            visited.visits += 1
-            visited.points += 1 if winner == NO_WINNER else 2 * (winner == (root_ply + level) & 1)
-            visited.mean = visited.points / (2 * visited.visits)
-            visited.uncertainty = 1 / math.sqrt(visited.visits)
+            _count_result(tree[s.tree.path[level]], (root_ply + level) & 1, winner)
+
     s.nodes += step.simulations
     child = root.child
-    while child != NONE:
-        s.values[tree[child].cell] = tree[child].visits
+    while child != NO_NODE:
+        s.choice.values[tree[child].cell] = tree[child].visits
         child = tree[child].sibling

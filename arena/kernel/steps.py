@@ -1,71 +1,96 @@
 """The steps that do not search. Each gives the options that it likes a higher value."""
 
-from arena.kernel.board import completes, live_forks, make, unmake, winning_cells
-from arena.kernel.jit import by_address
-from arena.kernel.layout import State, Step
+from arena.kernel.compiling.jit import compiled, inline
+from arena.kernel.lines import completes, count_lines, winning_moves
+from arena.kernel.position import last_to_move, make, marks_on, to_move, unmake
+from arena.kernel.records.position import O_MARK, X_MARK, Position
+from arena.kernel.records.state import State
+from arena.kernel.records.steps import Step
+
+MANY_CONTESTED = 4  # cells, from which `focus` keeps to those alone
 
 
-@by_address
+@compiled
 def win(s: State, step: Step) -> None:
-    for cell in s.options[: s.option_count]:
-        s.values[cell] = completes(s, cell, s.ply & 1)
+    pos, choice = s.position, s.choice
+    for cell in choice.options[: choice.count]:
+        choice.values[cell] = completes(pos, cell, to_move(pos))
 
 
-@by_address
+@compiled
 def block(s: State, step: Step) -> None:
-    for cell in s.options[: s.option_count]:
-        s.values[cell] = completes(s, cell, ~s.ply & 1)
+    pos, choice = s.position, s.choice
+    for cell in choice.options[: choice.count]:
+        choice.values[cell] = completes(pos, cell, last_to_move(pos))
 
 
-@by_address
+@compiled
 def fork(s: State, step: Step) -> None:
-    side = s.ply & 1
-    for cell in s.options[: s.option_count]:
-        make(s, cell)
-        s.values[cell] = winning_cells(s, side)[0] >= 2
-        unmake(s)
+    pos, choice = s.position, s.choice
+    for cell in choice.options[: choice.count]:
+        make(pos, cell)
+        threats, _ = winning_moves(pos, last_to_move(pos))
+        choice.values[cell] = threats >= 2
+        unmake(pos)
 
 
-@by_address
+@inline
+def _has_live_fork(pos: Position) -> bool:
+    """Can the side to move make two threats at once, and is it free to?"""
+    side = to_move(pos)
+    threats, forced_block = winning_moves(pos, 1 - side)
+    if threats > 1:
+        return False
+    for cell in pos.moves[: pos.move_count]:
+        if (threats == 0 or cell == forced_block) and count_lines(pos, cell, side, pos.k - 2) >= 2:
+            return True
+    return False
+
+
+@compiled
 def block_fork(s: State, step: Step) -> None:
-    side = s.ply & 1
-    for cell in s.options[: s.option_count]:
-        make(s, cell)
-        s.values[cell] = live_forks(s, side) == 0
-        unmake(s)
+    pos, choice = s.position, s.choice
+    for cell in choice.options[: choice.count]:
+        make(pos, cell)
+        choice.values[cell] = not _has_live_fork(pos)
+        unmake(pos)
 
 
-@by_address
+@compiled
 def prefer(s: State, step: Step) -> None:
     """Like a fixed set of cells, such as the corners."""
-    for cell in s.options[: s.option_count]:
-        s.values[cell] = step.cells[cell]
+    choice = s.choice
+    for cell in choice.options[: choice.count]:
+        choice.values[cell] = step.liked_cells[cell]
 
 
-@by_address
+@compiled
 def prefer_opposite(s: State, step: Step) -> None:
     """Like those of a fixed set of cells that lie across the centre from an opponent's mark."""
-    for cell in s.options[: s.option_count]:
-        across = s.marks[s.size - 1 - cell]
-        s.values[cell] = step.cells[cell] and s.ply and across == s.marks[s.history[s.ply - 1]]
+    pos, choice = s.position, s.choice
+    opponent = X_MARK if to_move(pos) else O_MARK
+    for cell in choice.options[: choice.count]:
+        if pos.marks[pos.size - 1 - cell] == opponent:
+            choice.values[cell] = step.liked_cells[cell]
 
 
-@by_address
+@compiled
 def first(s: State, step: Step) -> None:
-    s.values[s.options[0]] = 1
+    s.choice.values[s.choice.options[0]] = 1
 
 
-@by_address
+@compiled
 def focus(s: State, step: Step) -> None:
-    theirs, mine, both = 1, 2, 3
-    shift, contested = 4 * (s.ply & 1), 0
-    for cell in s.options[: s.option_count]:
-        for i in range(s.degree[cell]):
-            byte = s.lines[s.through[cell, i]]
-            own, other = byte >> shift & 15, byte >> (4 - shift) & 15
+    """Like the cells on a started open line: the opponent's, or better mine, or best both."""
+    theirs, mine, both = 1, 2, 3  # each of the first two is a bit
+    pos, choice = s.position, s.choice
+    side, contested = to_move(pos), 0
+    for cell in choice.options[: choice.count]:
+        for line in pos.through[cell, : pos.degree[cell]]:
+            own, other = marks_on(pos, line, side), marks_on(pos, line, 1 - side)
             if (own == 0) != (other == 0):
-                s.values[cell] |= mine if own else theirs
-        contested += s.values[cell] == both
-    if contested <= 3:
-        for cell in s.options[: s.option_count]:
-            s.values[cell] = min(s.values[cell], mine)
+                choice.values[cell] |= mine if own else theirs
+        contested += choice.values[cell] == both
+    if contested < MANY_CONTESTED:
+        for cell in choice.options[: choice.count]:
+            choice.values[cell] = min(choice.values[cell], mine)

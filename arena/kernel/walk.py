@@ -6,190 +6,234 @@ reaching each position.
 
 A ply's nodes are expanded in blocks, each on any thread, and their children are then merged in
 order. So the result does not depend on the number of threads.
+
+The solver's values are for the side to move: 0 for a draw, 1 + the cells left empty for a win, and
+minus that for a loss.
 """
 
 from typing import Annotated, Any
 
-import numpy as np
-
-from arena.game.board import MAX_CELLS
-from arena.kernel import layout
-from arena.kernel.board import make, pop_best, sum_over_lines, unmake, winning_cells
-from arena.kernel.chain import States, choose, halted, has_branches, offer_every_move
-from arena.kernel.chance import mix
-from arena.kernel.cut_offs import cannot_lose, moves_to_win
-from arena.kernel.jit import array_at, compiled, inline
+from arena.game.rules import NO_CELL
+from arena.kernel.chain import choose, offer_every_move
+from arena.kernel.chance import split_mix
+from arena.kernel.clock import is_halted
+from arena.kernel.compiling.intrinsics import record_at
+from arena.kernel.compiling.jit import compiled, inline
+from arena.kernel.cut_offs import cannot_lose
 from arena.kernel.keys import add_history, add_mark, add_open_lines, canonical
-from arena.kernel.layout import BLOCK, NO_CELL, NODE, OK, WALK, WATCH, Moves, State
+from arena.kernel.lines import can_win_now, moves_to_win, sum_over_lines
+from arena.kernel.move_lists import cell_of, pop_best, ranked
+from arena.kernel.position import go_back_to, last_to_move, make, to_move, unmake
+from arena.kernel.records.position import NO_WINNER, Position
+from arena.kernel.records.solvers import PATIENT_BUDGET
+from arena.kernel.records.state import FAULT, OK, State, Watched
+from arena.kernel.records.walk import (
+    BOTH_SIDES,
+    FAILED,
+    FAULTED,
+    FORFEITED,
+    Block,
+    Ending,
+    Moves,
+    Node,
+    Walk,
+)
 from arena.kernel.solvers.alpha_beta import at_least, value
 
-Walk = Annotated[Any, WALK]
-Block = Annotated[Any, BLOCK]
-Walks = Annotated[Any, WALK, 1]
-Blocks = Annotated[Any, BLOCK, 1]
-Nodes = Annotated[Any, NODE, 1]
-Slots = Annotated[Any, np.dtype("i4"), 1]
+Nodes = Annotated[Any, Node, 1]
+Slots = Annotated[Any, "i4", 1]
 
 WHOLE_PLIES = 2  # a beam narrows only later moves
 
 
 @inline
-def _go_to(s: State, walk: Walk, nodes: Nodes, block: Block) -> None:
-    """Neighbouring nodes share most of their moves, so take back only those that differ."""
+def _go_to_cursor(pos: Position, walk: Walk, nodes: Nodes, block: Block) -> None:
+    """Put the position of the block's next node on the board.
+
+    Neighbouring nodes share most of their moves. So climb from the node until its path joins the
+    trail of the last one, and take back only the moves below that.
+    """
     index, depth = block.cursor, block.depth
-    while depth > s.ply - walk.root_ply or walk.trail[depth] != index:
+    while depth > pos.ply - walk.root_ply or walk.trail[depth] != index:
         walk.trail[depth] = index
         index, depth = nodes[index].parent, depth - 1
-    while s.ply > walk.root_ply + depth:
-        unmake(s)
+    go_back_to(pos, walk.root_ply + depth)
     for level in range(depth + 1, block.depth + 1):
-        make(s, nodes[walk.trail[level]].cell)
+        make(pos, nodes[walk.trail[level]].cell)
 
 
 @inline
 def _offer_beam(s: State, walk: Walk) -> None:
-    for i in range(s.move_count):
-        s.stack[i] = sum_over_lines(s, s.free[i], walk.promise) * MAX_CELLS + s.free[i]
-    s.option_count = min(s.move_count, walk.beam)
-    for i in range(s.option_count):
-        s.options[i] = pop_best(s, i, s.move_count) % MAX_CELLS
+    """Make the opponent's few most promising moves the options."""
+    pos, choice = s.position, s.choice
+    for i in range(pos.move_count):
+        s.stack[i] = ranked(sum_over_lines(pos, pos.moves[i], walk.promise), pos.moves[i])
+    choice.count = min(pos.move_count, walk.beam)
+    for i in range(choice.count):
+        choice.options[i] = cell_of(pop_best(s.stack, i, pos.move_count))
+
+
+@compiled
+def digest(s: State) -> int:
+    """A hash of the options, which fits a node's `answer`, and is neither 0 nor FAULTED."""
+    total = 0
+    for i in range(s.choice.count):
+        total = split_mix(total, s.choice.options[i])
+    return total & 0x7FFFFFFF | 1
 
 
 @inline
-def _target(s: State, walk: Walk) -> int:
-    """The value that each of the player's moves must reach."""
+def _least_value_allowed(s: State, walk: Walk) -> int:
+    """The value that each of the player's moves must have, if the criterion judges its moves."""
     if walk.moves == Moves.NOT_LOSING:
         return 0
     worth = value(s, walk.moves == Moves.PERFECT)
     if walk.moves == Moves.PERFECT:
         return worth
-    return 1 if worth > 0 else 0 if worth == 0 else -int(s.size)
-
-
-@compiled
-def digest(s: State) -> int:
-    """Sum up `options` in a number that is never zero."""
-    total = 0
-    for cell in s.options[: s.option_count]:
-        total = mix(total, cell)
-    return total & 0x7FFFFFFF | 1
+    # To keep the value is to keep any win, or else the draw. If the game is lost, anything goes.
+    if worth < 0:
+        return -s.position.size
+    return min(worth, 1)
 
 
 @inline
-def _can_complete_line(s: State, side: int) -> bool:
-    """The first test is the quicker, but its line's last cell may not be playable."""
-    return moves_to_win(s, side) == 1 and winning_cells(s, side)[0] > 0
+def _is_bad_ending(walk: Walk, winner: int) -> bool:
+    """Does a game with this winner fail the criterion?"""
+    if winner == NO_WINNER:
+        return walk.worst_ending > Ending.DRAW
+    return winner != walk.side and walk.worst_ending > Ending.LOSS
 
 
 @inline
-def _cannot_fail(s: State, walk: Walk) -> bool:
-    """The first of these leaves the opponent of a player that threatens only the block."""
-    if walk.stops_at_win and s.ply & 1 == walk.side and _can_complete_line(s, walk.side):
-        return True
-    return walk.lines_to_lose != 0 and cannot_lose(s, walk.side, walk.lines_to_lose)
+def _is_cut_off(s: State, walk: Walk) -> bool:
+    """Can the walk stop here, because the player can no longer fail?"""
+    pos, player = s.position, walk.side
+    if walk.stops_at_win and to_move(pos) == player:
+        # The first test is the quicker, but with gravity that line's last cell may be out of reach.
+        is_one_short = moves_to_win(pos, player) == 1
+        if is_one_short and can_win_now(pos, player):
+            return True
+    return walk.lines_to_lose != 0 and cannot_lose(s, player, walk.lines_to_lose)
 
 
 @inline
-def _describe(s: State, walk: Walk, node: Any) -> None:
-    """Make a node of the position after the last move."""
-    node.cell, node.failure, node.answer = s.history[s.ply - 1], NO_CELL, 0
-    if walk.open_lines:
+def _add_child(s: State, walk: Walk, block: Block, children: Nodes, chance: float) -> None:
+    """Make a node of the position on the board, which is one move past the block's cursor."""
+    pos, child = s.position, children[block.child_count]
+    block.child_count += 1
+    child.parent, child.cell, child.chance = block.cursor, pos.history[pos.ply - 1], chance
+    child.failure, child.answer = NO_CELL, 0
+    if walk.has_open_line_key:
         add_open_lines(s)
     else:
-        add_mark(s, s.ply - 1, node.cell)
-    node.hash, node.code = canonical(s, s.ply, walk.images)
+        add_mark(s, pos.ply - 1, child.cell)
+    child.hash, child.code = canonical(s.keys, pos.ply, walk.images)
 
 
 @inline
 def _follow_options(
-    s: State, walk: Walk, node: Any, block: Block, children: Nodes, is_mixed: bool
+    s: State, walk: Walk, node: Node, block: Block, children: Nodes, is_mixed: bool
 ) -> None:
-    side, share = s.ply & 1, node.chance / s.option_count
-    judged = side == walk.side and walk.moves != Moves.ANY
-    s.budget = layout.PATIENT_BUDGET
-    target = _target(s, walk) if judged else 0
-    if not walk.open_lines:
+    """Make each option. It ends the game, or is cut off, or fails, or else leads to a child."""
+    pos, choice = s.position, s.choice
+    is_judged = to_move(pos) == walk.side and walk.moves != Moves.ANY
+    s.solver.budget = PATIENT_BUDGET
+    least_value = _least_value_allowed(s, walk) if is_judged else 0
+    if not walk.has_open_line_key:
         add_history(s)
-    for cell in s.options[: s.option_count]:
+    chance = node.chance / choice.count
+    for cell in choice.options[: choice.count]:
         if is_mixed:
-            share = node.chance * s.shares[cell]
-        wins, fails = make(s, cell), False
-        if wins or s.left == 0:  # no move is better than one that ends the game
-            fails = (wins if side == walk.side else -wins) < walk.worst_ending
-            block.chances[side if wins else layout.NO_WINNER] += share
-        elif not _cannot_fail(s, walk):
-            fails = judged and at_least(s, 1 - target)
+            chance = node.chance * choice.shares[cell]
+        has_won, fails = make(pos, cell), False
+        if has_won or pos.left == 0:  # it needs no judging, as no other move could be better
+            winner = last_to_move(pos) if has_won else NO_WINNER
+            block.chances[winner] += chance
+            fails = _is_bad_ending(walk, winner)
+        elif not _is_cut_off(s, walk):
+            # The move is worth too little if the reply gets more than minus the least value.
+            fails = is_judged and at_least(s, 1 - least_value)
             if not fails:
-                child = children[block.count]
-                _describe(s, walk, child)
-                child.parent, child.chance = block.cursor, share
-                block.count += 1
-        unmake(s)
+                _add_child(s, walk, block, children, chance)
+        unmake(pos)
         if fails:
             node.failure = cell
-            block.chances[layout.FAILED] += share
+            block.chances[FAILED] += chance
 
 
 @inline
-def _expand(s: State, walk: Walk, node: Any, block: Block, children: Nodes) -> None:
-    side, is_mixed = s.ply & 1, False
-    is_match = walk.side == layout.BOTH_SIDES  # player 0 is then X, and player 1 is O
-    if is_match or side == walk.side:
-        role = 2 * side + side if is_match else side
-        choose(s, role)
-        is_mixed = has_branches(s, role)
-        if s.status == OK:
-            node.answer = digest(s)
-        elif s.status == layout.FAULT and is_match:
-            block.chances[layout.FORFEITED + side] += node.chance * (
-                s.fault_share if is_mixed else 1
-            )
-            node.answer, s.status = layout.FAULTED, OK
-            if not (is_mixed and s.option_count):
-                return
-        else:
+def _ask_player(s: State, walk: Walk, node: Node, block: Block, role: int) -> bool:
+    """Make the player's choices the options, and say whether there are any to follow.
+
+    In a proof, a fault stays in `status`, and ends the walk. Between two players it only forfeits
+    the games that come this way, or for a mix, those that draw the faulty branch.
+    """
+    choose(s, role)
+    if s.status == OK:
+        node.answer = digest(s)
+        return True
+    if s.status != FAULT or walk.side != BOTH_SIDES:
+        return False
+    is_mixed = s.chains.roles[role].is_mixed
+    share = s.choice.fault_share if is_mixed else 1.0
+    block.chances[FORFEITED + to_move(s.position)] += node.chance * share
+    node.answer, s.status = FAULTED, OK
+    return is_mixed and s.choice.count > 0
+
+
+@inline
+def _expand_node(s: State, walk: Walk, node: Node, block: Block, children: Nodes) -> None:
+    """Follow a player's choices from the position on the board, or else the opponent's moves."""
+    side, is_mixed = to_move(s.position), False
+    if walk.side in (side, BOTH_SIDES):
+        player = side if walk.side == BOTH_SIDES else 0  # of two, player 0 is X and player 1 is O
+        role = 2 * player + side
+        if not _ask_player(s, walk, node, block, role):
             return
+        is_mixed = s.chains.roles[role].is_mixed
     elif walk.beam and block.depth >= WHOLE_PLIES:
         _offer_beam(s, walk)
     else:
-        offer_every_move(s)
+        offer_every_move(s.position, s.choice)
     _follow_options(s, walk, node, block, children, is_mixed)
 
 
 @compiled
-def expand(states: States, walks: Walks, nodes: Nodes, blocks: Blocks, children: Nodes) -> None:
-    """Expand a block's nodes, until they are done or `status` says why not.
+def expand(s: State, walk: Walk, nodes: Nodes, block: Block, children: Nodes) -> None:
+    """Put the children of a block's nodes in `children`, with repeats.
 
-    The records come in arrays of one, which Python passes far more quickly.
+    It ends early if `status` says so, or at the first failure unless the walk finishes the ply.
     """
-    s, walk, block = states[0], walks[0], blocks[0]
-    watch = array_at(s.watch, 1, WATCH)[0]
-    while block.cursor < block.end and not halted(s):
-        _go_to(s, walk, nodes, block)
-        _expand(s, walk, nodes[block.cursor], block, children)
-        block.cursor += s.status == OK
-        if block.chances[layout.FAILED] and not walk.finishes_ply:
+    watched = record_at(s.watch, Watched)
+    while block.cursor < block.end and not is_halted(s):
+        _go_to_cursor(s.position, walk, nodes, block)
+        _expand_node(s, walk, nodes[block.cursor], block, children)
+        if s.status == OK:
+            block.cursor += 1
+        if block.chances[FAILED] and not walk.finishes_ply:
             return
-        watch.progress = block.cursor
+        watched.progress = block.cursor
 
 
 @inline
-def _slot(nodes: Nodes, slots: Slots, child: Any) -> int:
-    """Where a position is in the table, or else where it belongs."""
-    key, code, slot = child.hash, child.code, child.hash & (len(slots) - 1)
+def _slot_for(nodes: Nodes, slots: Slots, child: Node) -> int:
+    """Where a position is in the hash table, or else the empty slot in which it belongs."""
+    key, code, mask = child.hash, child.code, len(slots) - 1
+    slot = key & mask
     while slots[slot] and (nodes[slots[slot]].hash != key or nodes[slots[slot]].code != code):
-        slot = (slot + 1) & (len(slots) - 1)
-    return int(slot)
+        slot = (slot + 1) & mask
+    return slot
 
 
 @compiled
 def merge(nodes: Nodes, count: int, slots: Slots, children: Nodes) -> int:
     """Put the children that are new after the first `count` nodes, and give the new count.
 
-    `slots` is a hash table of the nodes of the children's ply.
+    A child that is not new adds its chance to that of its node. `slots` is a hash table of the
+    nodes of the children's ply, in which 0 is an empty slot.
     """
     for child in children:
-        slot = _slot(nodes, slots, child)
+        slot = _slot_for(nodes, slots, child)
         if slots[slot]:
             nodes[slots[slot]].chance += child.chance
         else:

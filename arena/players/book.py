@@ -11,10 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from arena.errors import ArenaError, RunFailed
-from arena.files import as_path, check_format, disk_errors
 from arena.game.board import Game
 from arena.game.symmetry import rigid_symmetries
-from arena.notices import notice
+from arena.support.formats import check_format
+from arena.support.notices import notice
+from arena.support.paths import as_path
+from arena.support.writing import disk_errors
 
 FORMAT = 1
 SEARCH_RULES = 1  # part of every key; raise it if a search ever comes to choose other moves
@@ -107,11 +109,12 @@ class Book:
 
 @dataclass
 class Section:
-    """One search's choices on one board. The search must be symmetric and repeatable."""
+    """The choices on one board of one search, which must be repeatable."""
 
     book: Book
     game: Game
     player: str
+    is_symmetric: bool  # if so, one entry serves all the mirror images of a position
 
     def recall(self, cells: str, options: list[int]) -> list[int]:
         key, origin = self._key(cells, options)
@@ -132,7 +135,9 @@ class Section:
         # An empty cell that an earlier step has ruled out is part of the question: it stays `-`.
         marks = np.frombuffer(cells.replace(".", "-").encode(), np.uint8).copy()
         marks[options] = ord(".")
-        symmetries = rigid_symmetries(self.game)
+        symmetries, player = rigid_symmetries(self.game), self.player
+        if not self.is_symmetric:
+            symmetries, player = symmetries[:1], f"{player} unmirrored"
         images = np.ascontiguousarray(marks[symmetries]).view(f"S{len(marks)}").ravel()
         lowest = images.argmin()
-        return (self.game.name, self.player, images[lowest].decode()), symmetries[lowest].tolist()
+        return (self.game.name, player, images[lowest].decode()), symmetries[lowest].tolist()

@@ -5,8 +5,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from arena.engine.engine import Engine
-from arena.engine.parts import FOR_GAMES
-from arena.engine.plan import Chain, PythonStep, StepPlan
+from arena.engine.functions import PYTHON_STEP
+from arena.engine.plan import Plan, PythonStep, StepPlan
 from arena.engine.watch import Watch
 from arena.errors import Fault
 from arena.game.board import Game
@@ -22,27 +22,29 @@ class Forfeit:
     detail: str
     has_users_code = False
 
-    def plan(self, seat: Seat) -> list[StepPlan]:
+    def plan(self, seat: Seat) -> Plan:
         def forfeit(cells: str) -> None:
             raise Fault(self.reason, self.detail)
 
-        return [StepPlan(PythonStep(forfeit))]
+        return Plan.of(StepPlan(PythonStep(forfeit)))
 
 
 Contestant = Player | Forfeit
-Players = Sequence[Contestant]
+Contestants = Sequence[Contestant]
 Benched = Mapping[tuple[int, int], Forfeit]  # by player and side, for those that are not asked
 UNNAMED = ("", "second")
 
 
-def parts_for(players: Players) -> list[str]:
-    """The parts of the kernel that these players need for a game."""
-    terms = (term for player in players if isinstance(player, Player) for term in player.walk())
-    functions = (term.definition.function_of(term) for term in terms)
-    return [*FOR_GAMES, *(function.rpartition(".")[0] for function in functions if function)]
+def functions_for(players: Contestants) -> list[str]:
+    """The functions of the kernel that these players' steps run."""
+    terms = [term for player in players if isinstance(player, Player) for term in player.walk()]
+    functions = [term.definition.function_of(term) for term in terms]
+    if any(player.has_users_code for player in players):
+        functions.append(PYTHON_STEP)
+    return [function for function in functions if function]
 
 
-def plans_for(player: Contestant, seat: Seat) -> list[StepPlan]:
+def plan_for(player: Contestant, seat: Seat) -> Plan:
     """A player that faults while it is loaded forfeits."""
     try:
         return player.plan(seat)
@@ -60,8 +62,8 @@ class Engines:
     def open(
         self,
         game: Game,
-        players: Players,
-        before: Chain = (),
+        players: Contestants,
+        before: Sequence[StepPlan] = (),
         benched: Benched | None = None,
         names: Sequence[str] = UNNAMED,
     ) -> Engine:
@@ -70,13 +72,13 @@ class Engines:
         A player's plug-ins and programs keep their state from the last engine that had its name.
         """
 
-        def chain(index: int, side: int) -> list[StepPlan]:
+        def plan(index: int, side: int) -> Plan:
             player = (benched or {}).get((index, side), players[index])
             seat = Seat(game, side, self.watch, self.book, names[index])
             with self.watch.loading(index, side) if player.has_users_code else nullcontext():
-                return [*before, *plans_for(player, seat)]
+                return plan_for(player, seat).after(before)
 
-        return Engine(game, [[chain(i, 0), chain(i, 1)] for i in range(len(players))], self.watch)
+        return Engine(game, [[plan(i, 0), plan(i, 1)] for i in range(len(players))], self.watch)
 
     def without_book(self) -> "Engines":
         return Engines(self.watch)

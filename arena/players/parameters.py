@@ -2,14 +2,20 @@
 
 import math
 import numbers
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from arena.engine.plan import MAX_SCORE
+import numpy as np
+
+from arena.engine.evaluation import MAX_SCORE
 from arena.errors import ArenaError, shorten, whole_number
+from arena.game.board import Game
+from arena.game.symmetry import rigid_symmetries
 
 MAX_DEFAULT_WEIGHT = 10**9
+MIN_WEIGHT_RANGE = 1000
 
 
 @dataclass(frozen=True)
@@ -40,13 +46,41 @@ def tunable(default: float, low: float, high: float, log: bool = False) -> Any:
     return Tunable(kind(default), kind(low), kind(high), bool(log))
 
 
+class BuiltInWeights(ABC):
+    """A parameter of a built-in utility: one integer, or a list. Its default fits the board."""
+
+    reach = 1  # how many times as high as a line's weight the tuner may take it
+
+    @abstractmethod
+    def default(self, game: Game) -> Any: ...
+
+    @abstractmethod
+    def check(self, name: str, value: Any) -> Any: ...
+
+    def misfit(self, game: Game, value: Any) -> str:
+        """Why a value that was given does not suit a board, if it does not."""
+        return ""
+
+    def span(self, game: Game, default: int) -> Tunable:
+        """What the tuner may make of one of its integers."""
+        high = self.reach * max(MIN_WEIGHT_RANGE, _power_of_ten(game.k - 1))
+        return Tunable(default, 1, high, log=True)
+
+
 @dataclass(frozen=True)
-class Weights:
-    """One integer for each count of marks on an open line, from 1 to k - 1."""
+class Weight(BuiltInWeights):
+    """One integer. By default it outweighs a line that lacks one mark."""
 
-    def default(self, k: int) -> tuple[int, ...]:
-        return tuple(min(10**marks, MAX_DEFAULT_WEIGHT) for marks in range(k - 1))
+    reach: int = 1
 
+    def default(self, game: Game) -> int:
+        return _power_of_ten(game.k - 1)
+
+    def check(self, name: str, value: Any) -> Any:
+        return whole_number(name, value, -MAX_SCORE, MAX_SCORE)
+
+
+class WeightList(BuiltInWeights):
     def check(self, name: str, value: Any) -> Any:
         if not isinstance(value, list | tuple):
             raise ArenaError(f"{name} is a list of weights such as [1, 10], not {shorten(value)}")
@@ -54,19 +88,55 @@ class Weights:
             whole_number(f"each weight in {name}", w, -MAX_SCORE, MAX_SCORE) for w in value
         )
 
+    def leaders(self, game: Game) -> Sequence[int]:
+        """For each place in the list, the first place to which the tuner gives the same weight."""
+        return range(len(self.default(game)))
 
-@dataclass(frozen=True)
-class Feature:
-    """The weight of something beyond lines that the search counts. A plan has it by its name."""
 
-    reach: int = 1  # how many times as high as a line's weight the tuner may take it
-    needs_gravity: bool = False
+class LineWeights(WeightList):
+    """One integer for each count of marks on an open line, from 1 to k - 1."""
 
-    def default(self, k: int) -> int:
-        return int(min(10 ** (k - 1), MAX_DEFAULT_WEIGHT))
+    def default(self, game: Game) -> tuple[int, ...]:
+        return tuple(map(_power_of_ten, range(game.k - 1)))
+
+    def misfit(self, game: Game, value: Any) -> str:
+        if len(value) == game.k - 1:
+            return ""
+        return (
+            f"has {len(value)} weights, but a board with k={game.k} needs {game.k - 1}, "
+            f"such as {list(self.default(game))}"
+        )
+
+
+class CellWeights(WeightList):
+    """One integer for each cell, row by row. By default it is the number of lines through it."""
+
+    def default(self, game: Game) -> tuple[int, ...]:
+        return tuple(np.bincount(np.ravel(game.lines)).tolist())
 
     def check(self, name: str, value: Any) -> Any:
-        return whole_number(name, value, -MAX_SCORE, MAX_SCORE)
+        """The list may be nested, as people write such a table."""
+        return super().check(name, _flattened(value) if isinstance(value, list | tuple) else value)
+
+    def misfit(self, game: Game, value: Any) -> str:
+        if len(value) == game.size:
+            return ""
+        return f"has {len(value)} weights, but {game} needs one for each of its {game.size} cells"
+
+    def leaders(self, game: Game) -> Sequence[int]:
+        """Mirror images share a weight."""
+        lowest_images: list[int] = rigid_symmetries(game).min(axis=0).tolist()
+        return lowest_images
+
+
+def _power_of_ten(exponent: int) -> int:
+    return int(min(10**exponent, MAX_DEFAULT_WEIGHT))
+
+
+def _flattened(items: Any) -> list[Any]:
+    if not isinstance(items, list | tuple):
+        return [items]
+    return [leaf for item in items for leaf in _flattened(item)]
 
 
 def text(name: str, value: Any) -> str:
@@ -95,7 +165,7 @@ class Setting:
     default: float | None = None  # if it is a number or a switch
 
 
-Parameter = Tunable | Weights | Feature | Setting
+Parameter = Tunable | BuiltInWeights | Setting
 
 
 def _finite(name: str, value: Any, wanted: str = "a finite number") -> Any:

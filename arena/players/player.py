@@ -4,22 +4,24 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from arena.engine.plan import StepPlan, Trait
+from arena.engine.plan import Branch, Plan, StepPlan, Trait
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, shorten, suggestion
 from arena.game.board import Game
 from arena.game.position import Position
 from arena.players.book import Book, Section
-from arena.players.parameters import Feature, Parameter, Setting, Tunable, Weights
-from arena.plugins.live import Code
+from arena.players.code import Code
+from arena.players.parameters import BuiltInWeights, Parameter, Setting, Tunable
 
 if TYPE_CHECKING:
-    from arena.players.asking import Analysis
+    from arena.workers.asking import Analysis
 
 
 # The traits of most built-ins. A new trait is not added here: each step must earn it.
 ORDINARY = Trait.SYMMETRIC | Trait.REPEATABLE | Trait.CANNOT_FAULT
 BY_LINES = ORDINARY | Trait.OPEN_LINES
+
+BUILT_IN_PREFIX = "arena."  # names a built-in, even if a plug-in has its name
 
 MIX_IS_WHOLE = (
     "a mix must be a whole player, or a side of seats: put the other steps inside it, as in "
@@ -36,9 +38,11 @@ class Seat(NamedTuple):
     book: Book | None
     owner: str = ""  # names the player's own copy of its plug-ins and programs
 
-    def memory(self, search: str) -> Section | None:
+    def memory(self, search: str, traits: Trait) -> Section | None:
         """Where the book keeps the choices of the search with that key, if there is a book."""
-        return Section(self.book, self.game, search) if self.book else None
+        if not self.book:
+            return None
+        return Section(self.book, self.game, search, Trait.SYMMETRIC in traits)
 
 
 @dataclass(eq=False, repr=False)
@@ -60,21 +64,31 @@ class Definition:
     body: "Player | None" = None
     built_in: bool = False
     inputs: tuple[str, ...] = ()  # a function's names for the arguments that arena passes
-    yields: bool = False  # to a plug-in of its name, which may be older than this built-in
 
     @property
     def is_users_code(self) -> bool:
         return not (self.built_in or self.body)
 
+    @property
+    def required(self) -> list[str]:
+        """The parameters that a spec must give."""
+        parameters = self.parameters.items()
+        return [name for name, each in parameters if isinstance(each, Setting) and each.required]
+
     def plan(self, term: "Term", seat: Seat) -> list[StepPlan]:
         """What an engine runs for this step."""
         return [self.kernel_plan()] if self.function else []
+
+    def branches(self, term: "Term", game: Game, side: int) -> list[tuple[float, "Player"]]:
+        """If it draws a player at each move: those players, each with its chance."""
+        return []
 
     def traits_of(self, term: "Term") -> Trait:
         """Those that it keeps with these arguments."""
         return self.traits
 
     def function_of(self, term: "Term") -> str:
+        """The function of the kernel that it runs with these arguments, if any."""
         return self.function
 
     def kernel_plan(self, **settings: Any) -> StepPlan:
@@ -83,7 +97,7 @@ class Definition:
     def check(self, term: "Term", games: Sequence[Game]) -> None:
         """Raise an ArenaError if the term cannot be played on these boards."""
         for game in games:
-            term.values(game.k)
+            term.values(game)
 
     def sources(self, term: "Term") -> dict[str, str]:
         """By name, a hash of each piece of users' code that the term runs."""
@@ -96,6 +110,16 @@ class Definition:
     def written_out(self, term: "Term") -> "Term":
         """The term, with any default that has weights to tune."""
         return term
+
+    def write(self, term: "Term", spell: "Spelling") -> str:
+        """The term as a spec. `spell` has been applied to it, but not to the terms inside it."""
+        written: list[str] = []
+        is_unnamed, places = True, iter(self.parameters.items())
+        for key, value in term.arguments.items():
+            name, parameter = next(places, ("", None))
+            is_unnamed &= name == key and isinstance(parameter, Setting) and parameter.positional
+            written.append(("" if is_unnamed else f"{key}=") + _write_value(value, spell))
+        return write_call(term.label, written)
 
     def __call__(self, *values: Any, **arguments: Any) -> Any:
         term = self.bind(values, arguments)
@@ -116,14 +140,22 @@ class Definition:
                 advice = suggestion(name, self.parameters)
                 raise ArenaError(f"{self.name} has no parameter {name}: {advice}")
             given[name] = self.parameters.get(name, Setting()).check(f"{self.name}'s {name}", value)
-        for name, parameter in self.parameters.items():
-            if isinstance(parameter, Setting) and parameter.required and name not in given:
-                why = f": arena passes it only {', '.join(self.inputs)}, so give the rest defaults"
-                raise ArenaError(f"{self.name} needs a value for {name}{why * bool(self.inputs)}")
+        for name in self.required:
+            if name not in given:
+                problem = f"{self.name} needs a value for {name}"
+                if self.inputs:
+                    passed = ", ".join(self.inputs)
+                    problem += f": arena passes it only {passed}, so give the rest defaults"
+                raise ArenaError(problem)
         return Term(self, given, self.name)
 
-    def __add__(self, other: Any) -> "Player":
-        return as_player(self) + as_player(other)
+    def __add__(self, other: Any) -> Any:
+        """A chain of steps. Utilities add up to a utility instead."""
+        return self.bind((), {}) + other
+
+    def add(self, term: "Term", other: Any) -> Any:
+        """`term + other`."""
+        return as_player(term) + other
 
     def __radd__(self, other: Any) -> "Player":
         return as_player(other) + self
@@ -140,22 +172,19 @@ class Term:
     arguments: Mapping[str, Any]
     label: str  # the name or the path that the spec used
 
-    def values(self, k: int) -> dict[str, Any]:
+    def values(self, game: Game) -> dict[str, Any]:
         """A function's keyword arguments: those given, and the defaults that arena keeps."""
         values: dict[str, Any] = {}
         for name, parameter in self.definition.parameters.items():
             value = self.arguments.get(name, parameter)
-            if isinstance(value, Weights | Feature):
-                values[name] = value.default(k)
+            if isinstance(value, BuiltInWeights):
+                values[name] = value.default(game)
             elif isinstance(value, Tunable):
                 values[name] = value.default
             elif name in self.arguments:
                 values[name] = value
-                if isinstance(parameter, Weights) and len(value) != k - 1:
-                    raise ArenaError(
-                        f"in {self}, {name} has {len(value)} weights, but a board with k={k} needs "
-                        f"{k - 1}, such as {list(parameter.default(k))}"
-                    )
+                if isinstance(parameter, BuiltInWeights) and (why := parameter.misfit(game, value)):
+                    raise ArenaError(f"in {self}, {name} {why}")
         return values
 
     def setting(self, name: str) -> Any:
@@ -165,13 +194,7 @@ class Term:
         term = spell(self)
         if term is None:
             return self.definition.body.write(spell) if self.definition.body else self.label
-        written: list[str] = []
-        unnamed, places = True, iter(self.definition.parameters.items())
-        for key, value in term.arguments.items():
-            name, parameter = next(places, ("", None))
-            unnamed &= name == key and isinstance(parameter, Setting) and parameter.positional
-            written.append(("" if unnamed else f"{key}=") + _write_value(value, spell))
-        return write_call(term.label, written)
+        return term.definition.write(term, spell)
 
     def walk(self) -> Iterator["Term"]:
         """This term and every term inside it."""
@@ -182,6 +205,9 @@ class Term:
 
     def with_arguments(self, arguments: Mapping[str, Any]) -> "Term":
         return replace(self, arguments={**self.arguments, **arguments})
+
+    def __add__(self, other: Any) -> Any:
+        return self.definition.add(self, other)
 
     def __str__(self) -> str:
         return self.write(_from_here)
@@ -209,13 +235,13 @@ class Player:
 
     def choices(self, position: Position) -> list[int]:
         """Every move that this player might make."""
-        from arena.players.asking import choices
+        from arena.workers.asking import choices
 
         return choices(self, position)
 
     def analyse(self, position: Position) -> "Analysis":
         """What this player makes of each move, and what its choice cost."""
-        from arena.players.asking import analyse
+        from arena.workers.asking import analyse
 
         return analyse(self, position)
 
@@ -233,7 +259,18 @@ class Player:
     def is_mixed(self) -> bool:
         return any(term.definition.has_branches for term in self.walk())
 
-    def plan(self, seat: Seat) -> list[StepPlan]:
+    def branches(self, game: Game, side: int) -> list[tuple[float, "Player"]]:
+        """If it is a mix on that side: the chains that it draws from, each with its chance."""
+        return [each for step in self.steps for each in step.definition.branches(step, game, side)]
+
+    def plan(self, seat: Seat) -> Plan:
+        if branches := self.branches(seat.game, seat.side):
+            chains = [Branch(chance, player.plan_chain(seat)) for chance, player in branches]
+            return Plan(chains, is_mixed=True)
+        return Plan.of(*self.plan_chain(seat))
+
+    def plan_chain(self, seat: Seat) -> list[StepPlan]:
+        """For a player that is no mix in that seat."""
         return [plan for step in self.steps for plan in step.definition.plan(step, seat)]
 
     def check(self, games: Sequence[Game]) -> None:
@@ -288,16 +325,15 @@ def by_name(term: Term) -> Term | None:
 
 
 def _from_here(term: Term) -> Term | None:
-    """A spelling that gives this very term back, or else cannot be parsed."""
-    from arena.specs.discovery import is_reserved
+    """A spelling that gives this very term back, in this process and this folder."""
+    from arena.specs.discovery import may_be_users
 
     code, name = term.definition.code, term.definition.name
-    if term.definition.built_in or not code:
+    if term.definition.built_in and may_be_users(name):
+        return replace(term, label=BUILT_IN_PREFIX + name)
+    if term.definition.built_in or not code or not code.path:
         return by_name(term)
-    if not code.path:
-        is_hidden = is_reserved(name) and not term.definition.body
-        return replace(term, label=f"function {name}") if is_hidden else by_name(term)
-    is_plain = code.is_found_by_name and term.label == name and not is_reserved(name)
+    is_plain = code.is_found_by_name and term.label == name
     return replace(term, label=name if is_plain else f"{code.path}:{name}")
 
 
@@ -307,7 +343,7 @@ def quote(text: str) -> str:
 
 
 def write_call(name: str, arguments: list[str]) -> str:
-    written = name if name.isidentifier() else quote(name)
+    written = name if name.removeprefix(BUILT_IN_PREFIX).isidentifier() else quote(name)
     return f"{written}({', '.join(arguments)})" if arguments else written
 
 
@@ -316,7 +352,7 @@ def _write_value(value: Any, spell: Spelling) -> str:
         return value.write(spell)
     if isinstance(value, Tunable):
         numbers = [repr(value.default), repr(value.low), repr(value.high)]
-        return write_call("tunable", numbers + ["log=True"] * value.log)
+        return write_call("tunable", [*numbers, "log=True"] if value.log else numbers)
     if isinstance(value, tuple):
         return f"[{', '.join(_write_value(item, spell) for item in value)}]"
     return quote(value) if isinstance(value, str) else repr(value)

@@ -1,7 +1,7 @@
 """The built-in steps, for a file of chains: `from arena.players.primitives import win, block`."""
 
 from arena.players.player import Definition
-from arena.specs.discovery import STEPS
+from arena.specs.built_ins import STEPS
 
 __all__ = list(STEPS)
 

@@ -12,9 +12,9 @@ from itertools import zip_longest
 import numpy as np
 from rich.cells import cell_len
 
-from arena.notices import one_line
 from arena.reports.charts import Axis, Dot, Label
 from arena.reports.figures import clipped
+from arena.support.escaping import one_line
 
 LONGEST = 22  # characters
 # In pixels.

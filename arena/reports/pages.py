@@ -14,8 +14,8 @@ from arena.analysis.elo import plus_minus
 from arena.errors import counted
 from arena.game import drawing
 from arena.game.board import column_name
-from arena.notices import printable
 from arena.reports import figures
+from arena.support.escaping import printable
 
 FILE = "report.html"
 MAX_BYTES = 2_000_000

@@ -9,14 +9,14 @@ import pandas as pd
 from arena.analysis.examples import Sample, commonest
 from arena.analysis.summary import BoardSummary, Summary
 from arena.engine.plan import QUICK_BUDGET
-from arena.exact.goals import Explanation, why_lost
-from arena.exact.oracle import Oracle, perfect_winner
 from arena.game.board import Game
-from arena.notices import for_spreadsheet
 from arena.reports import figures, strength
 from arena.reports.charts import Axis
 from arena.reports.pages import render, small_enough
 from arena.reports.viewer import forfeit_viewer, sample_viewer
+from arena.solving.losses import Explanation, why_lost
+from arena.solving.oracle import Oracle, perfect_winner
+from arena.support.escaping import for_spreadsheet
 
 MOST_SAMPLES = 24
 MOST_IN_CROSSTABLE = 32

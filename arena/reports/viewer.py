@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from arena.analysis.examples import Fault, Sample
+from arena.analysis.examples import FaultTally, Sample
 from arena.errors import counted
-from arena.exact.goals import Explanation
-from arena.exact.oracle import Cause
-from arena.exact.wording import cell_list, describe_loss
 from arena.game.board import Game
 from arena.game.position import SEATS, Position, finished_cells, replay
+from arena.solving.losses import Explanation
+from arena.solving.oracle import Cause
+from arena.solving.wording import cell_list, describe_loss
 
 # Nobody chose a move of the random opening, so none of those is marked.
 _MARKED = {
@@ -53,7 +53,7 @@ def sample_viewer(game: Game, sample: Sample, explanation: Explanation | None) -
     viewer = Viewer(title, players, game, sample.moves, _ending(sample), sample.opening)
     if not explanation:
         why = f"This game was not solved. For its losing move: arena replay RUN {sample.game}"
-        return replace(viewer, why=why * (sample.reason == "line"))
+        return replace(viewer, why=why) if sample.reason == "line" else viewer
     loss, blunder = explanation
     viewer = replace(viewer, why=describe_loss(game, sample.moves, loss))
     if loss.cause in _MARKED:
@@ -69,7 +69,7 @@ def _instead(game: Game, safe: Sequence[int]) -> str:
     return f" Safe instead: {cell_list(game, safe)}." if safe else ""
 
 
-def forfeit_viewer(fault: Fault) -> Viewer:
+def forfeit_viewer(fault: FaultTally) -> Viewer:
     caption = f"{fault.player}: {counted(fault.games, 'game')} like this one"
     return sample_viewer(Game(fault.example.board), replace(fault.example, caption=caption), None)
 

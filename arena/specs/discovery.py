@@ -1,36 +1,26 @@
-"""Find what a spec can name: the built-ins, and the user's files."""
+"""Find what the user's files in ./strategies define."""
 
 import re
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
-from arena.bots import connectx, program
-from arena.bots.functions import step as functions
 from arena.errors import ArenaError, Unreadable
-from arena.players.exports import Exports, bundled
+from arena.outside.plugins.code import STRATEGIES, Source
+from arena.outside.plugins.decorators import defined_here
+from arena.outside.plugins.definitions import Definitions
 from arena.players.parameters import Tunable
 from arena.players.player import Definition, write_call
-from arena.players.steps import composite, minimax, searches, simple
-from arena.plugins.code import STRATEGIES, Source
+from arena.specs.built_ins import BUILT_INS
+from arena.support.reading import read_python
 
-Loader = Callable[[Source], Exports]
+LoadFile = Callable[[Source], Definitions]
 
-STEPS = {
-    step.name: step
-    for module in (simple, composite, minimax, searches, program, functions, connectx)
-    for step in vars(module).values()
-    if isinstance(step, Definition)
-}
-
-
-@cache
-def built_ins() -> Exports:
-    return STEPS | bundled("builtin_players.py") | bundled("builtin_utilities.py")
-
-
-def is_reserved(name: str) -> bool:
-    return name.lower() in built_ins() and not built_ins()[name.lower()].yields
+# A decorated function, or a name that is given anything but a plain table or number.
+_MAY_DEFINE = re.compile(
+    r"^\s*@.*\n\s*def\s+(\w+)|^(\w+)\s*(?::[^=\n]*)?=(?!=|\s*[\[{\d])", re.MULTILINE
+)
 
 
 def python_files(folder: Path) -> list[Path]:
@@ -40,7 +30,30 @@ def python_files(folder: Path) -> list[Path]:
 
 
 def users_files() -> list[Path]:
-    return [path for path in python_files(STRATEGIES) if not path.match("builtin_*.py")]
+    return python_files(STRATEGIES)
+
+
+def may_be_users(name: str) -> bool:
+    """Might a plug-in have taken this name from a built-in? No file is run to tell."""
+    return name in defined_here or bool(files_that_may_take(name))
+
+
+def files_that_may_take(name: str) -> list[Path]:
+    """Many a file has a plain `def minimax` or `lines = [...]`, and that is no reason to run it."""
+    found = []
+    for path in users_files():
+        with suppress(OSError, ArenaError):  # a file that cannot be read defines nothing
+            status = path.stat()
+            if name in _possible_plug_ins(path.resolve(), status.st_ctime_ns, status.st_mtime_ns):
+                found.append(path)
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _possible_plug_ins(path: Path, *times: int) -> set[str]:
+    text = read_python(path)
+    found = _MAY_DEFINE.findall(text) if "arena" in text else []
+    return {function or variable for function, variable in found}
 
 
 def names_in(source: Source) -> list[str]:
@@ -53,34 +66,34 @@ def decorated_in(source: Source) -> list[str]:
     return re.findall(r"^@.*(?:strategy|_utility)\s+def\s+(\w+)", source.text, re.MULTILINE)
 
 
-def only_player(source: Source, found: Exports) -> Definition:
+def only_player(source: Source, found: Definitions) -> Definition:
     players = [definition for definition in found.values() if not definition.is_utility]
     # A chain such as `mine = win + helper` is the file's player, not the strategy inside it.
     players = [definition for definition in players if definition.body] or players
     if len(players) != 1:
-        names = ", ".join(definition.name for definition in players)
-        advice = f"put @strategy on its function, or name it, as in {source.path.name}:NAME"
-        problem = f"several ({names})" if players else f"none: {advice}"
-        raise Unreadable(f"{source.path.name} should define one strategy, but has {problem}")
+        raise not_one_player(source.path, players)
     return players[0]
 
 
-def catalogue(load: Loader) -> dict[str, list[dict[str, str]]]:
+def not_one_player(path: Path, players: list[Definition]) -> Unreadable:
+    names = ", ".join(definition.name for definition in players)
+    advice = f"put @strategy on its function, or name it, as in {path.name}:NAME"
+    problem = f"several ({names})" if players else f"none: {advice}"
+    return Unreadable(f"{path.name} should define one strategy, but has {problem}")
+
+
+def catalogue(load: LoadFile) -> dict[str, list[dict[str, str]]]:
     """Rows for the built-in players and utilities, for ./strategies, and for its problems."""
     found: dict[str, list[dict[str, str]]] = {
-        "players": [_row(d) for d in built_ins().values() if not d.is_utility],
-        "utilities": [_row(d) for d in built_ins().values() if d.is_utility],
+        "players": [_row(d) for d in BUILT_INS.values() if not d.is_utility],
+        "utilities": [_row(d) for d in BUILT_INS.values() if d.is_utility],
         "yours": [],
         "problems": [],
     }
     for path in users_files():
         try:
-            for name, definition in load(Source.read(path)).items():
-                if is_reserved(name):
-                    problem = f"{name} is a built-in's name, and those are reserved: rename it"
-                    found["problems"].append({"file": str(path), "problem": problem})
-                else:
-                    found["yours"].append(_row(definition) | {"kind": definition.kind})
+            for definition in load(Source.read(path)).values():
+                found["yours"].append(_row(definition) | {"kind": definition.kind})
         except ArenaError as error:
             found["problems"].append({"file": str(path), "problem": str(error)})
     return found

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from arena.bots.connectx import is_agent
 from arena.errors import ArenaError, RunFailed
-from arena.files import is_file, is_folder, locate
-from arena.notices import notice
+from arena.outside.plugins.code import Source
 from arena.players.player import Player, quote
-from arena.plugins.code import Source
-from arena.specs.discovery import is_reserved, only_player, python_files
+from arena.specs.built_ins import built_in_named
+from arena.specs.discovery import only_player, python_files
 from arena.specs.resolve import Resolver, Spec, Written
 from arena.specs.syntax import split_at_path
+from arena.support.notices import notice
+from arena.support.paths import is_file, is_folder, locate
 
 MAX_PLAYERS = 256
 _PATTERN = re.compile(r"(?P<start>[^*?]*)(.*[*?])(?P<end>[^*?:]*)(?P<function>:\w+)?", re.DOTALL)
@@ -31,9 +31,10 @@ class Member:
 
 
 def is_group(spec: Spec) -> bool:
-    return is_pattern(spec) or bool(
-        (text := _text(spec)) and not is_reserved(text) and is_folder(path_of(spec))
-    )
+    """A word that is a whole built-in player means that player. Its folder is `./rules`."""
+    built_in = built_in_named(text := _text(spec))
+    is_player = built_in and not built_in.is_utility and not built_in.required
+    return is_pattern(spec) or bool(text and not is_player and is_folder(path_of(spec)))
 
 
 def is_pattern(spec: Spec) -> bool:
@@ -60,11 +61,10 @@ def _base(spec: Spec) -> Path:
 def _folder(folder: Path, resolver: Resolver) -> Iterator[Member]:
     paths = python_files(folder)
     if not 0 < len(paths) <= MAX_PLAYERS:
-        advice = f". Or give a pattern, such as {folder.as_posix()}/*/tictactoe.py:minimax"
-        advice *= not paths
-        raise ArenaError(
-            f"{folder} has {len(paths)} .py files: it needs 1 to {MAX_PLAYERS}{advice}"
-        )
+        problem = f"{folder} has {len(paths)} .py files: it needs 1 to {MAX_PLAYERS}"
+        if not paths:
+            problem += f". Or give a pattern, such as {folder.as_posix()}/*/tictactoe.py:minimax"
+        raise ArenaError(problem)
     used = {*paths, folder / "__pycache__"}
     for path in paths:
         source = None
@@ -72,9 +72,8 @@ def _folder(folder: Path, resolver: Resolver) -> Iterator[Member]:
             source = Source.read(path)
             tops = {helper.name.partition(".")[0] for helper in source.helpers}
             used |= {folder / f"{top}{suffix}" for top in tops for suffix in ("", ".py")}
-            found = resolver.load(source)
-            is_submission = not found and is_agent(source)
-            spec = quote(str(path)) if is_submission else only_player(source, found)
+            found = resolver.names.load(source)
+            spec = only_player(source, found) if found else quote(str(path))
             yield Member(path.stem, resolver.player(spec))
         except RunFailed:
             raise  # no fault of the file

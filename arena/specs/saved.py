@@ -9,13 +9,17 @@ from typing import Any
 
 import tomli_w
 
-from arena.bots import relocated
 from arena.errors import ArenaError
-from arena.files import check_format, parse_toml, read_python, read_text, relative_path, write_file
-from arena.notices import notice
+from arena.outside.bots import relocated
+from arena.outside.plugins.code import Source
+from arena.outside.plugins.live import LiveCode
 from arena.players.player import Player, Term, by_name
-from arena.plugins.code import Source
-from arena.plugins.live import LiveCode
+from arena.support.formats import check_format
+from arena.support.notices import notice
+from arena.support.paths import relative_path
+from arena.support.reading import read_python, read_text
+from arena.support.toml import parse_toml
+from arena.support.writing import write_file
 
 FORMAT = 1
 _GUARD = re.compile(r"^if .*__main__", re.MULTILINE)

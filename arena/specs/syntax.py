@@ -21,7 +21,7 @@ MAX_GRID = 256
 _TOKEN = re.compile(
     r"""\s*(?:
         (?P<number> [-−]? (?: [0-9][0-9_]* \.? [0-9]* | \.[0-9]+ ) (?: [eE][-+]?[0-9]+ )? )
-      | (?P<name> [^\W\d]\w* )
+      | (?P<name> (?:arena\.)? [^\W\d]\w* )
       | (?P<string> "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | [“”„][^“”]*[“”] | [‘’][^‘’]*[‘’] )
       | (?P<mark> \S )
     )""",
@@ -41,7 +41,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Chain:
+class Calls:
     calls: tuple[Call, ...]
 
 
@@ -50,13 +50,13 @@ class Grid:
     values: tuple[Any, ...]
 
 
-def parse(spec: str) -> list[Chain]:
+def parse(spec: str) -> list[Calls]:
     """The chain that a spec spells, or one for each point of its grid."""
     if len(spec) > MAX_LENGTH:
         raise ArenaError(f"a spec of {len(spec):,} characters is over the limit of {MAX_LENGTH:,}")
     spec = spec.strip()
     if is_bare_path(spec):
-        return [Chain((Call(spec, quoted=True),))]
+        return [Calls((Call(spec, quoted=True),))]
     if bare := _BARE_CALL.fullmatch(spec):
         spec = quote(bare[1]) + bare[2]
     chains = _expand(_Parser(spec).spec())
@@ -88,17 +88,17 @@ class _Parser:
             for found in _TOKEN.finditer(spec)
         ] + [("end", "", len(spec))] * 2
 
-    def spec(self) -> Chain:
+    def spec(self) -> Calls:
         chain = self._chain()
         if self._tokens[self._next][0] != "end":
             self._fail("+ or the end")
         return chain
 
-    def _chain(self) -> Chain:
+    def _chain(self) -> Calls:
         calls = [self._call()]
         while self._take("+"):
             calls.append(self._call())
-        return Chain(tuple(calls))
+        return Calls(tuple(calls))
 
     def _call(self) -> Call:
         kind, text, _ = self._tokens[self._next]
@@ -171,8 +171,8 @@ def _variants(node: Any) -> Iterator[Any]:
     if isinstance(node, Grid):
         for value in node.values:
             yield from _expand(value)
-    elif isinstance(node, Chain):
-        yield from map(Chain, _expand(node.calls))
+    elif isinstance(node, Calls):
+        yield from map(Calls, _expand(node.calls))
     elif isinstance(node, Call):
         yield from (Call(node.name, node.quoted, picked) for picked in _expand(node.arguments))
     elif isinstance(node, tuple):

@@ -12,17 +12,18 @@ import numpy as np
 from arena.analysis.examples import is_repetitive
 from arena.analysis.sprt import Sprt, sprt
 from arena.display import Block, Displayed, Table
+from arena.engine.functions import PLAY
 from arena.engine.played import pair_points
 from arena.errors import ArenaError, counted, whole_number
-from arena.files import as_path
 from arena.game.board import Game
-from arena.notices import Progress
 from arena.specs.resolve import Spec
-from arena.store.games import check_parts, read_games, read_parts
-from arena.store.manifest import read_manifest, write_manifest
+from arena.support.paths import as_path
+from arena.support.progress import Progress
 from arena.tournament.dispatch import Dispatcher
 from arena.tournament.schedule import MAX_GAMES, Schedule, make_schedule
-from arena.tournament.storing import storing, write_results
+from arena.tournament.store.games import check_parts, read_games, read_parts
+from arena.tournament.store.manifest import read_manifest, write_manifest
+from arena.tournament.storing import functions_to_store, storing, write_results
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
@@ -109,7 +110,8 @@ def compare(
     if len(schedule.entries) != 2:
         raise ArenaError("compare takes two players, not a grid or a folder: use arena run")
     folder = None if out is None else as_path("out", out)
-    with workers.started(schedule.players), ExitStack() as stack:
+    functions = functions_to_store(schedule) if folder else [PLAY]
+    with workers.started(schedule.players, functions), ExitStack() as stack:
         parts = stack.enter_context(storing(folder, schedule)) if folder else None
         known = _stored_pairs(folder, schedule) if folder else {}
         dispatcher = Dispatcher(workers, schedule)

@@ -4,8 +4,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from arena.notices import notice
 from arena.players.engines import Forfeit
+from arena.support.notices import notice
 from arena.tournament.chunks import Chunk, Outcome, Pairing, play_chunk
 from arena.tournament.schedule import Schedule
 from arena.workers.pool import Workers
@@ -16,7 +16,7 @@ MAX_CHUNK_CELLS = 2**23
 # has finished there, and this many more.
 STALLS = 4
 
-Seat = tuple[str, str, int]  # a player's name, a board's name, and a side
+Seating = tuple[str, str, int]  # a player's name, a board's name, and a side
 
 
 def most_pairs(pairing: Pairing) -> int:
@@ -29,10 +29,10 @@ class Dispatcher:
         self._workers, self._schedule = workers, schedule
         self._next: deque[tuple[int, range]] = deque()  # the first few that have had no turn yet
         self._waiting: deque[tuple[int, range]] = deque()  # those that have
-        self._stalls: Counter[Seat] = Counter()
-        self._finished: Counter[Seat] = Counter()
+        self._stalls: Counter[Seating] = Counter()
+        self._finished: Counter[Seating] = Counter()
         self._warned_of: set[str] = set()
-        self._benched: dict[Seat, Forfeit] = {}
+        self._benched: dict[Seating, Forfeit] = {}
 
     def play(
         self, wanted: Iterable[tuple[int, range]], tick: Callable[[], None] = lambda: None
@@ -76,13 +76,15 @@ class Dispatcher:
             seat = seats[loser ^ game % 2, loser]
             if fault.stalled and seat[0] not in self._warned_of:
                 self._warned_of.add(seat[0])
-                advice = " A lower --move-timeout makes that quicker." * (fault.reason == "timeout")
-                notice(f"{seat[0]} forfeits a game: {fault.detail}.{advice}")
+                warning = f"{seat[0]} forfeits a game: {fault.detail}."
+                if fault.reason == "timeout":
+                    warning += " A lower --move-timeout makes that quicker."
+                notice(warning)
             self._stalls[seat] += fault.stalled
             if self._stalls[seat] >= STALLS * (1 + self._finished[seat]):
                 self._bench(seat, fault.reason, fault.detail)
 
-    def _bench(self, seat: Seat, reason: str, detail: str) -> None:
+    def _bench(self, seat: Seating, reason: str, detail: str) -> None:
         if seat not in self._benched:
             name, board, side = seat
             games = f"{self._stalls[seat]} games as {'XO'[side]} on {board}"
@@ -90,7 +92,7 @@ class Dispatcher:
             notice(f"{name} is not asked again after {games}, and forfeits the rest: {detail}.")
 
 
-def _seats(pairing: Pairing) -> dict[tuple[int, int], Seat]:
+def _seats(pairing: Pairing) -> dict[tuple[int, int], Seating]:
     """By the player's place in the pairing, and its side."""
     names, board = pairing.names, pairing.game.name
     return {(player, side): (names[player], board, side) for player in (0, 1) for side in (0, 1)}

@@ -8,18 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, Unreadable, shorten
-from arena.files import is_file
-from arena.notices import notice, printable
+from arena.game.board import Game
+from arena.outside.plugins.code import Source
 from arena.players.engines import Contestant
-from arena.players.numbers import numbers_of
+from arena.players.numbers import roster_numbers
 from arena.players.player import Player, Term, as_typed, by_name
 from arena.players.steps.minimax import last_minimax, utility_of
-from arena.plugins.code import Source
 from arena.specs.groups import MAX_PLAYERS, is_group, is_pattern, members, path_of
 from arena.specs.resolve import Resolver, Spec, Written
 from arena.specs.saved import fingerprints
 from arena.specs.syntax import is_bare_path
-from arena.store.unloaded import UNLOADED
+from arena.support.escaping import printable
+from arena.support.notices import notice
+from arena.support.paths import is_file
+from arena.tournament.store.unloaded import UNLOADED
 from arena.workers.loading import forfeit_for
 
 MAX_NAME = 200
@@ -42,7 +44,7 @@ class Entry:
         sources = {self.name: self.source.fingerprint} if self.source else {}
         return {"name": self.name, "spec": UNLOADED, "sources": sources}
 
-    def roster_row(self, k: int) -> dict[str, Any]:
+    def roster_row(self, game: Game) -> dict[str, Any]:
         row: dict[str, Any] = {
             "player": self.name,
             "spec": UNLOADED,
@@ -54,7 +56,7 @@ class Entry:
             if search := last_minimax(self.player):
                 row["depth"] = search.arguments.get("depth")
                 row["utility"] = utility_of(search).definition.name
-            row["numbers"] = numbers_of(self.player, k, taken=row)
+            row["numbers"] = roster_numbers(self.player, game, taken=row)
         return row
 
 

@@ -7,15 +7,17 @@ from typing import Any
 import pandas as pd
 
 from arena.analysis.summary import Summary
-from arena.files import as_path
-from arena.notices import Progress, notice
-from arena.store.games import check_parts, read_games
-from arena.store.manifest import RESULTS, folder_name
+from arena.engine.functions import PLAY
+from arena.support.notices import notice
+from arena.support.paths import as_path
+from arena.support.progress import Progress
 from arena.tournament.chunks import Outcome
 from arena.tournament.dispatch import Dispatcher
 from arena.tournament.entries import Players
 from arena.tournament.schedule import DEFAULT_GAMES, Boards, Schedule, make_schedule
-from arena.tournament.storing import storing, summarise_run, write_results
+from arena.tournament.store.games import check_parts, read_games
+from arena.tournament.store.manifest import RESULTS, folder_name
+from arena.tournament.storing import functions_to_store, storing, summarise_run, write_results
 from arena.tournament.table import games_table
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
@@ -46,7 +48,7 @@ def run(
         _complete(folder := as_path("out", out), schedule, workers)
         return read_games(folder, schedule.total)
     wanted = ((index, range(schedule.games)) for index in range(schedule.pairing_count))
-    with workers.started(schedule.players):
+    with workers.started(schedule.players, [PLAY]):
         return games_table(schedule, list(_play(workers, schedule, wanted, schedule.total)))
 
 
@@ -60,7 +62,10 @@ def store(schedule: Schedule, workers: Workers, folder: Path | None) -> tuple[Pa
 
 def _complete(folder: Path, schedule: Schedule, workers: Workers) -> Summary:
     """Play what the folder lacks, and sum up all that it then holds."""
-    with workers.started(schedule.players), storing(folder, schedule) as parts:
+    with (
+        workers.started(schedule.players, functions_to_store(schedule)),
+        storing(folder, schedule) as parts,
+    ):
         reader = check_parts(folder, schedule.identity)
         if stored := reader.count(schedule.games):
             notice(f"{folder} already has {stored:,} of these {schedule.total:,} games.")

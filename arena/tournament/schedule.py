@@ -8,13 +8,13 @@ from typing import Any
 
 from arena.analysis.roster import Roster
 from arena.errors import ArenaError, shorten, suggestion, whole_number
-from arena.exact.verify import MAX_SEED
 from arena.game.board import Game
 from arena.players.player import Player
-from arena.store.folders import Folders, folders_of
-from arena.store.games import roster_of
+from arena.proofs.verify import MAX_SEED
 from arena.tournament.chunks import Pairing
 from arena.tournament.entries import Entry, Players, enter, normal_name, playing
+from arena.tournament.store.folders import Folders, folders_of
+from arena.tournament.store.games import roster_of
 from arena.workers.loading import isolated_resolver
 from arena.workers.pool import Workers
 
@@ -65,8 +65,8 @@ class Schedule:
 
     @cached_property
     def roster(self) -> Roster:
-        k = max(game.k for game in self.boards)
-        rows = [entry.roster_row(k) for entry in self.entries]
+        game = max(self.boards, key=lambda game: game.k)  # whose default weights are shown
+        rows = [entry.roster_row(game) for entry in self.entries]
         return roster_of({"roster": rows, "identity": self.identity, "folders": self.folders})
 
     @cached_property

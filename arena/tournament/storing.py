@@ -9,17 +9,19 @@ import pandas as pd
 
 from arena.analysis.roster import roster_table
 from arena.analysis.summary import Summary, summarise
-from arena.files import disk_errors, write_file
-from arena.notices import Progress
+from arena.engine.functions import PLAY
+from arena.engine.solver import solver_functions
 from arena.reports.pages import FILE, links_from
 from arena.reports.tournament import standings_csv, tournament_report
-from arena.store.folders import with_folders
-from arena.store.games import planned_games, read_parts, tournament_manifest
-from arena.store.manifest import claim, write_manifest
-from arena.store.parts import write_part
-from arena.store.unloaded import forfeit_unloaded
+from arena.support.progress import Progress
+from arena.support.writing import disk_errors, write_file
 from arena.tournament.chunks import Outcome
 from arena.tournament.schedule import Schedule
+from arena.tournament.store.folders import with_folders
+from arena.tournament.store.games import planned_games, read_parts, tournament_manifest
+from arena.tournament.store.manifest import claim, write_manifest
+from arena.tournament.store.parquet import write_part
+from arena.tournament.store.unloaded import forfeit_unloaded
 from arena.tournament.table import games_table
 
 PART_GAMES = 400_000
@@ -57,6 +59,11 @@ class PartWriter:
         if outcomes:
             write_part(self._folder, self._schedule.identity, games_table(self._schedule, outcomes))
             self._written_at = time.monotonic()
+
+
+def functions_to_store(schedule: Schedule) -> list[str]:
+    """Those of the kernel that play the games, and that find the losing moves for the report."""
+    return [PLAY, *(name for game in schedule.boards for name in solver_functions(game))]
 
 
 @contextmanager

@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 
 from arena.engine.played import NO_WINNER
-from arena.store.games import REASONS, WINNERS, in_standard_form
 from arena.tournament.chunks import Outcome
 from arena.tournament.schedule import Schedule
+from arena.tournament.store.games import REASONS, WINNERS, in_standard_form
 
 
 def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame:

@@ -6,8 +6,9 @@ from itertools import combinations
 from arena.errors import Fault
 from arena.game.position import replay
 from arena.players.engines import Engines
-from arena.players.steps.minimax import built_in_utility, last_minimax, utility_of
-from arena.system import join_command
+from arena.players.evaluation.built_in import UTILITIES, with_defaults
+from arena.players.steps.minimax import last_minimax, utility_of
+from arena.support.system import join_command
 from arena.tuning.counterexamples import Counterexample, chooser
 from arena.tuning.space import Space, Weights
 from arena.workers.worker import Killed, Worker
@@ -47,8 +48,9 @@ def other_players(space: Space) -> list[str]:
     advice = []
     if search := last_minimax(space.player):
         name = "parity" if all(game.gravity for game in space.boards) else "forks"
-        if utility_of(search).definition is not (utility := built_in_utility(name)).definition:
-            with_utility = search.with_arguments({"utility": utility})
+        parts = utility_of(search).walk()
+        if not any(part.definition is UTILITIES[name] for part in parts):
+            with_utility = search.with_arguments({"utility": with_defaults(name)})
             advice.append(f"Try a utility that sees {name}: {with_utility}.")
         if depth := search.arguments.get("depth"):
             advice.append(f"Try the next depth: {search.with_arguments({'depth': depth + 1})}.")
@@ -62,8 +64,9 @@ def other_goals(space: Space, winner: str | None) -> list[str]:
     if winner == "draw":
         aims = {"Tune it to win as often as it safely can": ["most-wins"]} | aims
     elif winner:
+        seat = ["--seat", "O"] if winner == "O" else []  # X is that goal's default
         aims = {
-            f"Tune {winner} to win every game": ["win", *["--seat", winner] * (winner == "O")],
+            f"Tune {winner} to win every game": ["win", *seat],
             "Tune the loser to punish every mistake": ["keep-value"],
         } | aims
     command = ["arena", "tune", *boards, "-p", str(space.player), "--goal"]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from arena.engine.engine import Engine
-from arena.exact.goals import Goal
-from arena.exact.oracle import Oracle
 from arena.game.board import Game
 from arena.game.position import Position, replay
+from arena.proofs.goals import Goal
+from arena.solving.oracle import Oracle
 from arena.tuning.trial import Trial
 
-Line = tuple[str, tuple[int, ...]]  # a board, and the moves so far
+Variation = tuple[str, tuple[int, ...]]  # a board, and the moves so far
 Choose = Callable[[tuple[int, ...]], list[int]]  # a player's choices after those moves
 MAX_COUNTEREXAMPLES = 100
 
@@ -42,20 +42,22 @@ class Counterexamples:
     """Solves each only once."""
 
     def __init__(self, goal: Goal) -> None:
-        self._goal, self._solved = goal, dict[Line, Counterexample]()
+        self._goal, self._solved = goal, dict[Variation, Counterexample]()
 
     def of(self, best_first: list[Trial], time_limit: float | None) -> list[Counterexample]:
         """Those of the best trials, which are the rarest and so teach the most."""
         lines = dict.fromkeys(line for trial in best_first for line in _lines_of(trial))
         return self.at(list(lines)[:MAX_COUNTEREXAMPLES], time_limit)
 
-    def at(self, lines: Sequence[Line], time_limit: float | None = None) -> list[Counterexample]:
+    def at(
+        self, lines: Sequence[Variation], time_limit: float | None = None
+    ) -> list[Counterexample]:
         new = [line for line in lines if line not in self._solved]
         for board in {board for board, _ in new}:
             Oracle(Game(board)).consult(partial(self._solve, new), time_limit)
         return [self._solved[line] for line in lines]
 
-    def _solve(self, lines: list[Line], oracle: Oracle) -> None:
+    def _solve(self, lines: list[Variation], oracle: Oracle) -> None:
         start = oracle.game.position()
         for board, moves in lines:
             if board == oracle.game.name:
@@ -63,7 +65,7 @@ class Counterexamples:
                 self._solved[board, moves] = Counterexample(start, moves, frozenset(safe))
 
 
-def _lines_of(trial: Trial) -> list[Line]:
+def _lines_of(trial: Trial) -> list[Variation]:
     """Its own refutations, and those that its repair met on the way."""
     notes = trial.notes
     own = [(notes["board"], tuple(moves[:-1])) for moves in notes.get("refutations", ())]

@@ -21,8 +21,8 @@ from sqlalchemy import NullPool
 from sqlalchemy.exc import SQLAlchemyError
 
 from arena.errors import RunFailed
-from arena.notices import notice
 from arena.reports.tuning import Objective
+from arena.support.notices import notice
 from arena.tuning.space import Space
 from arena.tuning.trial import Trial
 from arena.workers.pool import Workers
@@ -31,7 +31,7 @@ from arena.workers.worker import Worker
 STUDY_NAME = "arena"
 STALLS = 8  # a player that hangs in this many trials from the start is taken to hang in all
 
-Task = Callable[[Worker], Trial]
+TrialTask = Callable[[Worker], Trial]
 
 
 @contextmanager
@@ -74,7 +74,9 @@ class History:
             return float("inf")
         return trial.value if self.direction == StudyDirection.MINIMIZE else -trial.value
 
-    def run(self, workers: Workers, tasks: Sequence[Task], tick: Callable[[], None]) -> list[Trial]:
+    def run(
+        self, workers: Workers, tasks: Sequence[TrialTask], tick: Callable[[], None]
+    ) -> list[Trial]:
         """Each task's trial. No task can depend on another of its batch, or on `--jobs`."""
         first = len(self.trials)
         last = min(first + len(tasks), self.limit)
@@ -134,7 +136,7 @@ class History:
             ) from None
 
 
-def _do(worker: Worker, numbered: tuple[int, Task]) -> tuple[int, Trial]:
+def _do(worker: Worker, numbered: tuple[int, TrialTask]) -> tuple[int, Trial]:
     (number, task), started = numbered, time.perf_counter()
     return number, replace(task(worker), seconds=time.perf_counter() - started)
 

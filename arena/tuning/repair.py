@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from arena.errors import Fault, TooHard
-from arena.exact.determinism.outcomes import open_for_walk
+from arena.outside.chance.outcomes import open_for_walk
 from arena.players.engines import Engines
-from arena.tuning.counterexamples import Counterexample, Counterexamples, Line, chooser
+from arena.tuning.counterexamples import Counterexample, Counterexamples, Variation, chooser
 from arena.tuning.safety import Safety
 from arena.tuning.space import Weights
 from arena.tuning.trial import Judge, Trial
@@ -32,7 +32,7 @@ class Repair:
     judge: Judge
 
     def trial(self, worker: Worker, weights: Weights, seed: str) -> Trial:
-        space, met, memory = self.safety.space, list[Line](), self.safety.memory_of(worker)
+        space, met, memory = self.safety.space, list[Variation](), self.safety.memory_of(worker)
         with suppress(Killed):
             task = self._climb, weights, seed, memory
             weights, met = worker.call(space.only_board, [space.player], *task)
@@ -42,10 +42,10 @@ class Repair:
 
     def _climb(
         self, engines: Engines, weights: Weights, seed: str, memory: int
-    ) -> tuple[Weights, list[Line]]:
+    ) -> tuple[Weights, list[Variation]]:
         """Accept any change that fails no more counterexamples. Also give the new ones."""
         space, engines, rng = self.safety.space, engines.without_book(), random.Random(seed)
-        known, met, fewest = list(self.known), list[Line](), len(self.known) + 1
+        known, met, fewest = list(self.known), list[Variation](), len(self.known) + 1
         for _ in range(CHANGES_PER_CELL * max(game.size for game in space.boards)):
             changed = space.mutated(weights, rng)
             beaten_by = []
@@ -79,7 +79,7 @@ class Repair:
                 if example.is_reached_by(choose) and example.is_failed_by(choose):
                     yield example
 
-    def _narrow_walks(self, engines: Engines, weights: Weights, memory: int) -> list[Line]:
+    def _narrow_walks(self, engines: Engines, weights: Weights, memory: int) -> list[Variation]:
         """The way to the first failure that one of them finds, if any."""
         space, criterion = self.safety.space, replace(self.safety.criterion, finishes_ply=False)
         large = [game for game in space.boards if game.size > SMALL_CELLS]

@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 
 from arena.engine.plan import Criterion, Moves
 from arena.errors import Fault, TooHard
-from arena.exact.determinism.outcomes import open_for_walk
-from arena.exact.goals import Goal
 from arena.game.board import Game
+from arena.outside.chance.outcomes import open_for_walk
 from arena.players.engines import Engines
+from arena.proofs.goals import Goal
 from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
 from arena.workers.worker import Killed, Worker

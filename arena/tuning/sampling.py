@@ -10,7 +10,7 @@ from optuna.samplers import BaseSampler, CmaEsSampler, RandomSampler, TPESampler
 from optuna.trial import TrialState
 
 from arena.errors import ArenaError, one_of
-from arena.tuning.history import History, SearchOver, Task
+from arena.tuning.history import History, SearchOver, TrialTask
 from arena.tuning.space import Weights
 from arena.tuning.trial import Trial
 
@@ -23,7 +23,7 @@ _SAMPLERS: dict[str, Callable[..., BaseSampler]] = {
 }
 _PLAIN = RandomSampler, optuna.samplers.GridSampler, optuna.samplers.BruteForceSampler
 
-RunBatch = Callable[[list[Task]], list[Trial]]
+RunBatch = Callable[[list[TrialTask]], list[Trial]]
 
 
 def sampler_name(sampler: str | BaseSampler) -> str:
@@ -52,7 +52,7 @@ class Sampling:
         if not isinstance(sampler, _PLAIN):
             self._tell(history.trials[0])  # CMA-ES starts only once some trial is complete
 
-    def run(self, task_for: Callable[[Weights], Task], run_batch: RunBatch) -> list[Trial]:
+    def run(self, task_for: Callable[[Weights], TrialTask], run_batch: RunBatch) -> list[Trial]:
         asked = [self._ask() for _ in range(BATCH)]
         trials = run_batch([task_for(ask.params) for ask in asked])
         for ask, trial in zip(asked, trials, strict=True):

@@ -2,22 +2,19 @@
 
 import math
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from arena.errors import ArenaError, shorten, suggestion
 from arena.game.board import Game
-from arena.players import parameters
-from arena.players.parameters import Feature, Tunable, tunable
-from arena.players.player import Player, Term
+from arena.players.numbers import Namer, Number, filled_in, numbers_in
+from arena.players.parameters import Tunable, tunable
+from arena.players.player import Player
 
-MIN_WEIGHT_RANGE = 1000
 SMALLEST_STEP, LARGEST_STEP = 0.005, 0.25  # as shares of a range
 
 Weights = dict[str, Any]  # a value for each number that is tuned, by its name
-# Given a number's name, its range and the sides that use it, says what it is to be.
-_Choose = Callable[[str, Tunable, set[int]], Any]
 
 
 @dataclass(frozen=True)
@@ -34,14 +31,11 @@ class Space:
     ) -> "Space":
         if len({game.k for game in boards}) > 1:
             raise ArenaError("boards that are tuned together need the same k: tune them one by one")
-        ranges: dict[str, Tunable] = {}
-
-        def note(name: str, span: Tunable, used_by: set[int]) -> Any:
-            if used_by & set(sides):
-                ranges[name] = span
-            return span.default
-
-        _Filler(boards[0].k, note).player(player)
+        ranges = _open_ranges(player, boards[0], sides)
+        for game in boards[1:]:
+            if _open_ranges(player, game, sides) != ranges:
+                problem = f"{player} has other weights on {game} than on {boards[0]}"
+                raise ArenaError(f"{problem}: tune them one by one")
         if not ranges:
             raise ArenaError(
                 f"{player} leaves nothing to tune: leave weights unset, as in minimax(depth=2), "
@@ -62,8 +56,12 @@ class Space:
 
     def player_at(self, weights: Weights) -> Player:
         """The player with every number written out."""
-        filler = _Filler(self.boards[0].k, lambda name, span, _: weights.get(name, span.default))
-        return filler.player(self.player)
+        namer = Namer()
+
+        def choose(number: Number) -> Any:
+            return weights.get(namer.unique(number.name), number.value) if number.span else None
+
+        return filled_in(self.player, self.boards[0], choose)
 
     def mutated(self, weights: Weights, rng: random.Random) -> Weights:
         """`weights` with up to three of its numbers moved, by a small or a large step."""
@@ -85,43 +83,15 @@ class Space:
         return weights | {name: min(max(new, span.low), span.high)}
 
 
-class _Filler:
-    """Rebuilds a player, and names each open number on the way: `mine_2`, `o.growth`, `w#2`."""
-
-    def __init__(self, k: int, choose: _Choose) -> None:
-        self._k, self._choose = k, choose
-        self._names: list[str] = []
-
-    def player(self, player: Player, seat: str = "") -> Player:
-        return Player(tuple(self._term(step, seat) for step in player.steps))
-
-    def _term(self, term: Term, seat: str) -> Term:
-        term = term.definition.written_out(term)
-        filled: dict[str, Any] = {}
-        for name, value in {**term.definition.parameters, **term.arguments}.items():
-            if isinstance(value, Player):
-                side = getattr(term.definition.parameters[name], "side", None)
-                filled[name] = self.player(value, seat if side is None else "xo"[side])
-            elif isinstance(value, Term):
-                filled[name] = self._term(value, seat)
-            elif isinstance(value, Tunable):
-                filled[name] = self._number(name, value, seat)
-            elif isinstance(value, Feature):
-                filled[name] = self._weight(name, value.default(self._k), seat, value.reach)
-            elif isinstance(value, parameters.Weights):
-                weights = enumerate(value.default(self._k), 1)
-                filled[name] = tuple(self._weight(f"{name}_{n}", w, seat) for n, w in weights)
-        return term.with_arguments(filled)
-
-    def _weight(self, name: str, default: int, seat: str, reach: int = 1) -> Any:
-        high = reach * max(MIN_WEIGHT_RANGE, Feature().default(self._k))
-        return self._number(name, Tunable(default, 1, high, log=True), seat)
-
-    def _number(self, name: str, span: Tunable, seat: str) -> Any:
-        self._names.append(name := f"{seat}.{name}" if seat else name)
-        repeats = self._names.count(name)
-        used_by = {"xo".index(seat)} if seat else {0, 1}
-        return self._choose(name if repeats == 1 else f"{name}#{repeats}", span, used_by)
+def _open_ranges(player: Player, game: Game, sides: list[int]) -> dict[str, Tunable]:
+    """By name, those of the open numbers that the player uses on one of these sides."""
+    namer, ranges = Namer(), {}
+    for number in numbers_in(player, game):
+        if number.span:
+            name = namer.unique(number.name)
+            if number.side in (None, *sides):
+                ranges[name] = number.span
+    return ranges
 
 
 def _narrow(ranges: dict[str, Tunable], narrowed: Mapping[str, Any]) -> dict[str, Tunable]:

@@ -6,21 +6,21 @@ from typing import Any
 import pandas as pd
 
 from arena.errors import ArenaError
-from arena.files import write_file
-from arena.notices import notice
-from arena.plugins.live import LiveCode
+from arena.outside.plugins.live import LiveCode
 from arena.reports.pages import FILE, links_from
 from arena.reports.tuning import tuning_report
 from arena.specs import saved
-from arena.store.manifest import write_manifest
-from arena.system import join_command
+from arena.support.notices import notice
+from arena.support.system import join_command
+from arena.support.writing import write_file
+from arena.tournament.store.manifest import write_manifest
 from arena.tuning.goals import GOALS
-from arena.tuning.goals.base import Goal, Tuning
+from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.importance import importances
 from arena.workers.loading import load_player
 
 
-def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> None:
+def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: TuningGoal) -> None:
     identity, proof = manifest["identity"], result.verification
     seat = "both" if len(identity["seats"]) == 2 else identity["seats"][0]
     facts = {"goal": result.goal, "boards": identity["boards"], "seat": seat}
@@ -43,7 +43,7 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: Goal) -> 
     write_report(folder, manifest)
 
 
-def _save_player(best: Path, facts: dict[str, Any], result: Tuning, goal: Goal) -> None:
+def _save_player(best: Path, facts: dict[str, Any], result: Tuning, goal: TuningGoal) -> None:
     """A function of this process may have data that its file lacks, so the saved one is judged."""
     player = goal.space.player_at(result.weights)
     if any(isinstance(term.definition.code, LiveCode) for term in player.walk()):
@@ -57,7 +57,7 @@ def _save_player(best: Path, facts: dict[str, Any], result: Tuning, goal: Goal) 
     saved.write(best, player, facts)
 
 
-def _difference(best: Path, result: Tuning, goal: Goal) -> str:
+def _difference(best: Path, result: Tuning, goal: TuningGoal) -> str:
     try:
         loaded = load_player(best, goal.space.boards, goal.workers.move_timeout)
     except ArenaError as error:

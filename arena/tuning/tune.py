@@ -8,16 +8,16 @@ from typing import Any, Literal
 from optuna.samplers import BaseSampler
 
 from arena.errors import ArenaError, one_of, whole_number
-from arena.exact.verify import MAX_SEED, sides_of
-from arena.files import as_path
-from arena.specs.resolve import Spec
-from arena.store.folders import folders_of, with_folders
-from arena.store.manifest import RESULTS, claim, folder_name, write_manifest
-from arena.system import join_command
+from arena.proofs.verify import MAX_SEED, sides_of
+from arena.specs.resolve import BuiltIn, Spec
+from arena.support.paths import as_path
+from arena.support.system import join_command
 from arena.tournament.entries import Entry, Players, playing
 from arena.tournament.schedule import Boards, read_boards
+from arena.tournament.store.folders import folders_of, with_folders
+from arena.tournament.store.manifest import RESULTS, claim, folder_name, write_manifest
 from arena.tuning.goals import GOALS
-from arena.tuning.goals.base import Goal, Tuning
+from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.history import History, quiet_optuna
 from arena.tuning.sampling import sampler_name
 from arena.tuning.space import Space
@@ -26,9 +26,11 @@ from arena.workers.loading import load_player
 from arena.workers.pool import Workers
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
+DEFAULT_PLAYER = BuiltIn("minimax(depth=2)")
+
 
 def tune(
-    player: Spec = "minimax(depth=2)",
+    player: Spec = DEFAULT_PLAYER,
     board: Boards | None = None,
     *,
     boards: Boards | None = None,
@@ -84,7 +86,7 @@ def tune(
     return _run(aim, limit, folder or None, identity)
 
 
-def _run(goal: Goal, limit: int, folder: Path | None, identity: dict[str, Any]) -> Tuning:
+def _run(goal: TuningGoal, limit: int, folder: Path | None, identity: dict[str, Any]) -> Tuning:
     with ExitStack() as stack:
         stack.enter_context(quiet_optuna())
         if folder:

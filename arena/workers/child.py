@@ -3,56 +3,38 @@
 It starts with the memory of its `Watch` as standard input, and a pipe as standard output and error.
 """
 
-import io
 import mmap
 import os
 import sys
 import traceback
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 from typing import Any, NoReturn
 
-from arena import system
-from arena.bots.process import hash_seeds
-from arena.engine.parts import load_parts, loaded
+from arena.engine.functions import load_functions, loaded
 from arena.engine.watch import Watch
-from arena.game.board import Game
-from arena.players.engines import Engines
-from arena.plugins.chance import CHANCE
-from arena.plugins.generators import watch_generators
-from arena.plugins.seeding import SEEDING
-from arena.specs.resolve import player
+from arena.outside import chance
+from arena.outside.bots.process import hash_seeds
+from arena.support import system
+from arena.support.streams import NoKeyboard
 
 # Unpickling a call imports its module, unless the host already has.
-_CALLERS = ("arena.tournament.chunks", "arena.exact.odds")
-
-
-class _NoKeyboard(io.StringIO):
-    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        raise EOFError("a plug-in has no keyboard, so remove its input()")
-
-    def close(self) -> None:
-        """`exit()` calls this."""
+_CALLERS = ("arena.tournament.chunks", "arena.proofs.odds")
 
 
 def python_command(module: str, connection: int) -> list[str]:
-    """Starts a new Python that calls the module's `main`, with the parts of the kernel in use."""
-    code = (
-        f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "
-        f"from {module} import main; main({connection}, {list(loaded)})"
-    )
-    return [sys.executable, "-P", "-c", code]  # -P, or a user's random.py would shadow Python's
+    """Starts a new Python that calls the module's `main`, with the kernel's functions in use."""
+    return system.python_command(module, connection, list(loaded))
 
 
 def python_environment() -> dict[str, str]:
     return os.environ | {"OPENBLAS_NUM_THREADS": "1"} | hash_seeds()  # a fork must have one thread
 
 
-def main(calls: int, parts: list[str]) -> NoReturn:
+def main(calls: int, functions: list[str]) -> NoReturn:
     """The start of a child that is not a fork of the host."""
     prepare()
-    load_parts(parts)
+    load_functions(functions)
     serve(calls)
 
 
@@ -60,10 +42,7 @@ def prepare() -> None:
     """Do once in the host what every child would do again: a bot may crash in each game."""
     for module in _CALLERS:
         import_module(module)
-    with Engines().open(Game("3x3"), [player("random")] * 2) as engine:
-        engine.play([0, 0, 0], 0, range(2), 1)  # Numba's first call is its slowest
-    SEEDING.install()
-    watch_generators()
+    chance.install()
     system.crash_quietly()
 
 
@@ -83,11 +62,10 @@ def _answer_calls(calls: Any, watch: Watch) -> None:
     _follow_parent(*calls.recv())
     while True:
         function, arguments = calls.recv()
-        SEEDING.follow(watch)
-        CHANCE.restart()
+        chance.start_task(watch)
         # New streams, because the last call's plug-ins may have closed or replaced them.
         sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
-        sys.stdin = _NoKeyboard()
+        sys.stdin = NoKeyboard("a plug-in has no keyboard, so remove its input()")
         try:
             reply: tuple[object, BaseException | None] = function(watch, *arguments), None
         except BaseException as error:

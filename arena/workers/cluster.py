@@ -13,16 +13,18 @@ from functools import partial
 from typing import Any
 
 import arena
-from arena.bots import on_disk
-from arena.engine.watch import POLL_SECONDS, Watch, in_background, settle
+from arena.engine.watch import POLL_SECONDS, Watch
 from arena.errors import ArenaError, Fault, RunFailed, shorten
 from arena.game.board import Game
-from arena.notices import notice
-from arena.players.decorators import load
-from arena.players.engines import Players
+from arena.outside.bots import on_disk
+from arena.outside.plugins.decorators import load
+from arena.players.engines import Contestants
 from arena.players.player import Player, Term
-from arena.system import IS_WINDOWS
-from arena.workers.worker import Killed, Worker, default_memory
+from arena.support.memory import default_memory
+from arena.support.notices import notice
+from arena.support.system import IS_WINDOWS
+from arena.support.threads import in_background, settle
+from arena.workers.worker import Killed, Worker
 
 CONNECT_SECONDS = 5
 NO_WORKERS_SECONDS = 60
@@ -128,7 +130,8 @@ def _connect(distributed: Any, address: Any) -> Any:
 
 def _version() -> str:
     python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
-    return f"arena {arena.__version__} on {python}" + " for Windows" * IS_WINDOWS  # paths differ
+    system = " for Windows" if IS_WINDOWS else ""  # whose paths differ
+    return f"arena {arena.__version__} on {python}{system}"
 
 
 def _check_version(worker: str, theirs: object, ours: str) -> None:
@@ -153,7 +156,7 @@ class _Remote(Worker):
         self.memory = default_memory(dask.memory_manager.memory_limit) // dask.state.nthreads
         self._loaded: set[str] = set()
 
-    def call(self, game: Game | None, players: Players, *call: Any) -> Any:
+    def call(self, game: Game | None, players: Contestants, *call: Any) -> Any:
         for term in (term for p in players if isinstance(p, Player) for term in p.walk()):
             code = term.definition.code
             if code and term.definition.is_users_code and code.fingerprint not in self._loaded:

@@ -15,9 +15,9 @@ import threading
 from contextlib import suppress
 from multiprocessing.connection import wait
 
-from arena import system
-from arena.engine.parts import FOR_GAMES, load_parts, loaded
+from arena.engine.functions import load_functions, loaded
 from arena.errors import RunFailed
+from arena.support import system
 from arena.workers import child
 
 _MESSAGE_BYTES = 4096
@@ -52,7 +52,6 @@ class _Host:
         return -signal.SIGKILL
 
     def _start(self) -> None:
-        load_parts(FOR_GAMES)  # so that the host finds them in the cache
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
@@ -83,10 +82,10 @@ HOST = _Host()
 system.after_fork(HOST.__init__)  # type: ignore[misc]
 
 
-def main(file: int, parts: list[str]) -> None:
+def main(file: int, functions: list[str]) -> None:
     parent, children = os.getppid(), set()
     child.prepare()
-    load_parts(parts)
+    load_functions(functions)
     with socket.socket(fileno=file) as requests, suppress(OSError):
         while os.getppid() == parent:
             if not wait([requests], 0.25):
@@ -99,7 +98,7 @@ def main(file: int, parts: list[str]) -> None:
                 answer = _reap(pid) if (pid := int(words[0])) in children else 0
                 children.discard(pid)
             else:
-                load_parts(words)  # those that the parent has, or each child would load them again
+                load_functions(words)  # the parent's, or each child would load them again
                 gc.freeze()
                 children.add(answer := _fork(requests, files, verb == "exec"))
             requests.sendall(str(answer).encode())

@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from typing import cast
 
-from arena.bots.functions import javascript, step as functions
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, Unreadable, positive
 from arena.game.board import Game
-from arena.notices import printable
+from arena.outside.bots import Bot, Settle
+from arena.outside.bots.functions import javascript
+from arena.outside.plugins.answers import PYTHON_GUARD, STARTS_A_GAME
+from arena.outside.plugins.code import Source
+from arena.outside.plugins.definitions import Definitions, definitions_in
 from arena.players.engines import Forfeit
-from arena.players.exports import Exports, exports
-from arena.players.player import Player, Term
-from arena.plugins.answers import PYTHON_GUARD, STARTS_A_GAME
-from arena.plugins.code import Source
+from arena.players.player import Player, Term, as_typed
 from arena.specs.resolve import Resolver, Spec
+from arena.support.escaping import printable
 from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
 
 
@@ -26,29 +28,29 @@ def isolated_resolver(
     game = min(games, key=lambda each: each.size, default=Game("3x3"))
     with closing(Worker(positive("move_timeout", move_timeout))) as worker:
 
-        def load(source: Source) -> Exports:
+        def load(source: Source) -> Definitions:
             try:
-                return worker.call_in_child(_exports, source)
+                return worker.call_in_child(_definitions_in, source)
             except Killed as killed:
                 raise KilledLoading(source.path.name, killed) from None
             except ArenaError:
                 worker.close()  # it may have left anything behind
                 raise
 
-        def settle(term: Term) -> Term:
+        def try_out(settle: Settle, term: Term) -> Term:
             try:
-                settled = worker.call_in_child(functions.settle, term, game)
+                settled = worker.call_in_child(settle, term, game)
             except Killed as killed:
-                file, name = functions.target_of(term)
+                [file] = cast(Bot, term.definition).files(term)
                 if killed.during.is_loading:
                     raise KilledLoading(file, killed) from None
                 why = f"while its convention was being found, it {killed.fault}"
-                raise Unreadable(f"{file}:{name} cannot be played: {why}") from None
+                raise Unreadable(f"{term.write(as_typed)} cannot be played: {why}") from None
             finally:
                 worker.close()  # wrong guesses may have left anything behind
             return replace(term, arguments=settled.arguments)
 
-        yield Resolver(load, settle)
+        yield Resolver.of(load, try_out)
 
 
 def load_player(spec: Spec, games: Sequence[Game], move_timeout: float) -> Player:
@@ -64,9 +66,11 @@ class KilledLoading(ArenaError):
         self.reason = killed.fault.reason
         problem = "hung" if self.reason == "timeout" else killed.fault
         guard = PYTHON_GUARD if file.lower().endswith(".py") else javascript.GUARD
-        advice = f". Perhaps {STARTS_A_GAME}: {guard}. If it is only slow, raise --move-timeout"
-        advice *= killed.fault.stalled
-        super().__init__(f"{file} fails to load: it {problem} while it was imported{advice}")
+        message = f"{file} fails to load: it {problem} while it was imported"
+        if killed.fault.stalled:
+            message += f". Perhaps {STARTS_A_GAME}: {guard}"
+            message += ". If it is only slow, raise --move-timeout"
+        super().__init__(message)
 
 
 def forfeit_for(error: ArenaError) -> Forfeit:
@@ -75,9 +79,9 @@ def forfeit_for(error: ArenaError) -> Forfeit:
     return Forfeit(reason, printable(str(error)))
 
 
-def _exports(watch: Watch, source: Source) -> Exports:
+def _definitions_in(watch: Watch, source: Source) -> Definitions:
     with watch.loading():
         try:
-            return exports(source)
+            return definitions_in(source)
         except KeyboardInterrupt:  # Ctrl-C never reaches a child, so the file raised it
             raise ArenaError(f"{source.path.name} fails to load: KeyboardInterrupt") from None

@@ -3,7 +3,8 @@
 import sys
 import threading
 
-from arena.notices import notice, printable
+from arena.support.escaping import printable
+from arena.support.notices import notice
 
 MAX_OUTPUT_SHOWN = 2**16
 

@@ -15,17 +15,18 @@ from typing import Any, Self, TypeVar
 
 import joblib
 
-from arena.engine.parts import load_parts
+from arena.engine.functions import SEARCH_WITH_BOOK, load_functions
 from arena.engine.watch import POLL_SECONDS
 from arena.errors import ArenaError, Stopped, positive, whole_number
+from arena.outside.plugins.code import loading
 from arena.players.book import prepare_book, report_use
-from arena.players.engines import parts_for
+from arena.players.engines import functions_for
 from arena.players.player import Player
-from arena.plugins.code import loading
+from arena.support.memory import default_memory
 from arena.workers.cluster import Cluster
 from arena.workers.output import Output
 from arena.workers.threads import Threads
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, STOP_SECONDS, Worker, default_memory
+from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, STOP_SECONDS, Worker
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -59,8 +60,8 @@ class Workers:
         self._give_up_at = math.inf  # once stopped: when to wait no longer for tasks to end
 
     @contextmanager
-    def started(self, players: Sequence[Player], parts: Iterable[str] = ()) -> Iterator[Self]:
-        """Get ready for these players, and for these other parts of the kernel. Start the clock."""
+    def started(self, players: Sequence[Player], functions: Iterable[str] = ()) -> Iterator[Self]:
+        """Get ready for these players, and these other functions of the kernel. Start the clock."""
         self._players, self.book = players, prepare_book(self.book, self._address is not None)
         memory = default_memory() // self.jobs
         with ExitStack() as stack:
@@ -73,7 +74,8 @@ class Workers:
                 worker.book, worker.memory = self.book, memory
                 stack.enter_context(closing(worker))
             stack.callback(self.stop)  # first, because closing a worker waits for its call
-            load_parts([*parts_for(players), *parts])
+            for_book = [SEARCH_WITH_BOOK] if self.book else []
+            load_functions([*functions_for(players), *functions, *for_book])
             self._started = time.monotonic()
             yield self
 

@@ -14,8 +14,8 @@ from typing import Any
 
 import psutil
 
-from arena import system
 from arena.engine.watch import POLL_SECONDS, Watch
+from arena.support import system
 from arena.workers import child
 from arena.workers.host import HOST, HostDied
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import joblib
 
-from arena.engine.watch import NO_THREADS, in_background, settle
 from arena.errors import RunFailed, Stopped
+from arena.support.threads import NO_THREADS, in_background, settle
 from arena.workers.worker import Worker
 
 

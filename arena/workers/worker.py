@@ -1,6 +1,5 @@
 """Do a call on this thread, or, if it runs users' code, in a child that this thread supervises."""
 
-import sys
 import threading
 import time
 from collections import Counter
@@ -9,13 +8,12 @@ from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from arena.engine.parts import load_parts
+from arena.engine.functions import load_functions
 from arena.engine.watch import Activity, Watch
 from arena.errors import Fault, RunFailed, Stopped, describe_exit
 from arena.game.board import Game
 from arena.players.book import Book
-from arena.players.engines import Contestant, Engines, parts_for
-from arena.system import total_memory
+from arena.players.engines import Contestant, Engines, functions_for
 from arena.workers.output import Output
 from arena.workers.supervised import Child, new_child
 
@@ -26,11 +24,6 @@ MAX_MEMORY_BYTES = 2 * 2**30
 MAX_OUTPUT_PER_MOVE = 8 * 2**20
 STOP_SECONDS = 0.3
 MAX_CHILDREN = 8  # for each worker
-
-
-def default_memory(total: int | None = None) -> int:
-    """The bytes that a job's walks may take: half of the `total`, or else of this machine's."""
-    return min(total or sys.maxsize, total_memory()) // 2
 
 
 class Killed(Exception):
@@ -70,7 +63,7 @@ class Worker:
         """`function(engines, *arguments)`, in a child if one of the players has users' code."""
         task = self.book, function, arguments
         if any(player.has_users_code for player in players):
-            load_parts(parts_for(players))  # so that each new child has them from its host
+            load_functions(functions_for(players))  # so that each new child has them from the host
             result, use = self.call_in_child(_with_engines, *task, game=game)
         else:
             result, use = _with_engines(self.watch, *task)

@@ -5,7 +5,7 @@ import pytest
 
 from arena import ratings, standings
 from arena.analysis.summary import summarise
-from arena.store.parts import SCHEMA
+from arena.tournament.store.parquet import SCHEMA
 from tests.analysis.made_up import forfeited, results, simulated, stored, varied
 
 

@@ -145,7 +145,7 @@ def test_a_verdict_that_nobody_declared_is_no_success():
 
 
 def test_an_unexpected_error_is_not_taken_for_a_refutation(cli, monkeypatch):
-    monkeypatch.setattr("arena.exact.verify.prove", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("arena.proofs.verify.prove", lambda *arguments: 1 / 0)
     result = cli("verify", "medium")
     assert result.exit_code == 4 and result.stderr.startswith("arena: unexpected ZeroDivisionError")
 

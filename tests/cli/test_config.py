@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import arena
 from arena.cli.config import read_config
 
 KEYS = ["boards", "players", "games", "move_timeout"]
@@ -23,8 +24,13 @@ def read(data):
     return read_config(Path("run.toml"), KEYS)
 
 
+def test_utf_16_with_no_byte_order_mark_is_named():
+    with pytest.raises(arena.ArenaError, match="save the file as UTF-8"):
+        read(CLEAN.encode("utf-16-le"))
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_however_it_is_saved(encoding, ending):
     assert read(CLEAN.replace("\n", ending).encode(encoding)) == read(CLEAN.encode())
 

@@ -156,7 +156,7 @@ def test_the_header_says_what_was_proved_and_no_more():
 
 
 def test_a_walk_that_is_cut_short_proves_nothing(time_runs_out_in):
-    time_runs_out_in("arena.exact.verify.examine_all")
+    time_runs_out_in("arena.proofs.verify.examine_all")
     result = arena.export("minimax(depth=6)", out="bot.json")
     assert set(result.verdicts.values()) == {"unknown"}
     assert "proved" not in result.path.read_text()

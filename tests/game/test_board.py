@@ -6,7 +6,7 @@ import pytest
 
 import arena
 from arena.game.symmetry import all_symmetries, rigid_symmetries
-from arena.kernel.layout import MAX_DEGREE, MAX_LINES
+from arena.kernel.records.position import MAX_DEGREE, MAX_LINES
 from tests import naive
 
 LINES = {"3x3": 8, "3x4": 14, "4x4k3": 24, "4x4": 10, "4x5": 17, "5x5k4": 28, "5x6k4": 39}

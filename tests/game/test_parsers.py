@@ -9,7 +9,7 @@ from hypothesis import example, given, settings, strategies as st
 
 import arena
 from arena.cli.config import read_config
-from arena.specs.discovery import built_ins
+from arena.specs.built_ins import BUILT_INS
 from arena.specs.resolve import Resolver
 
 KEYS = "boards players player games seed jobs time_limit out json ranges gauntlet".split()  # noqa: SIM905
@@ -45,7 +45,7 @@ def call(name, arguments):
     return f"{name}({', '.join(arguments)})"
 
 
-NAMES = st.sampled_from([*built_ins(), "tunable", "nobody", "'a.py:b'", "'a.toml'", "'\0.py'"])
+NAMES = st.sampled_from([*BUILT_INS, "tunable", "nobody", "'a.py:b'", "'a.toml'", "'\0.py'"])
 LITERALS = ["2", "0", "-1", "1.5", "1e999", "9" * 30, "true", "None", "''", "'{w}'", *CODE]
 KEYWORDS = ["", "", *(f"{key}=" for key in "depth utility mine plies x o w cwd log".split())]  # noqa: SIM905
 SPECS = st.recursive(
@@ -94,7 +94,7 @@ def test_any_position(text):
 @given(SPECS | soup(*"()[]{},=+'\"“”", "minimax", "depth", "2", ".py", *CODE))
 def test_any_spec(text):
     with executing_nothing():
-        players = Resolver().players(text)
+        players = Resolver.of().players(text)
         assert 0 < len(players) <= 256
         assert all(isinstance(player, arena.Player) for player in players)
 

@@ -5,14 +5,14 @@ import random
 import pytest
 
 import arena
-from arena.engine.parts import part
 from arena.engine.watch import Watch
-from arena.engine.workspace import Workspace, history
+from arena.engine.workspace import Workspace
 from arena.game.board import advice_on_board
 from arena.game.symmetry import all_symmetries
-from arena.kernel.board import make, unmake
-from arena.kernel.jit import compiled
-from arena.kernel.layout import State
+from arena.kernel.compiling import loader
+from arena.kernel.compiling.jit import compiled
+from arena.kernel.position import make, unmake
+from arena.kernel.records.state import State
 from tests import naive
 
 FREE = ["3x3", "4x5", "5x5k4", "3x3x3", "2x3x2x2k2", "1x7k3"]
@@ -22,17 +22,18 @@ CONNECT4 = arena.Game("connect4")
 
 @compiled
 def made(s: State, cell: int) -> bool:
-    return make(s, cell)
+    return make(s.position, cell)
 
 
 @compiled
 def taken_back(s: State) -> None:
-    unmake(s)
+    unmake(s.position)
 
 
-def snapshot(s):
-    free = s["free"][: s["move_count"]]
-    assert s["slot"][free].tolist() == list(range(len(free)))
+def snapshot(state):
+    s = state["position"]
+    free = s["moves"][: s["move_count"]]
+    assert s["place_in_moves"][free].tolist() == list(range(len(free)))
     marks = s["marks"][: s["size"]].tobytes().decode()
     return marks, free.tolist(), s["lines"][: s["line_count"]].tolist(), s["ply"], s["left"]
 
@@ -41,10 +42,11 @@ def snapshot(s):
 def test_random_play_with_undo(board):
     """A position, the kernel and the twin agree after each move, and undo leaves no trace."""
     twin, rng = naive.board(board), random.Random(board)
-    game, workspace = twin.game, Workspace(twin.game, [], Watch())
+    game, workspace = twin.game, Workspace(twin.game, Watch())
     state = workspace.state
+    loader.load([made, taken_back])
     for _ in range(12):
-        part("chain").set_up(state, history(game.position()))
+        workspace.set_up(game.position())
         trail = [(game.position(), snapshot(state))]
         while not (position := trail[-1][0]).winner:
             cells, mover = position.cells, position.to_move

@@ -9,7 +9,7 @@ import pytest
 import arena
 from arena.engine.plan import UNLIMITED
 from arena.engine.solver import Solver, sign
-from arena.exact.oracle import published
+from arena.solving.oracle import published
 from tests import naive
 
 CONNECT4 = arena.Game("connect4")

@@ -1,35 +1,38 @@
-"""The compile cache repairs itself. One small function stands for the kernel."""
+"""The compile cache repairs itself, and is shared. One small function stands for the kernel."""
 
 import os
-import sys
+import shutil
 from pathlib import Path
 
 import numba
 import pytest
 
-from arena.kernel import cache
-from arena.kernel.jit import compiled
+import arena
+from arena.kernel.compiling import loader
+from arena.kernel.compiling.jit import compiled
+from arena.support.notices import notice
 
-SOURCE = "def double(n: int) -> int:\n    return 2 * n\n"
+
+def double(n: int) -> int:
+    return 2 * n
 
 
 @pytest.fixture
 def start(monkeypatch, capsys):
-    """Build the function as a new process would. Says whether the cache had it."""
-    Path("small.py").write_text(SOURCE)
-    monkeypatch.syspath_prepend(Path.cwd())
+    """Load the function as a new process would. Says whether the cache had it."""
     monkeypatch.setenv("NUMBA_CACHE_DIR", os.fspath(Path.cwd() / "cache"))
     monkeypatch.setattr(numba.config, "reload_config", lambda: None)
-    monkeypatch.setattr(cache, "_root", cache._root.__wrapped__)
-    monkeypatch.setattr(cache, "_notice_once", cache.notice)
+    monkeypatch.setattr(loader, "notice_once", notice)
 
-    def build():
-        function = compiled(__import__("small").double)
+    def load():
+        function, compiles = compiled(double), []
+        build = function.compile
+        function.compile = lambda: compiles.append(function) or build()
+        loader.load([function])
         assert function(21) == 42
-        return bool(function.stats.cache_hits)
+        return not compiles
 
-    yield build
-    sys.modules.pop("small", None)
+    return load
 
 
 def flip_a_bit(data):
@@ -37,27 +40,23 @@ def flip_a_bit(data):
     return data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
 
 
-@pytest.mark.parametrize("file", ["*.nbc", "*.nbi", "seal"])
-@pytest.mark.parametrize("damage", [flip_a_bit, lambda data: data[: len(data) // 2]])
-def test_a_damaged_file_is_compiled_again(file, damage, start, capsys):
+@pytest.mark.parametrize(
+    "damage",
+    [flip_a_bit, lambda data: data[: len(data) // 2], lambda data: b"", lambda data: bytes(4)],
+)
+def test_a_damaged_file_is_compiled_again(damage, start, capsys):
     assert [start(), start()] == [False, True]
     capsys.readouterr()
-    [path] = Path("cache").rglob(file)
+    [path] = Path("cache").rglob("*.double")
     path.write_bytes(damage(path.read_bytes()))
     assert [start(), start()] == [False, True]
     assert capsys.readouterr().err.count("Compiling the engine") == 1
-
-
-def test_nothing_is_written_beside_the_source(start):
-    start()
-    assert {path.parts[0] for path in Path().rglob("*.nb?")} == {"cache"}
 
 
 def test_a_cache_that_cannot_be_written(start, capsys):
     Path("cache").touch()  # permissions would not stop root
     assert [start(), start()] == [False, False]
     assert "Set NUMBA_CACHE_DIR to a folder that you can write" in capsys.readouterr().err
-    assert not list(Path().rglob("*.nb?"))
 
 
 def test_a_user_with_no_home(start, capsys, monkeypatch):
@@ -67,6 +66,23 @@ def test_a_user_with_no_home(start, capsys, monkeypatch):
     assert not start()
     assert "there is no home folder" in capsys.readouterr().err
     assert not Path("~").exists()
+
+
+@pytest.mark.slow
+def test_another_installation_shares_the_cache_until_its_kernel_is_edited(python):
+    shutil.copytree(Path(arena.__file__).parent, "arena")
+    asked = "arena.player('win').choices(arena.Position('2x2', 'XO..'))"
+    script = f"import arena; print(arena.__file__, {asked})"
+
+    def compiles():
+        process = python("-c", script)
+        assert process.stdout == f"{Path('arena/__init__.py').resolve()} [2, 3]\n", process.stderr
+        return "Compiling" in process.stderr
+
+    assert not compiles()
+    with Path("arena/kernel/lines.py").open("a") as callee:
+        callee.write(f"# {Path.cwd()}\n")
+    assert compiles()
 
 
 def test_numba_switched_off_is_named(python):

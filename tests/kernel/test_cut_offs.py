@@ -6,11 +6,10 @@ from functools import cache
 import pytest
 
 import arena
-from arena.engine.parts import part
 from arena.engine.plan import Criterion, Ending
 from arena.engine.shortcuts import Shortcut
 from arena.engine.watch import Watch
-from arena.engine.workspace import Workspace, history
+from arena.engine.workspace import Workspace
 from arena.players.engines import Engines
 from tests import naive
 
@@ -26,11 +25,11 @@ def positions(board):
 
 
 def rule_on(board):
-    workspace = Workspace(arena.Game(board), [], Watch())
+    workspace = Workspace(arena.Game(board), Watch())
 
     def fires(cells, side, lines):
-        part("chain").set_up(workspace.state, history(naive.position(workspace.game, cells)))
-        return part("cut_offs").cannot_lose(workspace.state, side, lines)
+        workspace.set_up(naive.position(workspace.game, cells))
+        return workspace.call("cut_offs.cannot_lose", side, lines)
 
     return fires
 

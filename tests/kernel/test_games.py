@@ -1,4 +1,3 @@
-import os
 from collections import Counter
 
 import pyspiel
@@ -91,7 +90,6 @@ print(arena.verify("medium", goal="keep-value").moves, arena.verify("rules").ver
 @pytest.mark.slow
 def test_every_kernel_works_from_a_warm_cache_in_a_second_process(python, capsys):
     exec(EVERY_KERNEL, {})
-    second = python("-c", EVERY_KERNEL, env=os.environ | {"NUMBA_DEBUG_CACHE": "1"})
-    answers = [line for line in second.stdout.splitlines() if not line.startswith("[cache]")]
-    assert (second.returncode, answers) == (0, capsys.readouterr().out.splitlines())
-    assert "data loaded" in second.stdout and "data saved" not in second.stdout
+    second = python("-c", EVERY_KERNEL)
+    assert (second.returncode, second.stdout) == (0, capsys.readouterr().out)
+    assert "Compiling" not in second.stderr

@@ -7,11 +7,10 @@ from collections import Counter
 import pytest
 
 import arena
-from arena.engine.parts import part
 from arena.engine.plan import UNLIMITED
 from arena.engine.solver import Solver
 from arena.engine.watch import Watch
-from arena.engine.workspace import Workspace, history
+from arena.engine.workspace import Workspace
 from tests import naive
 
 WORDS = {1: "win", 0: "draw", -1: "loss"}
@@ -53,12 +52,12 @@ def test_it_agrees_with_alpha_beta(board):
 
 @pytest.mark.parametrize("board", ["3x3", "3x4", "4x4", "4x5", "5x5k4", "5x5", "2x4x4k4"])
 def test_a_side_that_is_said_to_have_no_win_has_none(board):
-    twin, workspace, seen = naive.board(board), Workspace(arena.Game(board), [], Watch()), set()
+    twin, workspace, seen = naive.board(board), Workspace(arena.Game(board), Watch()), set()
     for seed in range(60):
         cells = twin.quiet_position(seed, 4 + seed % 4)
-        part("chain").set_up(workspace.state, history(naive.position(twin.game, cells)))
+        workspace.set_up(naive.position(twin.game, cells))
         for side, seat in enumerate("XO"):
-            seen.add(said := part("solvers.draws").cannot_win(workspace.state, side))
+            seen.add(said := workspace.call("solvers.draws.cannot_win", side))
             assert not (
                 said and twin.value(cells) * (1 if naive.to_move(cells) == seat else -1) > 0
             )

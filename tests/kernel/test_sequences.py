@@ -3,10 +3,10 @@
 import pytest
 
 import arena
-from arena.engine.parts import part
+from arena.engine.plan import UNLIMITED
 from arena.engine.watch import Watch
-from arena.engine.workspace import Workspace, history
-from arena.kernel.layout import NO_CELL, UNLIMITED
+from arena.engine.workspace import Workspace
+from arena.game.rules import NO_CELL
 from tests import naive
 
 # With the fewest and the most marks to try on each. The last two have over 64 cells.
@@ -37,18 +37,15 @@ def test_the_steps_agree_with_their_twins(board, step):
 @pytest.mark.parametrize("board", BOARDS)
 @pytest.mark.parametrize("nodes", [50, UNLIMITED])
 def test_no_mark_outside_its_zone_stops_a_sequence(board, nodes):
-    twin, workspace = naive.board(board), Workspace(arena.Game(board), [], Watch())
-    s, found = workspace.state, 0
+    twin, workspace = naive.board(board), Workspace(arena.Game(board), Watch())
+    in_zone, found = workspace.state["sequences"]["in_zone"], 0
     for cells in positions(board, 30):
         attacker = ~(len(cells) - cells.count(".")) & 1
         if twin.winning_cells(cells, "X") or twin.winning_cells(cells, "O"):
             continue
-        part("chain").set_up(s, history(naive.position(twin.game, cells)))
-        if part("solvers.sequences").has_sequence(s, attacker, NO_CELL, nodes):
+        workspace.set_up(naive.position(twin.game, cells))
+        if workspace.call("solvers.sequences.has_sequence", attacker, NO_CELL, nodes):
             found += 1
             for cell in naive.empty(cells):
-                assert s["in_zone"][cell] or twin.has_threat_win(naive.put(cells, cell)), (
-                    cells,
-                    cell,
-                )
+                assert in_zone[cell] or twin.has_threat_win(naive.put(cells, cell)), (cells, cell)
     assert found

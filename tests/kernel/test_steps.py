@@ -1,7 +1,7 @@
 import pytest
 
 import arena
-from arena.specs.discovery import STEPS
+from arena.specs.built_ins import STEPS
 from tests import naive
 
 # A newly declared step is tested here at once, and fails until it has a twin.
@@ -78,6 +78,6 @@ def test_mcts_draws_on_the_seed_of_the_game():
 
 
 def test_perfect_refuses_a_board_that_it_cannot_solve(monkeypatch):
-    monkeypatch.setattr("arena.kernel.layout.PATIENT_BUDGET", 10**6)
+    monkeypatch.setattr("arena.engine.solver.PATIENT_BUDGET", 10**6)
     with pytest.raises(arena.ArenaError, match="too big to solve"):
         arena.run(["perfect", "random"], "4x4x4")

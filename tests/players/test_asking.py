@@ -58,14 +58,14 @@ def test_a_spec_never_gives_another_player_back(write):
     write("strategies/a.py", source.format(0))
     write("strategies/b.py", source.format(1))
     for spec in ("strategies/a.py:rules", "strategies/a.py:bot", "strategies/b.py:bot"):
-        assert arena.player(str(arena.player(spec))) == arena.player(spec) != arena.player("rules")
+        player = arena.player(spec)
+        assert arena.player(str(player)) == player != arena.player("arena.rules")
 
     @arena.strategy
     def medium(pos):
         return pos.moves
 
-    with pytest.raises(arena.ArenaError):
-        arena.player(str(arena.player(medium)))
+    assert arena.player(str(arena.player(medium))) == arena.player(medium)
 
 
 @pytest.mark.parametrize(

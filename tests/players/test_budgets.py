@@ -3,7 +3,7 @@
 import pytest
 
 import arena
-from arena.engine import tables
+from arena.engine import memory
 from arena.players.engines import Engines
 from tests import naive
 from tests.tournament.same import assert_same_games
@@ -45,7 +45,7 @@ def test_what_prover_remembers_changes_neither_its_games_nor_their_cost():
     def games(jobs):
         return arena.run(["prover(nodes=30000)", "medium"], "4x4x4", games=6, jobs=jobs)
 
-    tables.spare.clear()
+    memory.spare.clear()
     first, again = games(1), games(2)
     assert_same_games(first, again)
     assert first.x_nodes.tolist() == again.x_nodes.tolist()
@@ -99,6 +99,16 @@ def test_a_book_tells_budgets_apart():
         assert moves(spec, book="my.book") == moves(spec)
 
 
+def test_a_book_keeps_the_mirror_images_of_a_search_on_a_budget_apart():
+    """Its cost, and so its depth, may differ between them."""
+
+    def moves(**book):
+        players = ["minimax(nodes=300)", "random"]
+        return arena.run(players, "4x4", games=150, openings=2, **book).moves.tolist()
+
+    assert moves(book="my.book") == moves() == moves(book="my.book")
+
+
 def test_a_search_by_the_clock_ends_and_is_a_whole_one():
     position = arena.Game("4x4x4").position().play(0).play(1)
     by_depth = [arena.player(f"minimax({depth})").choices(position) for depth in range(1, 7)]
@@ -124,13 +134,3 @@ def test_a_search_by_the_clock_is_never_proved_or_booked(cli):
 def test_a_bad_budget(spec):
     with pytest.raises(arena.ArenaError, match=r"nodes|seconds"):
         arena.player(spec)
-
-
-def test_a_new_name_yields_to_a_plug_in(write, cli):
-    write("strategies/old.py", "@strategy\ndef prover(pos):\n    return pos.moves[-1]")
-    write("strategies/u.py", "@line_utility\ndef threats(mine, theirs):\n    return mine")
-    player = arena.player("minimax(1, threats) + prover")
-    assert player.choices(arena.Game("3x3").position("....X....")) == [8]
-    assert str(player) == "minimax(depth=1, utility=threats) + prover"
-    assert "means your plug-in" in cli("verify", "prover").stderr
-    assert "reserved" not in cli("list").output

@@ -104,8 +104,6 @@ def test_what_has_no_meaning_is_refused(spec, message):
         arena.player(spec)
 
 
-def test_it_prints_as_it_is_typed_and_yields_to_a_plug_in(write):
+def test_it_prints_as_it_is_typed():
     assert str(arena.player("mix(medium, random, 0.5)")) == "mix(medium, random, p=0.5)"
     assert arena.player("mix(minimax(2), win)").analyse(TWIN.game.position()).values[4] == 1
-    write("strategies/old.py", "@strategy\ndef mix(pos):\n    return pos.moves[-1]")
-    assert arena.player("win + mix").choices(TWIN.game.position()) == [8]

@@ -14,13 +14,13 @@ from arena.game.symmetry import all_symmetries, rigid_symmetries
 from arena.players.engines import Engines
 from arena.players.player import Seat
 from arena.players.steps import Step
-from arena.specs.discovery import STEPS, built_ins
+from arena.specs.built_ins import BUILT_INS, STEPS
 from tests import naive
-from tests.exact.test_shortcuts import crowds  # noqa: F401
+from tests.proofs.test_shortcuts import crowds  # noqa: F401
 from tests.tournament.same import assert_same_games
 
 PROGRAM = Path(__file__).parents[2] / "examples" / "medium.pl"
-FUNCTION = Path(__file__).parents[1] / "bots" / "samples" / "strings.py"
+FUNCTION = Path(__file__).parents[1] / "outside" / "bots" / "samples" / "strings.py"
 AGENT = Path(__file__).parents[2] / "examples" / "submission.py"
 ARGUMENTS = {
     "connectx": f"('{AGENT}')",
@@ -35,7 +35,7 @@ ARGUMENTS = {
 }
 SPECS = {
     name: f"minimax(2, {name})" if definition.is_utility else name + ARGUMENTS.get(name, "")
-    for name, definition in built_ins().items()
+    for name, definition in BUILT_INS.items()
 } | {"minimax on a budget": "minimax(nodes=300)"}
 BOARDS = ["3x3", "3x4", "4x4", "3x3x3", "4x5g", "3x3x3g"]
 
@@ -60,7 +60,7 @@ def after_other_steps(player):
 
 def plans(player):
     seats = (Seat(arena.Game(boards_for(player)[0]), side, Watch(), None) for side in (0, 1))
-    return [plan for seat in seats for plan in player.plan(seat)]
+    return [plan for seat in seats for plan in player.plan(seat).steps]
 
 
 def has(player, trait):
@@ -87,7 +87,7 @@ def check_repeatable(player):
             for side, mark in enumerate("XO"):
                 moves[side::2] = [c for c, at in enumerate(position.cells) if at == mark][::-1]
             moves = position.move_order() if position.game.gravity else moves
-            used.seed(key)
+            used.new_game(key)
             assert used.choose(start, moves) == engine(player, board).choose(position)
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from arena.analysis.examples import Sample
-from arena.exact.goals import Blunder
-from arena.exact.oracle import Cause, Loss
 from arena.game.board import Game
 from arena.reports.charts import Axis
 from arena.reports.labels import short_names
 from arena.reports.pages import MAX_BYTES
 from arena.reports.viewer import sample_viewer
+from arena.solving.losses import Blunder
+from arena.solving.oracle import Cause, Loss
 from tests.analysis.made_up import forfeited, results, simulated, stored
 from tests.reports.made_up_pages import REFUTATION, searchers, tournament, tuning
 

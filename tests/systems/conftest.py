@@ -6,4 +6,4 @@ import pytest
 @pytest.fixture(autouse=True)
 def without_forks(monkeypatch):
     """On Linux, start each child as macOS does. The other folders test the forks."""
-    monkeypatch.setattr("arena.system.CAN_FORK", False)
+    monkeypatch.setattr("arena.support.system.CAN_FORK", False)

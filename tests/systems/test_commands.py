@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from arena import system
+from arena.support import system
 
 pytestmark = pytest.mark.slow
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from arena import system
-from arena.exact.walking import memory_bytes
+from arena.support import memory
+from arena.support.memory import memory_bytes
 from arena.workers.supervised import FAMILY_SECONDS
 from arena.workers.worker import Worker
 
@@ -39,9 +39,9 @@ def test_the_default_is_half_of_the_cgroups_limit(groups, files, limit, write, m
     write("proc/self/cgroup", groups + "\n")
     for name, value in files.items():
         write(f"sys/fs/cgroup/{name}", f"{value}\n")
-    limits = system._cgroup_limits
-    monkeypatch.setattr(system, "_cgroup_limits", lambda root: limits(Path.cwd()))
-    assert memory_bytes(None) == (limit or system.psutil.virtual_memory().total) // 2
+    limits = memory._cgroup_limits
+    monkeypatch.setattr(memory, "_cgroup_limits", lambda root: limits(Path.cwd()))
+    assert memory_bytes(None) == (limit or memory.psutil.virtual_memory().total) // 2
 
 
 def test_a_new_process_is_weighed_only_once_it_has_had_time_to_start(write, monkeypatch):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.system import IS_WINDOWS
+from arena.support.system import IS_WINDOWS
 from tests.tournament.same import assert_same_games
 from tests.workers.faults import FAULTS, HELPERS
 

@@ -17,8 +17,8 @@ pytestmark = pytest.mark.slow
 # Ctrl-C goes to a whole console on Windows, so the process has one of its own, and presses it.
 ARENA = """
 import os, signal, threading, time
-from arena import system
 from arena.cli.app import main
+from arena.support import system
 
 def press_ctrl_c():
     while not os.path.exists("press"):

@@ -40,7 +40,7 @@ def test_a_player_that_never_loaded_scores_nothing(openings, broken_class, cli):
 
 def test_a_stored_run_that_credited_such_a_player_is_corrected(broken_class, cli, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("arena.store.games.forfeit_unloaded", lambda games, roster: games)
+        patch.setattr("arena.tournament.store.games.forfeit_unloaded", lambda games, roster: games)
         assert set(arena.run("class", games=2, out="out")["winner"]) == {"O"}
     assert arena.standings(arena.load("out")).set_index("player").at["ada", "score"] == 0
     rows = json.loads(cli("report", "out", "--json").stdout)["standings"]

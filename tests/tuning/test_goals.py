@@ -10,7 +10,7 @@ import pytest
 import arena
 from arena.game.position import replay
 from tests import naive
-from tests.exact.test_verify import check_refutation
+from tests.proofs.test_verify import check_refutation
 from tests.tuning.test_never_lose import history
 
 

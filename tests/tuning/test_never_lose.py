@@ -18,10 +18,10 @@ import pytest
 import arena
 from arena.engine.plan import Moves
 from arena.errors import Stopped
-from arena.exact.goals import NEVER_LOSE
-from arena.exact.verify import prove
 from arena.game.position import replay
 from arena.players.engines import Engines
+from arena.proofs.goals import NEVER_LOSE
+from arena.proofs.verify import prove
 from arena.tuning.history import History
 from arena.tuning.safety import SAFE, Safety
 from arena.tuning.space import Space

@@ -38,7 +38,7 @@ def test_a_fault_is_a_loss_in_the_odds(bot):
 
 @pytest.mark.parametrize("fault", ["hang"], indirect=True)
 def test_odds_gives_up_on_a_player_that_always_hangs(bot, monkeypatch):
-    monkeypatch.setattr("arena.exact.odds.MAX_STALLS", 2)
+    monkeypatch.setattr("arena.proofs.odds.MAX_STALLS", 2)
     result = arena.odds("random", bot("True"), move_timeout=TIMEOUT)
     assert result.x is None
     assert "O was asked no more after 2 faults (gave no answer in 120 s)" in result.notes[0]

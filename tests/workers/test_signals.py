@@ -122,7 +122,7 @@ def test_a_ctrl_c_that_lands_in_a_finaliser_still_stops_the_command(python):
     script = """
 import signal, sys, time
 from arena.cli import app
-from arena.exact import solve
+from arena.solving import solve
 
 class Unlucky:
     def __del__(self):

@@ -6,7 +6,6 @@ from typing import Annotated
 import arena
 from arena.cli import options as o, terminal
 from arena.cli.output import UNKNOWN, exit_status, print_json
-from arena.cli.start import Start
 
 
 def verify(
@@ -33,22 +32,13 @@ def verify(
     as_json: o.Json = False,
 ) -> int:
     """Prove a player, or show the game that beats it."""
-    options = o.given(locals())
-    start = Start.take_from(options)
-    if seat:
-        options["seat"] = start.typed(seat.upper())
-    result = arena.verify(**options)
-    for row in result.players:
-        row |= {key: start.typed(row[key]) for key in ("seat", "note")}
-    if result.players and as_json:
-        print_json(result, "verdict positions players")
-    elif result.players:
+    result = arena.verify(**o.given(locals()))
+    if not as_json:
         terminal.show(result.blocks())
-    elif as_json:
-        typed = {"seat": start.typed(result.seat), "notes": list(map(start.typed, result.notes))}
-        print_json(result, "verdict positions seat moves blunder fault notes", **typed)
+    elif result.players:
+        print_json(result, "verdict positions players")
     else:
-        terminal.show(start.shown(result.blocks(), result.player, result.fault))
+        print_json(result, "verdict positions seat moves blunder fault notes")
     return exit_status(result.verdict)
 
 
@@ -69,17 +59,15 @@ def solve(
     as_json: o.Json = False,
 ) -> int:
     """Give the exact value of a position, and of each move."""
-    options = dict(locals())
-    from arena.exact.solve import board_and_position, is_beyond_reach
+    options = o.given(locals())
+    from arena.solving.solve import is_beyond_reach
 
-    options["board"], options["position"] = board_and_position(board, position)
-    start = Start.take_from(options := o.given(options))
     solution = arena.solve(**options)
     if as_json:
         values = {cell: vars(move) for cell, move in solution.moves.items()}
         print_json(solution, "value plies best fastest complete source notes", moves=values)
     else:
-        terminal.show(start.shown(solution.blocks()))
+        terminal.show(solution.blocks())
     return 0 if solution.complete or is_beyond_reach(solution.position, detail) else UNKNOWN
 
 
@@ -98,10 +86,7 @@ def odds(
 ) -> int:
     """Give the exact chances of each result between two players."""
     options = o.given(locals())
-    start, players = Start.take_from(options), [options.pop("x"), options.pop("second")]
-    result = arena.odds(*(reversed(players) if start.is_swapped else players), **options)
-    if start.is_swapped:
-        result.x, result.o, result.notes = result.o, result.x, list(map(start.typed, result.notes))
+    result = arena.odds(options.pop("x"), options.pop("second"), **options)
     if as_json:
         print_json(result, "x o draw positions notes")
     else:

@@ -7,8 +7,8 @@ from typing import Annotated
 import arena
 from arena.cli import options as o, terminal
 from arena.cli.output import exit_status
-from arena.files import disk_errors, write_file
-from arena.notices import printable
+from arena.support.escaping import printable
+from arena.support.writing import disk_errors, write_file
 
 STARTER = Path(__file__).parents[1] / "starter"
 BOARDS = ["3x3", "4x4", "3x3x3", "4x4x4"]
@@ -42,6 +42,7 @@ def init(folder: Annotated[Path, o.argument("DIR", "Where to put them.")] = Path
 
 def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
     """Play a tournament, then tune and prove O on 3x3 and X on 3x3x3."""
+    from arena.specs.resolve import BuiltIn
     from arena.tournament.run import store
     from arena.tournament.schedule import make_schedule
     from arena.workers.pool import Workers
@@ -50,18 +51,20 @@ def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
     folder = out or Path("results", f"demo-{seed}" if seed else "demo")
     terminal.say("1. A round-robin. Each minimax player is named by its utility and its depth.", "")
     workers = Workers(jobs)
-    _, summary = store(make_schedule(workers, PLAYERS, BOARDS, seed=seed), workers, folder)
+    players = {name: BuiltIn(spec) for name, spec in PLAYERS.items()}
+    textbook, shallow = BuiltIn(TEXTBOOK), BuiltIn(SHALLOW)
+    _, summary = store(make_schedule(workers, players, BOARDS, seed=seed), workers, folder)
     terminal.print_summary(summary)
 
     terminal.say("", "2. Can O lose on 3x3, at depth 3 with the textbook weights 1 and 10?", "")
-    terminal.show(arena.verify(TEXTBOOK, "3x3", seat="O", jobs=jobs).blocks())
+    terminal.show(arena.verify(textbook, "3x3", seat="O", jobs=jobs).blocks())
 
     terminal.say("", "3. optuna tunes those weights, until no line of play beats O.", "")
-    tuned = arena.tune(TEXTBOOK, "3x3", seed=seed, jobs=jobs, out=folder / "tuning")
+    tuned = arena.tune(textbook, "3x3", seed=seed, jobs=jobs, out=folder / "tuning")
     terminal.show(tuned.blocks())
 
     terminal.say("", "4. In 3D a draw is not enough: X is tuned until it wins every game.", "")
-    cube = arena.tune(SHALLOW, "3x3x3", goal="win", seed=seed, jobs=jobs, out=folder / "tuning-3d")
+    cube = arena.tune(shallow, "3x3x3", goal="win", seed=seed, jobs=jobs, out=folder / "tuning-3d")
     terminal.show(replace(cube, export="").blocks())  # how to export has been said once
 
     arena.report(folder)  # again, so that it links to those of the tunings

@@ -9,7 +9,7 @@ from typer import Option
 import arena
 from arena.cli import options as o, terminal
 from arena.cli.output import exit_status, print_json
-from arena.notices import notice
+from arena.support.notices import notice
 
 
 def tune(
@@ -90,11 +90,12 @@ def list_players(move_timeout: o.MoveTimeout = None, as_json: o.Json = False) ->
     from arena.workers.loading import isolated_resolver
 
     with isolated_resolver(**options) as resolver:
-        sections = catalogue(resolver.load)
+        sections = catalogue(resolver.names.load)
     if as_json:
         return print_json(None, **sections)
     for index, (title, rows) in enumerate(item for item in sections.items() if item[1]):
-        print(end="\n" * bool(index))
+        if index:
+            print()
         terminal.print_table(title.capitalize(), list(rows[0]), map(dict.values, rows))
     return None
 

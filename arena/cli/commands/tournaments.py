@@ -77,7 +77,7 @@ def compare(
 
 def report(run: o.Run, as_json: o.Json = False) -> None:
     """Print a stored run's tables, and write its report.html again."""
-    from arena.runs.report import FILE, rewrite
+    from arena.reporting import FILE, rewrite
 
     result, page = rewrite(run), run / FILE
     if isinstance(result, dict):

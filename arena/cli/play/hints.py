@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from arena.display import Block, Table
 from arena.errors import ArenaError, Stopped
-from arena.exact.solve import MoveValue, solve
-from arena.exact.wording import cell_list, move_values
 from arena.game.board import Game
 from arena.game.position import Position
-from arena.players.asking import analyse
 from arena.players.engines import Engines
 from arena.players.player import Player
+from arena.solving.solution import MoveValue, move_values
+from arena.solving.solve import solve
+from arena.solving.wording import cell_list
+from arena.workers.asking import analyse
 from arena.workers.worker import Killed, Worker
 
 HINT_SECONDS = 3.0  # for the solver, and again for the player

@@ -7,14 +7,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.cli.play.hints import Hint, hint_for
-from arena.engine.parts import load_parts
-from arena.engine.solver import solver_parts
+from arena.engine.functions import CHOOSE, SEARCH_WITH_BOOK, load_functions
+from arena.engine.solver import solver_functions
 from arena.errors import ArenaError, Fault, one_of, shorten
 from arena.game.board import Game
 from arena.game.notation import column_numbered, has_numbered_columns, read_move
 from arena.game.position import SEATS, Position, finished_cells, replay, why_illegal
 from arena.players.book import prepare_book, report_use
-from arena.players.engines import Engines, parts_for
+from arena.players.engines import Engines, functions_for
 from arena.players.player import Player, as_typed
 from arena.specs.resolve import Spec
 from arena.workers.loading import load_player
@@ -28,6 +28,7 @@ class Match:
         self.moves: list[int] = []
         self.fault: Fault | None = None
         self._player, self._worker, self._rng = player, worker, random.Random(seed)
+        self._is_new_game = True  # to the player, for whom a move taken back starts one too
 
     @property
     def position(self) -> Position:
@@ -95,7 +96,8 @@ class Match:
 
     def reply(self) -> None:
         """Have the player make its move. This may take long, and `stop` ends it."""
-        question = self.game, self._player, self.moves, self._rng.getrandbits(62) + 1
+        key, is_new_game = self._rng.getrandbits(62) + 1, self._is_new_game
+        question, self._is_new_game = (self.game, self._player, self.moves, key, is_new_game), False
         worker = self._worker
         try:
             choices = worker.watch.run(
@@ -115,9 +117,10 @@ class Match:
         if not own:
             raise ArenaError("there is no move of yours to take back")
         self.moves, self.fault = self.moves[: own[-1]], None
+        self._is_new_game = True
 
     def rematch(self) -> None:
-        self.moves, self.fault = [], None
+        self.moves, self.fault, self._is_new_game = [], None, True
         self.seat = SEATS[1 - SEATS.index(self.seat)]
 
     def hint(self) -> Hint:
@@ -140,12 +143,18 @@ def open_match(
     with closing(Worker(move_timeout)) as worker:
         worker.book = prepare_book(book)
         # Now, as the notice of a compile would spoil the screen.
-        load_parts([*parts_for([opponent]), *solver_parts(game)])
+        for_book = [SEARCH_WITH_BOOK] if book else []
+        load_functions([CHOOSE, *functions_for([opponent]), *solver_functions(game), *for_book])
         yield Match(game, opponent, seat, worker, seed)
     report_use(worker.book, worker.book_use)
 
 
-def _ask(engines: Engines, game: Game, player: Player, moves: list[int], key: int) -> list[int]:
+def _ask(
+    engines: Engines, game: Game, player: Player, moves: list[int], key: int, is_new_game: bool
+) -> list[int]:
     with engines.open(game, [player]) as engine:
-        engine.seed(key)
+        if is_new_game:
+            engine.new_game(key)
+        else:
+            engine.go_on_with_game(key)
         return engine.choose(game.position(), moves, in_game=True)

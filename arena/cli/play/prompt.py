@@ -30,7 +30,7 @@ def play_at_prompt(match: Match) -> None:
 
 def _spelled_out(game: Game, typed: str) -> str:
     """A command's first letter stands for it, unless it is a column's."""
-    columns = map(column_name, range(game.shape[-1] * has_numbered_columns(game)))
+    columns = map(column_name, range(game.shape[-1])) if has_numbered_columns(game) else ()
     commands = {name[0]: name for name in ("hint", "undo", "rematch", "quit")}
     return typed if typed in columns else commands.get(typed, typed)
 

@@ -15,7 +15,7 @@ from arena.errors import ArenaError, Stopped
 from arena.game import drawing
 from arena.game.board import column_name
 from arena.game.notation import has_numbered_columns
-from arena.notices import printable
+from arena.support.escaping import printable
 
 _HISTORY_WIDTH = 16
 _CHROME_HEIGHT = 4  # the status, the message and the footer

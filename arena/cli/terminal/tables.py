@@ -12,8 +12,8 @@ from arena.analysis.elo import plus_minus
 from arena.analysis.examples import commonest
 from arena.analysis.summary import BoardSummary, Summary
 from arena.errors import counted
-from arena.notices import one_line, printable
 from arena.reports.figures import clipped, percent, signed
+from arena.support.escaping import one_line, printable
 
 _GAP = "  "
 _RECORD = {"won": "wins", "drew": "draws", "lost": "losses"}

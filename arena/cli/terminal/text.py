@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.cli.terminal.tables import print_table
-from arena.display import Block, Boards, Code, Diagram, Table
-from arena.exact.odds import Odds
+from arena.display import Block, Diagram, Diagrams, Table, Verbatim
 from arena.game import drawing
-from arena.notices import printable
+from arena.proofs.odds import Odds
+from arena.support.escaping import printable
 
 
 def say(*paragraphs: str) -> None:
@@ -26,11 +26,11 @@ def show(blocks: Iterable[Block]) -> None:
         if previous and block and not (isinstance(previous, str) and isinstance(block, str)):
             print()
         match previous := block:
-            case Boards(diagrams):
+            case Diagrams(diagrams):
                 print(drawing.side_by_side([_as_text(diagram) for diagram in diagrams]))
             case Table(headers, rows):
                 print_table("", headers, rows)
-            case Code(text):
+            case Verbatim(text):
                 print(printable(f"  {text}"))
             case str(text):
                 say(text)

@@ -6,13 +6,11 @@ the lines of one direction are that step and a word of their first bits. Each la
 
 from typing import Any
 
-import numpy as np
+from arena.kernel.compiling.jit import inline
+from arena.kernel.compiling.lanes import in_each, load, union
+from arena.kernel.records.base import Word
+from arena.kernel.records.solvers import Bitboards
 
-from arena.kernel.jit import inline
-from arena.kernel.lanes import in_each, load, union
-from arena.kernel.layout import Bitboards
-
-Word = np.uint64
 NOTHING = Word(0)
 # k, and how many groups of lanes the directions fill. Given constants, the loops are unrolled.
 Sizes = tuple[int, int]

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from arena.kernel.jit import array_at, bit_length, inline, prefetch
-from arena.kernel.layout import BUCKET, BUCKET_BITS, WAYS, Bitboards, Board
-from arena.kernel.solvers.bitboards import Word
+from arena.kernel.compiling.intrinsics import array_at, bit_length, prefetch
+from arena.kernel.compiling.jit import inline
+from arena.kernel.records.base import Word
+from arena.kernel.records.solvers import BUCKET_BITS, WAYS, Bitboards, BitPosition, Bucket
 
 # In those low bits: the lower bound, the upper, and the logarithm of the work that they took.
 # Each bound is stored as its distance from the extreme, so that zero says nothing.
@@ -20,12 +21,12 @@ DATA = Word((1 << BUCKET_BITS) - 1)
 
 
 @inline
-def _bucket(b: Bitboards, board: Board) -> Any:
-    return array_at(b.buckets, 1 << BUCKET_BITS, BUCKET)[board.hash & DATA]
+def _bucket(b: Bitboards, board: BitPosition) -> Any:
+    return array_at(b.buckets, 1 << BUCKET_BITS, Bucket)[board.hash & DATA]
 
 
 @inline
-def locate(b: Bitboards, board: Board, first: Word, second: Word) -> None:
+def locate(b: Bitboards, board: BitPosition, first: Word, second: Word) -> None:
     """Name a position, and start to fetch its bucket."""
     bits = first * Word(0x9E3779B97F4A7C15)
     bits = (bits ^ bits >> 32 ^ second) * Word(0xBF58476D1CE4E5B9)
@@ -34,7 +35,7 @@ def locate(b: Bitboards, board: Board, first: Word, second: Word) -> None:
 
 
 @inline
-def _holds(bucket: Any, way: int, board: Board) -> bool:
+def _holds(bucket: Any, way: int, board: BitPosition) -> bool:
     return not (bucket.keys[way] ^ board.key) | (bucket.hashes[way] ^ board.hash) & ~DATA
 
 
@@ -44,7 +45,7 @@ def _data(bucket: Any, way: int) -> int:
 
 
 @inline
-def known_bounds(b: Bitboards, board: Board) -> tuple[int, int]:
+def known_bounds(b: Bitboards, board: BitPosition) -> tuple[int, int]:
     bucket, data = _bucket(b, board), 0
     for way in range(WAYS):
         data = _data(bucket, way) if _holds(bucket, way, board) else data
@@ -52,7 +53,7 @@ def known_bounds(b: Bitboards, board: Board) -> tuple[int, int]:
 
 
 @inline
-def remember(b: Bitboards, board: Board, low: int, high: int, nodes: int) -> None:
+def remember(b: Bitboards, board: BitPosition, low: int, high: int, nodes: int) -> None:
     """A new position takes the place of the one that was the least work."""
     bucket, place, least = _bucket(b, board), 0, EXTREME
     for way in range(WAYS):

@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.engine.plan import StepPlan
 from arena.errors import ArenaError, shorten, whole_number
+from arena.game.board import Game
 from arena.players.parameters import Setting, Tunable
 from arena.players.player import BY_LINES, MIX_IS_WHOLE, ORDINARY, Player, Seat, Term
 from arena.players.steps import Step, takes_player
@@ -32,7 +33,7 @@ class Early(Step):
         return term
 
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        plans, plies = term.arguments["step"].plan(seat), term.arguments["plies"]
+        plans, plies = term.arguments["step"].plan_chain(seat), term.arguments["plies"]
         return [replace(plan, until=min(plan.until, plies)) for plan in plans]
 
 
@@ -49,8 +50,15 @@ early = Early(
 
 class Seats(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        player: Player = term.arguments["xo"[seat.side]]
-        return player.plan(seat)
+        return self.player_of(term, seat.side).plan_chain(seat)
+
+    def branches(self, term: Term, game: Game, side: int) -> list[tuple[float, Player]]:
+        return self.player_of(term, side).branches(game, side)
+
+    @staticmethod
+    def player_of(term: Term, side: int) -> Player:
+        player: Player = term.arguments["xo"[side]]
+        return player
 
 
 seats = Seats(
@@ -64,14 +72,16 @@ seats = Seats(
 class Mix(Step):
     has_branches = True
 
-    def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        plans = []
-        for chance, player in branches(term, seat.game.k):
-            branch = player.plan(seat)
-            if not (branch and branch[0].chance):  # else it is a mix, with branches of its own
-                branch.insert(0, StepPlan("", self.traits, chance=1))
-            plans += [replace(plan, chance=plan.chance * chance) for plan in branch]
-        return plans
+    def branches(self, term: Term, game: Game, side: int) -> list[tuple[float, Player]]:
+        """A mix inside it gives its own branches. One with no chance is left out."""
+        values = term.values(game)
+        p = values.get("p", DEFAULT_CHANCE)
+        return [
+            (share * chance, branch)
+            for chance, player in ((p, values["a"]), (1 - p, values["b"]))
+            if chance
+            for share, branch in player.branches(game, side) or [(1.0, player)]
+        ]
 
 
 mix = Mix(
@@ -80,12 +90,4 @@ mix = Mix(
     BY_LINES,
     parameters=dict.fromkeys("ab", Setting(takes_player, required=True, positional=True))
     | {"p": Setting(_takes_chance, default=DEFAULT_CHANCE)},
-    yields=True,
 )
-
-
-def branches(term: Term, k: int) -> list[tuple[float, Player]]:
-    """Those players of a mix that have a chance, each with it."""
-    values = term.values(k)
-    p = values.get("p", DEFAULT_CHANCE)
-    return [(chance, values[name]) for chance, name in ((p, "a"), (1 - p, "b")) if chance]

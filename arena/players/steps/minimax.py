@@ -7,15 +7,15 @@ from typing import Any
 
 from arena.engine.plan import StepPlan, Trait
 from arena.errors import ArenaError, positive, shorten, whole_number
-from arena.files import short_hash
 from arena.game.board import Game
-from arena.notices import notice
 from arena.players.book import SEARCH_RULES
-from arena.players.decorators import tabulate
-from arena.players.exports import bundled
+from arena.players.evaluation.built_in import with_defaults
+from arena.players.evaluation.stored import stored
 from arena.players.parameters import Setting
 from arena.players.player import BY_LINES, Player, Seat, Term
 from arena.players.steps import Step, takes_nodes, takes_utility
+from arena.support.formats import short_hash
+from arena.support.notices import notice
 
 SWITCHES = "prune", "table", "hurry"
 BUDGETS = "nodes", "seconds"
@@ -31,22 +31,16 @@ HOPELESS_NODES = 1e10
 
 class Minimax(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        game, depth, utility = seat.game, _depth_on(seat.game, term), utility_of(term)
+        depth, utility = _depth_on(seat.game, term), utility_of(term)
         switches = {name: term.setting(name) for name in SWITCHES}
         budget = {name: value for name in BUDGETS if (value := term.arguments.get(name))}
         search = StepPlan(self.function_of(term), self.traits_of(term), depth=depth)
         search = replace(search, **switches, **budget)
         search = utility.definition.guide(search, utility, seat)
-        if search.scores is None:
-            # A board utility gets no book, as arena cannot see all that it depends on. The default
-            # weights only order its moves.
-            return [replace(search, scores=tabulate(built_in_utility("lines"), game.k))]
-        if search.seconds:
+        if not seat.book or Trait.REPEATABLE not in search.traits:
             return [search]
-        # The book's key holds the scores, so that no changed utility finds the old choices.
-        key = repr((SEARCH_RULES, depth, switches | budget, search.danger, search.scores.tolist()))
-        key += f" {search.my_threats} {search.their_threats}" * game.gravity
-        return [replace(search, memory=seat.memory(f"{self.name} {short_hash(key)}"))]
+        key = _book_key(search, switches | budget, utility)
+        return [replace(search, memory=seat.memory(f"{self.name} {key}", search.traits))]
 
     def traits_of(self, term: Term) -> Trait:
         """On a budget its depth varies, and may differ between a position and its mirror image."""
@@ -72,6 +66,16 @@ class Minimax(Step):
 
     def written_out(self, term: Term) -> Term:
         return term.with_arguments({"utility": utility_of(term)})
+
+
+def _book_key(search: StepPlan, settings: dict[str, Any], utility: Term) -> str:
+    """It holds the scores, so that no changed utility finds the old choices."""
+    assert search.evaluation
+    weights, lines, tables = stored(utility, search.evaluation)
+    key = repr((SEARCH_RULES, search.depth, settings, weights["danger"], lines))
+    if search.evaluation.game.gravity:
+        key += " {my_threats} {their_threats}".format(**weights)
+    return short_hash(f"{key} {tables}" if tables else key)
 
 
 def _depth(name: str, value: Any) -> int | None:
@@ -105,12 +109,8 @@ minimax = Minimax(
 )
 
 
-def built_in_utility(name: str) -> Term:
-    return bundled("builtin_utilities.py")[name].bind((), {})
-
-
 def utility_of(search: Term) -> Any:
-    return search.arguments.get("utility") or built_in_utility("lines")
+    return search.arguments.get("utility") or with_defaults("lines")
 
 
 def last_minimax(player: Player) -> Term | None:

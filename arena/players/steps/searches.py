@@ -16,8 +16,8 @@ DEFAULT_PROVER_NODES = 50_000_000  # enough for X to win on 4x4x4
 
 class Perfect(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        memory = seat.memory(f"{self.name} {SEARCH_RULES}")
-        return [self.kernel_plan(budget=budget_for_perfect(seat.game), memory=memory)]
+        memory = seat.memory(f"{self.name} {SEARCH_RULES}", self.traits)
+        return [self.kernel_plan(solver_budget=budget_for_perfect(seat.game), memory=memory)]
 
 
 perfect = Perfect(
@@ -33,21 +33,19 @@ threats = Step(
     "Moves that win now, or start a win in which every move threatens.",
     BY_LINES,
     "solvers.threats.threats",
-    yields=True,
 )
 block_threats = Step(
     "block_threats",
     "Moves that leave the opponent no such win.",
     BY_LINES,
     "solvers.threats.block_threats",
-    yields=True,
 )
 
 
 class Prover(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         nodes = term.setting("nodes")
-        memory = seat.memory(f"{self.name} {SEARCH_RULES} {nodes}")
+        memory = seat.memory(f"{self.name} {SEARCH_RULES} {nodes}", self.traits)
         return [self.kernel_plan(depth=1, nodes=nodes, proves=True, memory=memory)]
 
 
@@ -57,7 +55,6 @@ prover = Prover(
     ORDINARY | Trait.LOOKS_AHEAD,
     "solvers.prover.prover",
     {"nodes": Setting(takes_nodes, default=DEFAULT_PROVER_NODES)},
-    yields=True,
 )
 
 

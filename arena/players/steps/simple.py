@@ -12,12 +12,12 @@ from arena.players.steps import Step
 class AtCentre(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         stacks = map(seat.game.rules.stack_of.__getitem__, _cells_at(seat.game, middle=True))
-        return [self.kernel_plan(cells=[cell for stack in stacks for cell in stack])]
+        return [self.kernel_plan(liked_cells=[cell for stack in stacks for cell in stack])]
 
 
 class AtCorners(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        return [self.kernel_plan(cells=_cells_at(seat.game, middle=False))]
+        return [self.kernel_plan(liked_cells=_cells_at(seat.game, middle=False))]
 
 
 random = Step("random", "Every move.", BY_LINES)

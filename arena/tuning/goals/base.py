@@ -9,15 +9,14 @@ from typing import Any, ClassVar
 
 import optuna
 
-from arena.display import Block, Code, Displayed, Table
+from arena.display import Block, Displayed, Table, Verbatim
 from arena.errors import Stopped, counted
-from arena.exact.verify import Verification
-from arena.exact.wording import describe_refutation
-from arena.notices import Progress
 from arena.players.player import Player
+from arena.proofs.verification import Verification, describe_refutation
 from arena.reports.tuning import Objective
+from arena.support.progress import Progress
 from arena.tournament.entries import Entry, playing
-from arena.tuning.history import History, SearchOver, Task
+from arena.tuning.history import History, SearchOver, TrialTask
 from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
 from arena.workers.pool import Workers
@@ -43,7 +42,7 @@ class Tuning(Displayed):
 
     def blocks(self) -> Iterator[Block]:
         yield from (f"{self.verdict}: {self.summary[0]}", *self.summary[1:])
-        yield Code(self.player)
+        yield Verbatim(self.player)
         if self.verification:
             yield from describe_refutation(self.verification)
         if self.gains:
@@ -54,25 +53,27 @@ class Tuning(Displayed):
         if self.out:
             yield from ("", f"Saved as {self.out / 'best.toml'}, which goes wherever a spec does.")
         if self.export:
-            yield from ("To put it in your own game, in any of four languages:", Code(self.export))
+            yield from (
+                "To put it in your own game, in any of four languages:",
+                Verbatim(self.export),
+            )
 
 
 def _gain_row(gain: dict[str, Any]) -> list[str]:
     return [
-        gain["opponent"] + " (held out)" * gain["held_out"],
+        f"{gain['opponent']} (held out)" if gain["held_out"] else gain["opponent"],
         *(f"{gain[score]:.3f}" for score in ("default", "tuned")),
         "{gain:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain),
     ]
 
 
 @dataclass
-class Goal(ABC):
+class TuningGoal(ABC):
     name: ClassVar[str]
     success: ClassVar[str]  # the verdict
     default_seat: ClassVar[str]
     objective: ClassVar[Objective]
     settings: ClassVar[tuple[str, ...]] = ()  # the keywords of `tune` that not every goal takes
-    parts: ClassVar[tuple[str, ...]] = ()  # of the kernel, besides those that the players need
 
     space: Space
     workers: Workers
@@ -85,6 +86,10 @@ class Goal(ABC):
     @abstractmethod
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
         """Check the goal's own settings, and give what they add to the run's identity."""
+
+    @abstractmethod
+    def kernel_functions(self) -> list[str]:
+        """Those that its work needs, besides the players' own."""
 
     @abstractmethod
     def search(self) -> None:
@@ -117,7 +122,7 @@ class Goal(ABC):
 
     def run(self) -> Tuning:
         players = [self.space.player, *playing(self.opponents).values()]
-        with self.workers.started(players, self.parts), suppress(SearchOver, Stopped):
+        with self.workers.started(players, self.kernel_functions()), suppress(SearchOver, Stopped):
             self._progress = Progress("Tuning", "trials", self.history.limit)
             try:
                 with self._progress:
@@ -126,7 +131,7 @@ class Goal(ABC):
                 self.history.take_stored()
         return self.conclude()
 
-    def run_batch(self, tasks: list[Task]) -> list[Trial]:
+    def run_batch(self, tasks: list[TrialTask]) -> list[Trial]:
         def show() -> None:
             self._progress.show(len(self.history.trials), self.remark())
 

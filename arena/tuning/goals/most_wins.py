@@ -7,10 +7,11 @@ from statistics import fmean
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.exact.odds import match_odds, refuse_random
 from arena.players.player import Player
 from arena.players.steps.searches import perfect
+from arena.proofs.odds import Matchup, match_odds, refuse_random
 from arena.reports.tuning import Objective
+from arena.specs.resolve import BuiltIn
 from arena.tournament.entries import enter, playing
 from arena.tuning.goals.base import Tuning
 from arena.tuning.goals.proofs import NeverLose
@@ -34,8 +35,8 @@ class Wins:
         """The mean over the boards, seats and opponents, unless a limit runs out."""
         space, chances = self.safety.space, []
         for game, side, opponent in product(space.boards, space.sides, self.opponents):
-            match = [opponent, player] if side else [player, opponent], game.position(), memory
-            odds = match_odds(worker, match, recheck)
+            players = [opponent, player] if side else [player, opponent]
+            odds = match_odds(worker, Matchup(players, game.position(), memory), recheck)
             if (chance := odds.o if side else odds.x) is None:
                 return None
             chances.append(chance)
@@ -63,7 +64,7 @@ class MostWins(NeverLose):
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
         super().configure(memory_limit)
         with isolated_resolver(self.workers.move_timeout, self.space.boards) as resolver:
-            self.opponents = enter(settings.get("against", ["random"]), resolver)
+            self.opponents = enter(settings.get("against", [BuiltIn("random")]), resolver)
         pool = list(playing(self.opponents).values())
         if not pool:
             raise ArenaError("against names no opponent that can play")

@@ -9,19 +9,21 @@ from typing import Any, ClassVar
 
 from arena.engine.plan import PATIENT_BUDGET
 from arena.errors import Stopped, counted
-from arena.exact import goals
-from arena.exact.determinism.check import is_random
-from arena.exact.oracle import perfect_winner, suits_walks
-from arena.exact.verify import Verification, prove
-from arena.exact.walking import FOR_PROOFS, memory_bytes
 from arena.game.board import Game
 from arena.game.position import SEATS, replay
 from arena.players.player import Player
+from arena.proofs import goals
+from arena.proofs.repeatability import is_random
+from arena.proofs.verification import Verification
+from arena.proofs.verify import prove
+from arena.proofs.walking import functions_to_prove
 from arena.reports.tuning import Objective
+from arena.solving.oracle import perfect_winner, suits_walks
+from arena.support.memory import memory_bytes
 from arena.tuning.advice import conflict, other_goals, other_players
 from arena.tuning.counterexamples import Counterexample, Counterexamples
-from arena.tuning.goals.base import Goal, Tuning
-from arena.tuning.history import Task
+from arena.tuning.goals.base import Tuning, TuningGoal
+from arena.tuning.history import TrialTask
 from arena.tuning.repair import Repair
 from arena.tuning.safety import SAFE, Safety
 from arena.tuning.sampling import BATCH, Sampling, is_plain
@@ -35,8 +37,8 @@ PARENTS = 4
 LONG_WALK = 2_000_000  # positions; such a trial may well be the last
 
 
-class Proof(Goal):
-    success, parts = "proved", FOR_PROOFS
+class Proof(TuningGoal):
+    success = "proved"
     proves: ClassVar[goals.Goal]
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
@@ -49,6 +51,9 @@ class Proof(Goal):
         # Where the board is small, a few hundred trials see all that the weights can do.
         self.default_trials = 300 if max(game.size for game in self.space.boards) <= 9 else 3000
         return {}
+
+    def kernel_functions(self) -> list[str]:
+        return [name for game in self.space.boards for name in functions_to_prove(game)]
 
     def check_command(self, best: str, board: str, seat: str) -> list[str]:
         return ["verify", best, "-b", board, "--seat", seat, *self._goal_option]
@@ -127,7 +132,7 @@ class Proof(Goal):
             return None
         return result
 
-    def _task(self, weights: Weights) -> Task:
+    def _task(self, weights: Weights) -> TrialTask:
         return partial(self.judge, weights=weights)
 
     def _while_improving(

@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from arena.analysis.elo import Z_95
+from arena.engine.functions import PLAY
 from arena.errors import ArenaError, Fault, Stopped, whole_number
-from arena.notices import Progress
+from arena.players.engines import functions_for
 from arena.players.player import Player
 from arena.reports.tuning import Objective
-from arena.specs.resolve import player
+from arena.specs.resolve import BuiltIn, player
+from arena.support.progress import Progress
 from arena.tournament.entries import enter, playing
 from arena.tournament.schedule import MAX_GAMES, read_openings
-from arena.tuning.goals.base import Goal, Tuning
-from arena.tuning.history import History, Task
+from arena.tuning.goals.base import Tuning, TuningGoal
+from arena.tuning.history import History, TrialTask
 from arena.tuning.matches import Matches, score_trial, standard_error
 from arena.tuning.sampling import BATCH, Sampling, is_plain
 from arena.tuning.space import Weights
@@ -48,14 +50,14 @@ MIN_JUDGING_PAIRS = 200
 OVERTIME_SHARE = 0.25  # of the time limit, for the final and the judging
 
 
-class Score(Goal):
+class Score(TuningGoal):
     name, success, default_seat = "score", "improved", "both"
     settings = "against", "games", "openings"
     objective = Objective("score", maximise=True)
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
         with isolated_resolver(self.workers.move_timeout, self.space.boards) as resolver:
-            self.opponents = enter(settings.get("against", POOL), resolver)
+            self.opponents = enter(settings.get("against", map(BuiltIn, POOL)), resolver)
         space, pool = self.space, playing(self.opponents)
         if not pool:
             raise ArenaError("against names no opponent that can play")
@@ -66,6 +68,9 @@ class Score(Goal):
         pairs = -(-games // (len(space.sides) * len(pool) * len(space.boards)))
         self._matches = Matches(space, pool, pairs, openings, STAGES * self.seed)
         return {"games": games, "openings": openings}
+
+    def kernel_functions(self) -> list[str]:
+        return [PLAY, *functions_for([player(BuiltIn(OUTSIDERS[0]))])]
 
     def check_command(self, best: str, board: str, seat: str) -> list[str]:
         return ["compare", best, str(self.space.player), "-b", board]
@@ -137,7 +142,7 @@ class Score(Goal):
     def _overtime(self) -> AbstractContextManager[Workers]:
         return self.workers.overtime(use_book=True, share=OVERTIME_SHARE)
 
-    def _task(self, weights: Weights) -> Task:
+    def _task(self, weights: Weights) -> TrialTask:
         best = self.history.best.value if self.history.best else None
         return partial(score_trial, matches=self._matches, weights=weights, best=best)
 
@@ -155,9 +160,13 @@ def _pick_winner(matches: Matches, history: History, workers: Workers) -> Weight
 def _judge(matches: Matches, winner: Weights, workers: Workers) -> list[dict[str, Any]]:
     """The winner's gain over the defaults: against the pool, each opponent, and an outsider."""
     pool = matches.opponents
-    outsider = next(s for s in OUTSIDERS if player(s) not in pool.values() or s == OUTSIDERS[-1])
+    outsiders = {spec: player(BuiltIn(spec)) for spec in OUTSIDERS}
+    unmet = (spec for spec in OUTSIDERS if outsiders[spec] not in pool.values())
+    outsider = next(unmet, OUTSIDERS[-1])
     fresh = matches.at_stage(2, max(MIN_JUDGING_PAIRS, FINAL_FACTOR * matches.pairs))
-    fresh = replace(fresh, opponents={**pool, f"{outsider} ": player(outsider)}, faults_lose=True)
+    fresh = replace(
+        fresh, opponents={**pool, f"{outsider} ": outsiders[outsider]}, faults_lose=True
+    )
     default, tuned = _play_all(workers, fresh, [matches.space.defaults, winner], "Judging")
 
     def gain(name: str, rows: slice, held_out: bool = False) -> dict[str, Any]:

@@ -1,1 +1,0 @@
-"""Exact answers: the value of a position, proofs about a player, and odds."""

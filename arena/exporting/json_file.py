@@ -1,0 +1,48 @@
+"""Write a recipe as JSON."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from arena.exporting.recipe import Policy, Recipe, Search
+from arena.game.position import SEATS
+
+# A file has the lowest format that can hold it, so that a reader of format 1 misreads none.
+PLAIN_FORMAT, FORMAT_WITH_TABLES = 1, 2
+
+
+def rounded(chance: float) -> float:
+    return float(f"{chance:.15g}")  # 1 - 0.8 is 0.19999999999999996
+
+
+def _minimax(search: Search) -> dict[str, Any]:
+    settings = {"depth": search.depth, "hurry": search.hurry, **search.stored.weights}
+    return {"minimax": settings | {"scores": search.line_scores} | search.stored.tables}
+
+
+def as_json(recipe: Recipe, header: Sequence[str]) -> str:
+    def branch(chance: float, strategy: Policy, side: int) -> dict[str, Any]:
+        if strategy.steps is None:
+            entries = strategy.table.items()
+            own = {key: moves for key, moves in entries if len(key.replace(".", "")) % 2 == side}
+            return {"chance": rounded(chance), "table": own}
+        steps = [_minimax(step) if isinstance(step, Search) else step for step in strategy.steps]
+        return {"chance": rounded(chance), "steps": steps}
+
+    game, has_tables = recipe.game, any(search.stored.tables for search in recipe.searches)
+    content = {
+        "about": [paragraph for paragraph in header if paragraph],
+        "format": FORMAT_WITH_TABLES if has_tables else PLAIN_FORMAT,
+        "board": game.name,
+        "shape": game.shape,
+        "k": game.k,
+        "gravity": game.gravity,
+        "seats": {
+            SEATS[side]: [branch(*each, side) for each in seat]
+            for side, seat in enumerate(recipe.seats)
+        },
+    }
+    # Each list of numbers goes on one line. No string has a line break in it.
+    text = json.dumps(content, indent=1)
+    return re.sub(r"\[\n[-\d,\s]+\]", lambda found: json.dumps(json.loads(found[0])), text) + "\n"

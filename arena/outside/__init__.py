@@ -1,0 +1,1 @@
+"""Users' code as steps and utilities, and what it takes to trust it."""

@@ -1,0 +1,228 @@
+"""The conventions that a function might have, with the likelier ones first.
+
+Its parameters' names and its source only narrow and order them. Its answers decide.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, permutations, product
+from typing import Any
+
+from arena.outside.bots.functions.convention import (
+    ANSWERS,
+    BOARDS,
+    GRAVITY_ANSWERS,
+    GRAVITY_BOARDS,
+    NUMBERED,
+    PYTHON_BOARDS,
+    Question,
+)
+
+USUAL_BOARDS = "rows", "flat", "string", "array"
+BLANKS = None, "", " ", "-", "_", "."
+USUAL_MARKS = (
+    *((*pair, empty) for pair in ("XO", "xo") for empty in (*BLANKS, 0, *NUMBERED)),
+    *((1, -1, 0), (1, 2, 0)),
+)
+RARE_MARKS = (1, -1, None), (1, 2, None), (1, 0, None), (0, 1, None), (0, 1, -1), (1, 0, -1)
+MAX_ARGUMENT_LISTS = 48
+MAX_WORDS = 6  # of the source, that are tried as marks
+MAX_WORD_LENGTH = 12
+MAX_PARTS = 8  # of an answer
+STRANGENESS_OF_ONE_SIDE = 6  # so that swapping the marks is the last resort
+
+DEPTH = r"depth|^ply$|plies|^d$"
+LAST_MOVE = r"(last|prev|opp|human|player).*(?<!to)(?<!to_)move"
+PLAYER = r"player|mark|symbol|letter|side|colou?r|token|piece|^me$"
+_SIDES = "mark", "is_x", "is_o", "sign"  # the roles that say whose turn it is
+# By a pattern for a parameter's name: the roles, or the constants, that it may stand for.
+_ROLES_BY_NAME: dict[str, tuple[Any, ...]] = {
+    LAST_MOVE: _SIDES,
+    r"board|state|grid|cells$|squares|field|position|^pos$|^game$": ("board",),
+    r"alpha": ("-inf",),
+    r"beta": ("inf",),
+    r"max|mini": ("is_x", "is_o", True, False),
+    DEPTH: (0, "empty_cells"),
+    r"opp|enemy|rival|human|(other|last|prev).*(player|mark)": ("opponent",),
+    PLAYER: (*_SIDES, "opponent"),
+    r"size|^n$": ("size", "empty_cells"),
+    r"^[ab]$": ("board", "-inf", "inf"),
+    r"": ("board", *_SIDES, "opponent"),
+}
+_LITERAL = re.compile(r""" "([^"\\\n]*)" | '([^'\\\n]*)' """, re.VERBOSE)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """What is known of a function before it is called, and the questions worth trying on it."""
+
+    parameters: Sequence[str]  # those that need a value
+    source: str
+    is_python: bool
+    has_columns: bool  # whether the board is flat, with gravity
+    given: Mapping[str, Any]  # what the spec says of the convention already
+
+    def usual(self) -> Iterator[Question]:
+        """The questions with the boards and marks that most bots use."""
+        return self._questions(self._usual_boards, USUAL_MARKS)
+
+    def rare(self, empties: Iterable[Any]) -> Iterator[Question]:
+        """The questions with other boards, or with other marks, such as the source's own strings.
+
+        `empties` are the values that the function has been seen to take for an empty cell.
+        """
+        literals = Counter(double or single for double, single in _LITERAL.findall(self.source))
+        short = (word for word, _ in literals.most_common() if len(word) <= MAX_WORD_LENGTH)
+        words = [word for word in short if word not in BLANKS][:MAX_WORDS]
+        empties = list(dict.fromkeys(empties)) or [*filter(self._mentions, BLANKS), *words]
+        own = [(*pair, e) for pair in permutations(words, 2) for e in empties if e not in pair]
+        others = [board for board in BOARDS if board not in (*USUAL_BOARDS, *GRAVITY_BOARDS)]
+        yield from self._questions(others, USUAL_MARKS)
+        yield from self._questions(self._usual_boards, [*RARE_MARKS, *own])
+
+    @property
+    def _usual_boards(self) -> Sequence[str]:
+        return USUAL_BOARDS + GRAVITY_BOARDS if self.has_columns else USUAL_BOARDS
+
+    @property
+    def depth_limits(self) -> list[str]:
+        """The parameters that surely say how deep to search."""
+        return [name for name in self.parameters if self._roles(name) == ("empty_cells",)]
+
+    @property
+    def likeliest(self) -> Question:
+        return next(self.usual(), Question("rows", ("X", "O", None), ("board",)))
+
+    @property
+    def may_have_one_side(self) -> bool:
+        """Might it be written to play only one mark?
+
+        Not if it is told its mark: to play for the other is then a bug, which must show.
+        """
+        is_told = any(_pattern(name) == PLAYER for name in self.parameters)
+        return not is_told and "me" not in self.given
+
+    @property
+    def has_enum(self) -> bool:
+        return bool(re.search(r"\((enum\.)?Enum\):|\bSymbol\(", self.source))
+
+    @property
+    def seeks_unknown_marks(self) -> bool:
+        """Does its source look for wins, and yet never name X?"""
+        has_x = self._mentions("X") or self._mentions("x")
+        return not has_x and bool(re.search("win(?!dow)|won", self.source, re.IGNORECASE))
+
+    def vague_in(self, question: Question) -> Iterator[tuple[int, str]]:
+        """The place and name of each parameter that is used, but is vaguely named."""
+        pairs = zip(self.parameters, question.arguments, strict=False)
+        for place, (name, role) in enumerate(() if "arguments" in self.given else pairs):
+            is_used = len(re.findall(rf"\b{re.escape(name)}\b", self.source)) > 1
+            if role != "board" and is_used and _pattern(name) in ("", LAST_MOVE):
+                yield place, name
+
+    def answers(self, samples: Iterable[Any], dimensions: int) -> Iterator[tuple[str, Any]]:
+        """Each `answer` and `at` to try: for the whole answer, then for its parts in `samples`."""
+        places: dict[Any, None] = {None: None}
+        for keys in map(_keys, samples):
+            runs = (tuple(keys[n : n + dimensions]) for n in range(len(keys) - dimensions + 1))
+            places |= dict.fromkeys([*keys, *runs])
+        forms = [form for form in ANSWERS if self.has_columns or form not in GRAVITY_ANSWERS]
+        for at, form in product(self._or_given("at", places), self._or_given("answer", forms)):
+            if at is None or form != "board_in_place":
+                yield form, at
+
+    def strangeness(self, question: Question) -> int:
+        """How unlikely it is that the function was written for this question. 0 is the least.
+
+        Of two conventions that play equally well, the stranger one is not what was meant.
+        """
+        roles = zip(map(self._roles, self.parameters), question.arguments, strict=False)
+        oddities = [
+            *(not self._mentions(mark) for mark in question.marks),
+            question.marks not in USUAL_MARKS,
+            question.marks in RARE_MARKS,
+            "array" in question.board and "numpy" not in self.source,
+            # A parameter that is named like a mark is given a flag or a sign.
+            any(likely[0] == "mark" and role in _SIDES[1:] for likely, role in roles),
+        ]
+        return sum(oddities) + (0 if question.me is None else STRANGENESS_OF_ONE_SIDE)
+
+    def _questions(self, boards: Sequence[str], marks: Sequence[Any]) -> Iterator[Question]:
+        """Each of these boards with each of these marks and each argument list, likeliest first."""
+        boards = [board for board in boards if self.is_python or board not in PYTHON_BOARDS]
+        choices = product(self._or_given("marks", marks), self._or_given("board", boards))
+        questions = [
+            Question(board, marks, arguments, self.given.get("me"))
+            for marks, board in choices
+            if "board" in self.given or _can_hold(board, marks)
+            for arguments in self._argument_lists
+            if self.given.get("me") in (None, *marks[:2])
+        ]
+        return iter(sorted(questions, key=self.strangeness))
+
+    def _or_given(self, name: str, choices: Iterable[Any]) -> Iterable[Any]:
+        """The choices for one part of the convention, unless the spec has given that part."""
+        return [self.given[name]] if name in self.given else choices
+
+    @cached_property
+    def _argument_lists(self) -> list[tuple[Any, ...]]:
+        """The sensible ways to give each parameter one of its roles."""
+        options = [self._roles(name) for name in self.parameters]
+        if not any("board" in roles for roles in options):
+            options[:1] = [("board",)]
+        elif options.count(("board",)) > 1:  # as in (board, board_size)
+            first = options.index(("board",))
+            for place in range(first + 1, len(options)):
+                if options[place] == ("board",):
+                    options[place] = "board", "size"
+        lists = (each for each in islice(product(*options), 10**5) if self._is_sensible(each))
+        return list(self._or_given("arguments", islice(lists, MAX_ARGUMENT_LISTS)))
+
+    def _roles(self, name: str) -> tuple[Any, ...]:
+        """What a parameter might be given, going by its name. The likeliest comes first."""
+        if not re.search(DEPTH, name.lower()):
+            return _ROLES_BY_NAME[_pattern(name)]
+        # A depth that counts down is a limit, and one that counts up starts at zero.
+        up, down = (re.search(rf"\b{re.escape(name)}\s*[{s}]\s*1\b", self.source) for s in "+-")
+        if "max" in name.lower() or (down and not up):
+            return ("empty_cells",)
+        return (0,) if up and not down else (0, "empty_cells")
+
+    def _is_sensible(self, arguments: tuple[Any, ...]) -> bool:
+        """It must have one board and no role twice. The opponent's mark without its own needs a
+        parameter whose name asks for just that."""
+        roles = [argument for argument in arguments if isinstance(argument, str)]
+        if "opponent" in roles and "mark" not in roles:
+            return roles.count("board") == 1 and ("opponent",) in map(self._roles, self.parameters)
+        return roles.count("board") == 1 and len(set(roles)) == len(roles)
+
+    def _mentions(self, mark: Any) -> bool:
+        """Does the source have this mark as a string? Of one that is no string, it is assumed."""
+        is_text = isinstance(mark, str) and mark not in NUMBERED
+        return not is_text or any(f"{quote}{mark}{quote}" in self.source for quote in "\"'`")
+
+
+def _pattern(name: str) -> str:
+    """The first key of _ROLES_BY_NAME that a parameter's name matches."""
+    return next(each for each in _ROLES_BY_NAME if re.search(each, name.lower()))
+
+
+def _can_hold(board: str, marks: Sequence[Any]) -> bool:
+    """Can a board of this form be made of these marks?"""
+    if board == "string":
+        return marks[2] in ("index", "index+1") or all(len(str(mark)) == 1 for mark in marks)
+    return board != "position" or tuple(marks) == ("X", "O", None)
+
+
+def _keys(answer: Any) -> list[Any]:
+    """The indexes, keys or attributes by which the parts of an answer can be reached."""
+    with suppress(TypeError):
+        if isinstance(answer, list | tuple):
+            return list(range(len(answer))) if len(answer) <= MAX_PARTS else []
+        keys = answer if isinstance(answer, Mapping) else getattr(answer, "__slots__", None)
+        return [key for key in keys or vars(answer) if isinstance(key, str)][:MAX_PARTS]
+    return []

@@ -1,0 +1,181 @@
+"""Find a function's convention by asking it about probes.
+
+A *question* is one way to call the function. With a way to read its answers, it makes a
+*convention*, and with the moves that this gives in the probes, a *reading*.
+
+A wrong convention can give legal moves too: shown marks that it does not know, a search sees no
+wins and takes the first empty cell. So those that fit are compared by how well they play. One
+that plays clearly worse than another is ruled out, and the rest must play alike.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from arena.game.board import Game
+from arena.outside.bots.functions.candidates import Candidates
+from arena.outside.bots.functions.convention import Convention, Question
+from arena.outside.bots.functions.examiner import (
+    FIRST_PROBES,
+    PATIENT_SECONDS,
+    QUICK_SECONDS,
+    Examiner,
+)
+from arena.outside.bots.functions.probes import probes
+from arena.outside.bots.functions.reading import Reading
+from arena.outside.bots.functions.subject import Subject, TooSlow, Unclear
+
+# For each role that says whose turn it is, one that says the opposite.
+_OTHER_SIDE = {"mark": "opponent", "is_x": "is_o", "sign": "is_o", "is_o": "is_x"}
+
+
+class UnknownParameter(Exception):
+    """The name of one whose meaning neither that name nor the answers give away."""
+
+
+def detect(subject: Subject, game: Game, candidates: Candidates) -> Convention:
+    """The function's convention, or else Unclear or UnknownParameter."""
+    if len(probes(game)) < FIRST_PROBES:
+        raise Unclear(f"{game} has too few positions that would tell conventions apart")
+    detector = _Detector(Examiner(subject, game, candidates), game, candidates)
+    detector.try_out(candidates.usual())
+    if not detector.has_expert:
+        empties = (reading.convention.question.empty for reading in detector.readings)
+        detector.try_out(candidates.rare(empties))
+    return detector.choice()
+
+
+class _Detector:
+    """Gathers the readings that fit, and then chooses one."""
+
+    def __init__(self, examiner: Examiner, game: Game, candidates: Candidates) -> None:
+        self._examiner, self._game, self._candidates = examiner, game, candidates
+        self._tried = set[Question]()
+        self.readings: list[Reading] = []
+
+    @property
+    def has_expert(self) -> bool:
+        return any(reading.is_expert for reading in self.readings)
+
+    def try_out(self, questions: Iterable[Question]) -> None:
+        """Add the readings of these questions: first quickly, and then if need be patiently.
+
+        A function is often slow only because it cannot see which cells are empty. So once some
+        questions fit, a slow one gets more time only if it shows empty cells as one of those does.
+        """
+        new = [question for question in dict.fromkeys(questions) if question not in self._tried]
+        self._tried.update(new)
+        slow = self._try_within(QUICK_SECONDS, new)
+        if fitting := {_how_empty(reading.convention.question) for reading in self.readings}:
+            slow = [question for question in slow if _how_empty(question) in fitting]
+        if not self.has_expert:
+            self._try_within(PATIENT_SECONDS, slow)
+
+    def _try_within(self, seconds: float, questions: list[Question]) -> list[Question]:
+        """Add the readings of those that answer in time, and give the others.
+
+        One that shows empty cells as a slow one did is taken to be slow too, without a call.
+        """
+        slow: list[Question] = []
+        for question in filter(self._could_be_chosen, questions):
+            if _how_empty(question) in map(_how_empty, slow):
+                slow.append(question)
+                continue
+            try:
+                self.readings += self._examiner.readings(question, seconds)
+            except TooSlow:
+                slow.append(question)
+        return slow
+
+    def _could_be_chosen(self, question: Question) -> bool:
+        """A question cannot win if a less strange one already plays too well to be surpassed."""
+        strangeness = self._candidates.strangeness
+        best = (each.convention.question for each in self.readings if each.is_unsurpassable)
+        return all(strangeness(question) <= strangeness(each) for each in best)
+
+    def choice(self) -> Convention:
+        """The least strange of the readings that play about as well as the best, if it is sure."""
+        if not self.readings:
+            raise self._why_nothing_fits()
+        readings = self._plausible()
+        best = max(readings, key=lambda reading: len(reading.passed))
+        rivals = [reading for reading in readings if not best.is_clearly_better(reading)]
+        chosen, *as_likely = self._least_strange(rivals, lambda question: question)
+        self._check_parameters(chosen)
+        self._check_marks(chosen)
+        self._check_agreement(chosen, as_likely)
+        return chosen.convention
+
+    def _why_nothing_fits(self) -> Exception:
+        if vague := next(self._candidates.vague_in(self._candidates.likeliest), None):
+            _, name = vague
+            return UnknownParameter(name)
+        failure = self._examiner.first_failure or "none was left"
+        return Unclear(f"no convention fits it on {self._game}: {failure}")
+
+    def _plausible(self) -> list[Reading]:
+        """The least strange readings, whichever mark is `me`, and any others that show skill.
+
+        A bot with a bug may play better when it is misread, and that must not hide the bug.
+        """
+        likeliest = self._least_strange(self.readings, lambda question: replace(question, me=None))
+        return [reading for reading in self.readings if reading in likeliest or reading.has_skill]
+
+    def _least_strange(
+        self, readings: list[Reading], judged: Callable[[Question], Question]
+    ) -> list[Reading]:
+        """Those whose questions tie for that. `judged` gives the form in which each is compared."""
+        scores = [self._candidates.strangeness(judged(r.convention.question)) for r in readings]
+        least = min(scores)
+        return [reading for reading, score in zip(readings, scores, strict=True) if score == least]
+
+    def _check_parameters(self, reading: Reading) -> None:
+        """Refuse a parameter with a vague name, unless it is shown to say whose turn it is.
+
+        It is, if the function plays for the mover, and stops doing so when told the opposite. The
+        probes are all late, so they cannot show what a count of moves or a level would do.
+        """
+        question = reading.convention.question
+        for place, name in self._candidates.vague_in(question):
+            if not reading.plays_for_the_mover:
+                raise UnknownParameter(name)
+            arguments = list(question.arguments)
+            arguments[place] = _OTHER_SIDE.get(arguments[place], "mark")
+            misled = self._examiner.readings_again(replace(question, arguments=tuple(arguments)))
+            if any(other.plays_for_the_mover for other in misled):
+                raise UnknownParameter(name)
+
+    def _check_marks(self, reading: Reading) -> None:
+        """Refuse a reading that plays badly, if the cause may be that its marks are wrong."""
+        if reading.is_expert or "marks" in self._candidates.given:
+            return
+        if self._candidates.has_enum:
+            why = "it plays badly, and its marks may be members of an Enum, which it is not shown"
+            raise Unclear(why, [reading.convention])
+        marks = set(reading.convention.question.marks[:2])
+        is_blind_to_marks = any(
+            other.moves == reading.moves and marks.isdisjoint(other.convention.question.marks[:2])
+            for other in self.readings
+        )
+        if is_blind_to_marks and self._candidates.seeks_unknown_marks:
+            why = "it plays alike with any marks, so its own may be none that it was shown"
+            raise Unclear(why, [reading.convention])
+
+    def _check_agreement(self, reading: Reading, as_likely: list[Reading]) -> None:
+        """Refuse a reading if another that is as likely makes other moves."""
+        other = next((other for other in as_likely if other.moves != reading.moves), None)
+        if other and self._repeats_itself(reading):
+            place = next(n for n, moves in enumerate(reading.moves) if moves != other.moves[n])
+            cells = reading.probes[place].position.cells
+            why = f"it can be read in two ways, which play differently in {cells!r}"
+            raise Unclear(why, [reading.convention, other.convention])
+
+    def _repeats_itself(self, reading: Reading) -> bool:
+        """Does a new copy make the same moves? If not, it has a generator of its own, and a
+        difference between two readings means nothing."""
+        again = self._examiner.readings_again(reading.convention.question)
+        return not again or reading in again
+
+
+def _how_empty(question: Question) -> tuple[str, str]:
+    """How a question shows an empty cell: the form of the board, and the value in the cell."""
+    return question.board, repr(question.empty)

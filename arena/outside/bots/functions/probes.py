@@ -1,0 +1,78 @@
+"""Positions that tell conventions apart: late ones, in which few of the moves are good."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from arena.game.board import Game
+from arena.game.position import Position
+
+FEWEST_EMPTY, MOST_SOLVED = 3, 5  # so that even a search with no pruning answers at once
+PER_KIND = 8  # in each seat
+PLIES = 3000  # of random play, in all
+BLOCKING = 0.7  # how often that play blocks, so that its games last
+
+
+class Kind(Enum):
+    WIN = auto()
+    BLOCK = auto()
+    WIN_OR_BLOCK = auto()  # both sides can complete a line, so it shows whom a function plays for
+    QUIET = auto()
+
+
+class Probe(NamedTuple):
+    position: Position
+    kind: Kind
+    good: frozenset[int]  # the moves that a sound player might make
+
+
+@cache
+def probes(game: Game) -> list[Probe]:
+    """The probes of a board. The kinds and the seats take turns in the list."""
+    groups = defaultdict(list)
+    for position in dict.fromkeys(_random_play(game)):
+        if probe := _probe(position):
+            groups[probe.kind, position.to_move].append(probe)
+    for group in groups.values():  # those that are late enough to be solved come first
+        group.sort(key=lambda probe: max(MOST_SOLVED, probe.position.cells.count(".")))
+    return [group[n] for n in range(PER_KIND) for group in groups.values() if n < len(group)]
+
+
+def _random_play(game: Game) -> Iterator[Position]:
+    """The positions of random games in which nobody takes a win, so that they last."""
+    rng, position = random.Random(0), game.position()
+    for _ in range(PLIES):
+        wins, blocks = position.wins, position.blocks
+        others = [cell for cell in position.moves if cell not in wins]
+        if len(others) < FEWEST_EMPTY - 1:
+            position = game.position()
+            continue
+        blocks = [cell for cell in blocks if cell in others and rng.random() < BLOCKING]
+        position = position.play(rng.choice(blocks or others))
+        yield position
+
+
+def _probe(position: Position) -> Probe | None:
+    """The position as a probe, if its good moves are known, and a guess would mostly miss them."""
+    moves, wins, blocks = position.moves, position.wins, position.blocks
+    good = wins or (blocks if len(blocks) == 1 else [])
+    if len(moves) < FEWEST_EMPTY or set(wins) & set(blocks):
+        return None
+    if position.cells.count(".") <= MOST_SOLVED:
+        good = [cell for cell in moves if -_value(position.play(cell)) == _value(position)]
+    if not 0 < len(good) <= len(moves) / 2 or (wins and blocks and good != wins):
+        return None
+    if wins:
+        return Probe(position, Kind.WIN_OR_BLOCK if blocks else Kind.WIN, frozenset(good))
+    return Probe(position, Kind.BLOCK if blocks else Kind.QUIET, frozenset(good))
+
+
+@cache
+def _value(position: Position) -> int:
+    """For the side to move: 1 for a win, 0 for a draw and -1 for a loss."""
+    if position.winner:
+        return 0 if position.winner == "draw" else -1
+    return 1 if position.wins else max(-_value(position.play(cell)) for cell in position.moves)

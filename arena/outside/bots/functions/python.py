@@ -1,0 +1,136 @@
+"""Call an ordinary Python function."""
+
+import ctypes
+import inspect
+import math
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from arena.engine.watch import Watch
+from arena.errors import ArenaError, Fault, Unreadable, suggestion
+from arena.game.board import Game
+from arena.outside.bots.functions.convention import Question, Reply
+from arena.outside.bots.functions.subject import GRACE_SECONDS, TooSlow
+from arena.outside.plugins.answers import describe_error, describe_load_error
+from arena.outside.plugins.code import FileCode, run_afresh, run_source
+from arena.outside.plugins.imports import IMPORTS, modules_of
+from arena.support.streams import silenced
+
+WATCHDOG_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class PlainCode(FileCode):
+    """A function in a file, with no decorator."""
+
+    def load(self, owner: str = "") -> Any:
+        with silenced():
+            return getattr(run_source(self.source, owner), self.name)
+
+
+class PythonFunction:
+    def __init__(
+        self, function: Callable[..., Any], game: Game, keywords: Mapping[str, Any]
+    ) -> None:
+        self._function, self._game, self._modules = function, game, modules_of(function)
+        signature = inspect.signature(function).parameters.values()
+        positional = [p for p in signature if p.kind <= p.POSITIONAL_OR_KEYWORD]
+        required = [p.name for p in positional if p.default is p.empty]
+        takes_any = any(p.kind == p.VAR_KEYWORD for p in signature)
+        self.names = [*(p.name for p in signature), *(keywords if takes_any else ())]
+        self.parameters = [name for name in required if name not in keywords]
+        # One that comes before a parameter that arena fills cannot be passed by its name.
+        self._placed = {n: keywords[name] for n, name in enumerate(required) if name in keywords}
+        self._keywords = {name: value for name, value in keywords.items() if name not in required}
+
+    def ask(self, question: Question, cells: str) -> Reply:
+        arguments = question.arguments_for(self._game, cells)
+        board = arguments[question.arguments.index("board")]
+        for place, value in self._placed.items():
+            arguments.insert(place, value)
+        IMPORTS.show(self._modules)
+        try:
+            with silenced():
+                return Reply(self._function(*arguments, **self._keywords), board)
+        except TooSlow:
+            raise
+        except BaseException as error:
+            raise Fault("error", describe_error(error)) from None
+
+
+class PythonSubject:
+    def __init__(
+        self, code: PlainCode, game: Game, keywords: Mapping[str, Any], watch: Watch
+    ) -> None:
+        self._code, self._game, self._keywords, self._watch = code, game, keywords, watch
+        self.source = "\n".join([code.source.text, *(each.text for each in code.source.helpers)])
+        self.reload()
+        self.names, self.parameters = self._function.names, self._function.parameters
+        self._watchdog = Watchdog()
+
+    def close(self) -> None:
+        self._watchdog.close()
+
+    def reload(self) -> None:
+        name, file = self._code.name, self._code.path.name
+        try:
+            with self._watch.loading(), silenced():
+                module = run_afresh(self._code.source)
+        except BaseException as error:
+            raise ArenaError(f"{file} fails to load: {describe_load_error(error)}") from None
+        if not callable(function := getattr(module, name, None)) or isinstance(function, type):
+            names = [key for key, value in vars(module).items() if inspect.isfunction(value)]
+            raise Unreadable(f"{file} has no function {name}: {suggestion(name, names)}")
+        self._function = PythonFunction(function, self._game, self._keywords)
+
+    def probe(self, question: Question, cells: str, seed: int, seconds: float) -> Reply:
+        with self._watch.calling(GRACE_SECONDS), _seeded(seed), self._watchdog.allowing(seconds):
+            return self._function.ask(question, cells)
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """So that two conventions meet the same draws. This may be the user's own process."""
+    python, numpy = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
+
+
+class Watchdog:
+    """Raises TooSlow in the thread that made it. A busy machine does not stretch processor time."""
+
+    def __init__(self) -> None:
+        self._watched, self._deadline = ctypes.c_ulong(threading.get_ident()), math.inf
+        self._lock, self._is_over = threading.Lock(), threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def close(self) -> None:
+        self._is_over.set()
+
+    @contextmanager
+    def allowing(self, seconds: float) -> Iterator[None]:
+        self._deadline = time.process_time() + seconds
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._deadline = math.inf
+
+    def _watch(self) -> None:
+        while not self._is_over.wait(WATCHDOG_SECONDS):
+            with self._lock:
+                if time.process_time() > self._deadline:
+                    self._deadline, error = math.inf, ctypes.py_object(TooSlow)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(self._watched, error)

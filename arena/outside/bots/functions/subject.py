@@ -1,0 +1,30 @@
+"""A function whose convention is being found, whatever its language."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from arena.outside.bots.functions.convention import Convention, Question, Reply
+
+GRACE_SECONDS = 10  # on top of the move timeout, so that a slow answer is not taken for a hang
+
+
+class TooSlow(BaseException):
+    """A call took too long. It is no Exception, so the function's handlers let it through."""
+
+
+class Subject(Protocol):
+    """The function, loaded so that it can be called in one way after another."""
+
+    def reload(self) -> None:
+        """Start again with a new copy, whose caches hold nothing from another convention."""
+
+    def probe(self, question: Question, cells: str, seed: int, seconds: float) -> Reply:
+        """Call it about a position, with its chance seeded. It may raise a Fault, or TooSlow."""
+
+
+class Unclear(Exception):
+    """Why no convention was settled on, and those that came nearest."""
+
+    def __init__(self, why: str, conventions: Sequence[Convention] = ()) -> None:
+        super().__init__(why, conventions)
+        self.why, self.conventions = why, conventions

@@ -1,0 +1,131 @@
+"""Run plug-ins and their helpers as modules, under the names that Python would give them.
+
+Pickle and Numba's cache find a function by its module's name. Two students may both have a bot.py,
+so each plug-in keeps its own modules, and shows them in `sys.modules` while it is running.
+"""
+
+import inspect
+import linecache
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
+from types import ModuleType
+from typing import Any
+
+from arena.outside.plugins.helpers import Helper
+
+SPARE_PREFIX = "arena_plug_in_"  # for a file that cannot have its own name
+
+
+class Modules:
+    """One copy of a plug-in: its files, and the modules that have been made of them."""
+
+    def __init__(self, files: Iterable[Helper] = (), folder: str = "") -> None:
+        self.files, self.folder = {file.name: file for file in files}, folder
+        self.names = frozenset(self.files)
+        # While they are shown, this holds the process's own modules of those names instead.
+        self.put_away: dict[str, ModuleType | None] = dict.fromkeys(self.files)
+        self.is_hidden = bool(self.files)
+
+    def spec(self, name: str) -> Any:
+        return spec_from_file_location(name, self.files[name].path, loader=Loader(self, name))
+
+
+class Loader(SourceFileLoader):
+    """Runs the text that was read. A package's data files still come from the disk."""
+
+    def __init__(self, modules: Modules, name: str) -> None:
+        super().__init__(name, str(modules.files[name].path))
+        self.modules = modules
+
+    def exec_module(self, module: ModuleType) -> None:
+        text = self.modules.files[self.name].text
+        linecache.cache[self.path] = len(text), None, text.splitlines(True), self.path
+        exec(compile(text, self.path, "exec", dont_inherit=True), vars(module))
+
+
+def modules_of(function: Any) -> Modules:
+    """Those of the plug-in that defined a function. A notebook's function has none."""
+    loader = getattr(inspect.unwrap(function), "__globals__", {}).get("__loader__")
+    return loader.modules if isinstance(loader, Loader) else Modules()
+
+
+class _Imports(MetaPathFinder):
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._shown: tuple[Modules, ...] = ()  # they are from one folder, and share no name
+        self._folder, self._is_on_path = "", False
+
+    def find_spec(self, name: str, path: object, target: object = None) -> Any:
+        for modules in self._shown:
+            if name in modules.files:
+                return modules.spec(name)
+        # Numba's cache may hold a spare name that is no longer used. Any module will do for it.
+        return ModuleSpec(name, None, is_package=True) if name.startswith(SPARE_PREFIX) else None
+
+    def show(self, modules: Modules) -> None:
+        """Have imports find these, and hide only what is in their way. Each move may call this."""
+        with self._lock:
+            if not modules.is_hidden:
+                return
+            for other in self._shown:
+                if other.folder != modules.folder or not other.names.isdisjoint(modules.names):
+                    self._hide(other)
+            self._shown = (*self._shown, modules)
+            _swap(modules)
+            if modules.folder != self._folder:
+                self._search(modules.folder)
+
+    @contextmanager
+    def only(self, *modules: Modules) -> Iterator[None]:
+        """Have imports find no other plug-in's, and afterwards what they found before."""
+        before = self._shown
+        self._start_again(modules)
+        try:
+            yield
+        finally:
+            self._start_again(before)
+
+    def _start_again(self, wanted: Iterable[Modules]) -> None:
+        with self._lock:
+            if self not in sys.meta_path:
+                sys.meta_path.insert(0, self)
+            for modules in self._shown:
+                self._hide(modules)
+            self._search("")
+            for modules in wanted:
+                self.show(modules)
+
+    def _hide(self, modules: Modules) -> None:
+        place = self._shown.index(modules)
+        self._shown = self._shown[:place] + self._shown[place + 1 :]
+        _swap(modules)
+
+    def _search(self, folder: str) -> None:
+        """Put a folder on the path, for a spawned process and for what no statement names."""
+        if self._is_on_path and self._folder in sys.path:
+            sys.path.remove(self._folder)
+        # After the libraries, so that one student's random.py is not imported by the others.
+        place = len(sys.path)
+        while place and not sys.path[place - 1].endswith("-packages"):
+            place -= 1
+        place = place or len(sys.path)
+        self._folder, self._is_on_path = folder, folder not in ("", *sys.path[:place])
+        if self._is_on_path:
+            sys.path.insert(place, folder)
+
+
+def _swap(modules: Modules) -> None:
+    """Trade what `sys.modules` has under these names for what was put away."""
+    modules.is_hidden = not modules.is_hidden
+    for name, module in modules.put_away.items():
+        modules.put_away[name] = sys.modules.pop(name, None)
+        if module is not None:
+            sys.modules[name] = module
+
+
+IMPORTS = _Imports()

@@ -1,0 +1,1 @@
+"""Utilities: what minimax scores a position by, where it stops looking ahead."""

@@ -1,0 +1,97 @@
+"""What `verify` finds, and how it is shown."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from arena.display import Block, Displayed, Table
+from arena.errors import FAILS_TO_LOAD, counted
+from arena.game.board import Game
+from arena.game.marks import X_FIRST, Marks
+from arena.game.position import Position
+from arena.proofs.goals import GOALS
+from arena.solving.losses import Blunder
+from arena.solving.oracle import Cause, Loss
+from arena.solving.wording import describe_blunder, describe_game
+from arena.support.escaping import one_line
+
+Row = dict[str, Any]  # one player of a group
+
+_FORFEITS = {
+    "illegal": "gives an illegal answer",
+    "error": "stops with an error",
+    "timeout": "timed out",
+    "crash": "crashes",
+}
+
+
+@dataclass
+class Verification(Displayed):
+    player: str
+    start: Position
+    goal: str
+    seats: list[str]  # those that were examined
+    verdict: str = "proved"
+    positions: int = 0
+    seat: str | None = None
+    moves: list[int] | None = None  # from `start`
+    blunder: Blunder | None = None
+    fault: str | None = None
+    notes: list[str] = field(default_factory=list)
+    players: list[Row] = field(default_factory=list)  # for a folder or a pattern
+    marks: Marks = field(default=X_FIRST, repr=False)  # those of `seats`, `seat` and the notes
+
+    def blocks(self) -> Iterator[Block]:
+        return describe_group(self) if self.players else describe_verification(self)
+
+
+def describe_verification(result: Verification) -> Iterator[Block]:
+    start, holds, fails = result.start, GOALS[result.goal].holds, GOALS[result.goal].fails
+    where = f"on {start.game}" + (f" from {result.marks.cells(start)}" if start.ply else "")
+    walked = counted(result.positions, "position")
+    if result.verdict == "proved":
+        yield f"proved: {result.player} {holds} as {' or '.join(result.seats)} {where} ({walked})."
+    elif result.verdict == "unknown":
+        yield f"unknown: nothing refutes {result.player} {where} in the {walked} that were walked."
+    else:
+        fails = _how_it_forfeits(result.fault) if result.fault else fails
+        yield f"refuted: {result.player} {fails} as {result.seat} {where}."
+    yield from describe_refutation(result)
+    yield from result.notes
+
+
+def describe_group(result: Verification) -> Iterator[Block]:
+    game, rows = result.start.game, result.players
+    counts = Counter(row["verdict"] for row in rows)
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
+    yield f"{result.verdict}: of {counted(len(rows), 'player')} on {game}, {tally}."
+    yield Table(
+        ["player", "verdict", "seat", "losing game", "fault"], [_cells(game, r) for r in rows]
+    )
+    for row in rows:
+        if row["verdict"] != "proved" and (why := row["fault"] or row["note"]):
+            yield f"{one_line(row['player'])}: {why}"
+
+
+def _cells(game: Game, row: Row) -> list[str]:
+    worst = row["blunder"].ply if row["blunder"] else None
+    moves = enumerate(row["moves"] or (), 1)
+    played = " ".join(game.cell_name(cell) + ("??" if ply == worst else "") for ply, cell in moves)
+    reason = (row["fault"] or "").partition(":")[0]
+    return [row["player"], row["verdict"], row["seat"] or "", played, reason]
+
+
+def _how_it_forfeits(fault: str) -> str:
+    reason, _, detail = fault.partition(": ")
+    return FAILS_TO_LOAD if detail.startswith(FAILS_TO_LOAD) else _FORFEITS[reason]
+
+
+def describe_refutation(result: Verification) -> Iterator[Block]:
+    if result.moves is not None:
+        loss = Loss(Cause.BLUNDER, result.blunder.ply) if result.blunder else None
+        yield from describe_game(result.start, result.moves, loss, whole=False, marks=result.marks)
+        if result.fault:
+            yield f"Here {result.seat} forfeits ({result.fault})."
+        if result.blunder:
+            yield from describe_blunder(result.start.game, result.blunder)

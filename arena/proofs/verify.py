@@ -1,0 +1,161 @@
+"""Prove a player against every line of play, or give the game that beats it."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from arena.errors import FAILS_TO_LOAD, ArenaError, one_of, whole_number
+from arena.game.board import Game
+from arena.game.marks import X_FIRST, Marks
+from arena.game.position import SEATS, Position, start_position
+from arena.players.player import Player
+from arena.proofs.goals import GOALS, Goal
+from arena.proofs.groups import examine_group
+from arena.proofs.verdicts import row_of, verdicts_file, worst_verdict, write_rows
+from arena.proofs.verification import Verification
+from arena.proofs.walking import Claim, Finding, examine_all, functions_to_prove
+from arena.solving.oracle import perfect_winner, published
+from arena.solving.wording import describe_loss
+from arena.specs.groups import is_group
+from arena.specs.resolve import Spec
+from arena.support.memory import memory_bytes
+from arena.workers.loading import load_player
+from arena.workers.pool import Workers
+from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
+
+MAX_SEED = 2**62
+
+
+def verify(
+    player: Spec,
+    board: Game | str | None = None,
+    *,
+    seat: str | None = None,
+    goal: str = "never-lose",
+    position: Position | str | None = None,
+    moves: Any = None,
+    first: str = "X",
+    seed: int = 0,
+    jobs: int | None = None,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    book: str | Path | None = None,
+    out: str | Path | None = None,
+) -> Verification:
+    """Walk every opposing move against every move that `player` might make.
+
+    It starts from `position`, after `moves`. `first` is the mark that began the game, and the
+    answer is in those marks. `seat` is by default both, or for the goal `win` the one that began.
+    `memory_limit` is in GB, and is by default half of the machine's or container's memory.
+    A folder or a pattern gives a row in `players` for each, and the worst verdict. The limits are
+    then for each player. The rows are written to verdicts.csv in the folder `out`.
+    """
+    marks = Marks.begun_by(first)
+    start = start_position(board, position, moves, marks.first)
+    if start.winner:
+        raise ArenaError(f"the game {marks.cells(start)} is over: give a position with moves left")
+    aim = GOALS[one_of("goal", goal, GOALS)]
+    sides = sides_of(aim.default_seat) if seat is None else sides_of(seat, marks)
+    seed, memory = whole_number("seed", seed, 0, MAX_SEED), memory_bytes(memory_limit)
+    new_workers = partial(Workers, jobs, time_limit, move_timeout, book=book)
+    new_workers()  # bad settings are refused before any file is loaded
+    table = None if out is None else verdicts_file(out)
+
+    def examine(examined: Player) -> Verification:
+        with new_workers().started([examined], functions_to_prove(start.game)) as workers:
+            result = prove(workers, examined, start, sides, aim, memory, seed, marks)
+        workers.report_book()
+        return result
+
+    if is_group(player):
+        result = Verification(str(player), start, aim.name, _seats(sides, marks), marks=marks)
+        result.players = examine_group(player, start.game, move_timeout, examine)
+        result.verdict = worst_verdict(result.players)
+        result.positions = sum(row["positions"] for row in result.players)
+    else:
+        result = examine(load_player(player, [start.game], move_timeout))
+    if table:
+        write_rows(table, result.players or [row_of(result.player, result)])
+    return result
+
+
+def _seats(sides: list[int], marks: Marks) -> list[str]:
+    return [marks.seat(side) for side in sorted(sides)]
+
+
+def sides_of(seat: str, marks: Marks = X_FIRST) -> list[int]:
+    """The side that moves second comes first, because it is more likely to lose."""
+    seat = one_of("seat", seat, ["both", *SEATS])
+    return [1, 0] if seat == "both" else [marks.side(seat)]
+
+
+def prove(
+    workers: Workers,
+    player: Player,
+    start: Position,
+    sides: list[int],
+    goal: Goal,
+    memory: int,
+    seed: int = 0,
+    marks: Marks = X_FIRST,
+) -> Verification:
+    result = Verification(str(player), start, goal.name, _seats(sides, marks), marks=marks)
+    winner = None if goal.criterion.needs_solver else perfect_winner(start)
+    lost = [side for side in sides if goal.is_failed_by(winner, side)]
+    share = memory // min(workers.jobs, len(lost or sides))
+    claims = [
+        Claim(player, start, side, goal, share, seed, bool(lost), marks) for side in lost or sides
+    ]
+    findings = examine_all(workers, claims)
+    result.positions = sum(finding.positions for finding in findings)
+    if lost:
+        source = f" ({known.source})" if (known := published(start)) else ""
+        result.verdict, result.seat = "refuted", marks.seat(lost[0])
+        fate = f"{'is held to a draw' if winner == 'draw' else 'loses'} here by force{source}"
+        advice = _other_goals(winner and marks.mark(winner))
+        result.notes.append(f"{result.seat} {fate}, whoever plays it. {advice}")
+    if refutations := [finding for finding in findings if finding.moves is not None]:
+        shortest = min(refutations, key=lambda finding: (len(finding.moves or ()), -finding.side))
+        _explain(result, shortest, bool(lost))
+    elif doubts := [finding.doubt for finding in findings if finding.doubt]:
+        result.verdict = "refuted" if lost else "unknown"
+        result.notes.append(f"{'No game is shown' if lost else 'No proof'}: {doubts[0]}.")
+    elif player.has_users_code:
+        result.notes += _assumptions(findings)
+    return result
+
+
+def _other_goals(winner: str | None) -> str:
+    if winner == "draw":
+        return "To ask whether the player holds that draw, use --goal never-lose."
+    return (
+        f"To ask whether the player always wins as {winner}, use --goal win --seat {winner}. "
+        "To ask whether it makes things worse, use --goal keep-value."
+    )
+
+
+def _assumptions(findings: list[Finding]) -> Iterator[str]:
+    if any(finding.transcript and finding.transcript.has_draws for finding in findings):
+        yield "Every outcome of the player's random draws was followed."
+    yield (
+        "The proof assumes that the plug-in depends on the position alone. It gave the same "
+        f"answers in {sum(finding.processes for finding in findings)} new processes."
+    )
+
+
+def _explain(result: Verification, finding: Finding, lost: bool) -> None:
+    moves = finding.moves or []
+    result.verdict, result.seat, result.moves = "refuted", result.marks.seat(finding.side), moves
+    if finding.fault:
+        result.fault = f"{finding.fault.reason}: {finding.fault.detail}"
+        if finding.fault.reason == "timeout":
+            result.notes.append("If it is only slow, allow it more time with --move-timeout.")
+        elif finding.fault.detail.startswith(FAILS_TO_LOAD):
+            result.notes.append("Each process loads the file afresh, so it must load every time.")
+    if not lost:
+        goal = GOALS[result.goal]
+        loss, result.blunder = goal.explain(result.start, moves, finding.side, bool(finding.fault))
+        if result.blunder is None:
+            result.notes.append(describe_loss(result.start.game, moves, loss))

@@ -1,1 +1,0 @@
-"""Look at games again, after they were played: `report` and `replay`."""

@@ -1,0 +1,1 @@
+"""The value of a position, and why a game was lost."""

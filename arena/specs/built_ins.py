@@ -1,0 +1,28 @@
+"""All that arena itself defines for a spec to name."""
+
+from arena.outside.bots import Bot, connectx, program
+from arena.outside.bots.functions import step as functions
+from arena.players.evaluation.built_in import UTILITIES
+from arena.players.player import Definition
+from arena.players.steps import Step, chains, composite, minimax, searches, simple
+
+# Of two kinds of bot that recognise a file, the earlier one plays it.
+STEPS: dict[str, Definition] = {
+    step.name: step
+    for module in (simple, composite, minimax, searches, program, connectx, functions)
+    for step in vars(module).values()
+    if isinstance(step, Step)
+}
+BOTS = [step for step in STEPS.values() if isinstance(step, Bot)]
+BUILT_INS: dict[str, Definition] = {
+    **STEPS,
+    "medium": chains.medium,
+    "rules": chains.rules,
+    **UTILITIES,
+}
+_SPELLINGS = {"center": "centre"}
+
+
+def built_in_named(name: str) -> Definition | None:
+    """In any case."""
+    return BUILT_INS.get(_SPELLINGS.get(name.lower(), name.lower()))

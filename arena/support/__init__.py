@@ -1,0 +1,1 @@
+"""What any program needs: files, the terminal, threads and the system. It knows no game."""

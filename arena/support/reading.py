@@ -1,0 +1,42 @@
+"""Read text as people save it."""
+
+import logging
+import re
+from pathlib import Path
+
+from arena.errors import ArenaError
+
+MAX_TEXT_BYTES = 1_000_000
+_CODING_COMMENT = re.compile(rb"(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")  # PEP 263
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
+
+
+def read_text(path: Path) -> str:
+    """A config or source file in UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    return _decode(_read_bytes(path), "utf-8")
+
+
+def read_python(path: Path) -> str:
+    """As `read_text`, or in the encoding that the file declares in a `coding` comment."""
+    data = _read_bytes(path)
+    declared = _CODING_COMMENT.match(data)
+    return _decode(data, declared[1].decode() if declared else "utf-8")
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise ArenaError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if len(data) > MAX_TEXT_BYTES:
+        raise ArenaError(f"{path} is larger than the limit of {MAX_TEXT_BYTES:,} bytes")
+    return data
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    """A byte order mark wins, and then the first encoding that fits."""
+    from bs4 import UnicodeDammit  # slow to import, and most commands read no user's file
+
+    text = UnicodeDammit(data, user_encodings=[encoding, "cp1252"]).unicode_markup
+    return re.sub(r"\r\n?", "\n", text or "")

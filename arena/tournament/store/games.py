@@ -1,0 +1,104 @@
+"""Read the games of a stored run, and find those that it lacks."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from arena.analysis.games import FAULTS
+from arena.analysis.roster import Roster
+from arena.errors import ArenaError
+from arena.support.notices import notice
+from arena.support.paths import as_path
+from arena.support.writing import disk_errors
+from arena.tournament.store.manifest import count_pairings, read_manifest
+from arena.tournament.store.parquet import SCHEMA, BadPart, PartReader
+from arena.tournament.store.unloaded import forfeit_unloaded
+
+WINNERS = ["X", "O", "draw"]
+REASONS = ["line", "full", *FAULTS]
+
+
+def load(run: str | Path) -> pd.DataFrame:
+    """The games of a stored run. No plug-in or program is run."""
+    games = read_games(folder := as_path("a run", run))
+    if len(games) < (total := planned_games(tournament_manifest(folder))):
+        notice(f"{folder} is unfinished: it has {len(games):,} of its {total:,} games.")
+    return games
+
+
+def tournament_manifest(folder: Path) -> dict[str, Any]:
+    manifest = read_manifest(folder)
+    if manifest["kind"] != "tournament":
+        raise ArenaError(f"{folder} is a tuning run, with no games: read its trials.parquet")
+    return manifest
+
+
+def planned_games(manifest: dict[str, Any]) -> int:
+    return int(2 * count_pairings(manifest["identity"]) * manifest["games"])
+
+
+def read_games(folder: Path, below: int | None = None) -> pd.DataFrame:
+    manifest = tournament_manifest(folder)
+    games = pa.concat_tables([SCHEMA.empty_table(), *read_parts(folder, below)]).to_pandas()
+    return in_standard_form(games, manifest["identity"]["boards"], roster_of(manifest))
+
+
+def roster_of(manifest: dict[str, Any]) -> Roster:
+    """It knows each player by its identity, and by the files that its programs name."""
+    identities = {player["name"]: dict(player) for player in manifest["identity"]["players"]}
+    for name, folders in manifest.get("folders", {}).items():
+        identities[name]["named"] = [folder["named"] for folder in folders]
+    return Roster(manifest["roster"], identities)
+
+
+def in_standard_form(games: pd.DataFrame, boards: list[str], roster: Roster) -> pd.DataFrame:
+    """In id order, with the same categories whichever games there are and however they came."""
+    games, players = forfeit_unloaded(games, roster), [row["player"] for row in roster]
+    details = sorted({"", *games["detail"].cat.categories})
+    categories = boards, players, players, WINNERS, REASONS, details
+    for column, names in zip(SCHEMA.names[1:], categories, strict=False):
+        if list(games[column].cat.categories) != names:
+            games[column] = games[column].cat.set_categories(pd.Index(names, dtype="str"))
+    ids = games["game"].to_numpy()
+    if (ids[1:] < ids[:-1]).any():
+        games = games.take(np.argsort(ids, kind="stable")).reset_index(drop=True)
+    games.attrs = {"roster": roster}
+    return games
+
+
+def read_parts(folder: Path, below: int | None = None) -> Iterator[Any]:
+    """Each part as an Arrow table, with only the games whose ids are `below` a number."""
+    reader = PartReader(folder, tournament_manifest(folder)["identity"])
+    for path in reader.paths:
+        try:
+            part = reader.read(path)
+        except BadPart as bad:
+            raise ArenaError(f"{bad}. Give the run's command again, which repairs that") from None
+        wanted = None if below is None else part["game"].to_numpy() < below
+        yield part if wanted is None or wanted.all() else part.filter(wanted)
+
+
+def find_game(folder: Path, game: int) -> dict[str, Any]:
+    for part in read_parts(folder):
+        for row in np.flatnonzero(part["game"].to_numpy() == game):
+            found, roster = part.slice(row, 1).to_pandas(), tournament_manifest(folder)["roster"]
+            return cast(dict[str, Any], forfeit_unloaded(found, roster).to_dict("records")[0])
+    raise ArenaError(f"{folder} has no game {game}: ids count from 0, as in the column `game`")
+
+
+def check_parts(folder: Path, identity: dict[str, Any]) -> PartReader:
+    """Move each bad part out of the way. The reader then knows which games the others hold."""
+    reader = PartReader(folder, identity)
+    for path in reader.paths:
+        try:
+            reader.read(path, ["game"])
+        except BadPart as bad:
+            with disk_errors(folder):
+                (folder / "damaged").mkdir(exist_ok=True)
+                path.replace(folder / "damaged" / path.name)
+            notice(f"{bad}: it is now in damaged/, and any games that this leaves out are played.")
+    return reader

@@ -1,0 +1,111 @@
+"""run.json: what a folder holds, and whether a command may go on with it."""
+
+import json
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+import arena
+from arena.errors import ArenaError, RunFailed, shorten
+from arena.support.formats import check_format, short_hash
+from arena.support.writing import disk_errors, write_file
+
+FORMAT = 1
+RESULTS = Path("results")
+_OURS = ("games", "standings.csv", "report.html", "best.toml", "trials.parquet", "study.db")
+
+
+def identity_hash(identity: dict[str, Any]) -> str:
+    return short_hash(json.dumps(identity, sort_keys=True))
+
+
+def folder_name(prefix: str, identity: dict[str, Any]) -> str:
+    return f"{prefix}-{'-'.join(identity['boards'][:4])}-{identity_hash(identity)[:8]}"
+
+
+def count_pairings(identity: dict[str, Any]) -> int:
+    players = len(identity["players"])
+    on_each_board = players - 1 if identity.get("gauntlet") else math.comb(players, 2)
+    return len(identity["boards"]) * on_each_board
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / "run.json"
+    if not path.is_file():
+        raise ArenaError(f"{folder} is not a run: it has no run.json. Runs are kept in {RESULTS}/")
+    try:
+        manifest = dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        advice = "Restore it; or read the games with pandas.read_parquet"
+        raise ArenaError(f"{path} is damaged ({error}). {advice}") from None
+    check_format(manifest.get("format"), FORMAT, path)
+    if not _is_whole(manifest):
+        raise ArenaError(f"{path} is damaged: it does not say what the run is")
+    return manifest
+
+
+def _is_whole(manifest: dict[str, Any]) -> bool:
+    def all_have(rows: list[Any], *keys: str) -> bool:
+        return all(isinstance(row, dict) and set(keys) <= row.keys() for row in rows)
+
+    match manifest:
+        case {"identity": {"boards": list(), "players": list(players)}, "kind": kind}:
+            roster = manifest.get("roster")
+            has_games = isinstance(manifest.get("games"), int) and isinstance(roster, list)
+            return all_have(players, "name", "spec") and (
+                kind == "tuning" or (has_games and all_have(manifest["roster"], "player", "spec"))
+            )
+    return False
+
+
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    head = {"format": FORMAT, "version": arena.__version__}
+    write_file(folder / "run.json", json.dumps(head | manifest | head, indent=2) + "\n")
+
+
+@contextmanager
+def claim(folder: Path, kind: str, identity: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Lock a folder that is new or holds this same run. Gives its manifest so far."""
+    if folder.exists() and not folder.is_dir():
+        raise ArenaError(f"{folder} is a file: --out names a folder")
+    with disk_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(folder / ".lock").acquire(timeout=0)
+        except Timeout:
+            raise RunFailed(f"another run is using {folder}: wait, or name another --out") from None
+    with lock:
+        identity = json.loads(json.dumps(identity))  # as it would be read back
+        if not (folder / "run.json").exists():
+            if taken := [name for name in _OURS if (folder / name).exists()]:
+                raise ArenaError(f"{folder} has a {taken[0]} but no run.json: name another --out")
+            yield {"kind": kind, "identity": identity}
+            return
+        manifest = read_manifest(folder)
+        stored = {"kind": manifest["kind"], **manifest["identity"]}
+        if difference := _difference(stored, {"kind": kind, **identity}):
+            raise ArenaError(f"{folder} holds another run: {difference}. Name another --out")
+        yield manifest
+
+
+def _difference(stored: dict[str, Any], asked: dict[str, Any]) -> str | None:
+    for key, now in asked.items():
+        if (was := stored.get(key)) == now:
+            continue
+        if key == "players" and isinstance(was, list):
+            for old, new in zip(was, now, strict=False):
+                if old["name"] == new["name"] and old["spec"] != new["spec"]:
+                    return f"its {new['name']} is {_versus(old['spec'], new['spec'])}"
+                if old["name"] == new["name"] and old != new:
+                    return f"the plug-in source of {new['name']} has changed since"
+            was, now = ([player["name"] for player in players] for players in (was, now))
+        return f"it has {key} = {_versus(was, now)}"
+    return None
+
+
+def _versus(was: object, now: object) -> str:
+    return f"{shorten(was, 200)}, not {shorten(now, 200)}"
