@@ -28,10 +28,10 @@ def _nodes_with_a_book() -> str:
 if __name__ == "__main__":
     print_head(["Work", "Measured", "Target"])
     # A child's peak memory starts from this process's, so it goes first.
-    _, memory = command("-m", "arena", "verify", SAFE_ON_5X5K4, "-b", "5x5k4", "--seat", "O")
+    _, gigabytes = command("-m", "arena", "verify", SAFE_ON_5X5K4, "-b", "5x5k4", "--seat", "O")
     _prove("minimax(depth=2)", "3x3")
     spent = figure(seconds(lambda: _prove(SAFE_ON_5X5K4, "5x5k4", jobs=2)))
-    measured = f"{spent} s, {figure(1024 * memory)} MB"
+    measured = f"{spent} s, {figure(1024 * gigabytes)} MB"
     print_row(["the depth-4 proof on 5x5k4, on two cores", measured, "5 s, 500 MB"])
     use_one_core()
     cube, player = arena.Game("3x3x3").position(), arena.player("minimax")

@@ -57,7 +57,10 @@ class Engine:
         return self._workspace.moves
 
     def new_game(self, key: int) -> None:
-        """Tell the bots of one, and set the key of its random draws. `play` does this by itself."""
+        """Tell the bots of one, and set the key of its random draws. `play` does this by itself.
+
+        The key 0 seeds the draws of files as they load, so no game that is played should have it.
+        """
         self._state["game"]["key"] = key
         self._state["game"]["begun"] += 1
 

@@ -19,7 +19,7 @@ from arena.kernel.records.walk import Block, Moves, Node
 from arena.support.threads import in_background
 
 BLOCK_NODES = 512
-BLOCKS_AT_ONCE = 32  # for each thread
+BLOCKS_AT_ONCE = 32  # for each helper
 MAX_HELPERS = 7  # beyond this, merging the children takes most of the time
 
 
@@ -40,24 +40,24 @@ class Expanders:
         self, workspace: Workspace, plans: Sequence[Plan], start: Position, walk: Any
     ) -> None:
         self._own, self._plans, self._start, self._walk = workspace, plans, start, walk
-        self._threads = [self._ready(workspace)]
+        self._workspaces = [self._ready(workspace)]
         # Python steps would only queue for the interpreter, and a book serves one thread.
         has_book = any(step.memory for plan in plans for step in plan.steps)
-        self._is_compiled = all_have(plans, Trait.CANNOT_FAULT) and not has_book
+        self._may_have_helpers = all_have(plans, Trait.CANNOT_FAULT) and not has_book
 
     def close(self) -> None:
-        for workspace, _ in self._threads[1:]:
+        for workspace, _ in self._workspaces[1:]:
             workspace.close()
 
     def expand(self, nodes: Any, depth: int, first: int, end: int) -> list[Expansion]:
         """The first blocks of nodes[first:end], in order. Any after a halt may be missing."""
-        spare = self._own.watch.spare_cores if self._is_compiled else 0
+        spare = self._own.watch.spare_cores if self._may_have_helpers else 0
         helpers = min(spare, MAX_HELPERS, (end - first) // (2 * BLOCK_NODES))
-        while len(self._threads) <= helpers:
+        while len(self._workspaces) <= helpers:
             copy = Workspace(self._own.game, self._own.watch)
             lay_out_roles(copy, self._plans)
             copy.state["game"] = self._own.state["game"]
-            self._threads.append(self._ready(copy))
+            self._workspaces.append(self._ready(copy))
         starts = range(first, end, BLOCK_NODES)[: 1 + helpers * BLOCKS_AT_ONCE]
         waiting, done = iter(starts), {}
 
@@ -68,9 +68,9 @@ class Expanders:
                 if done[start].halted:
                     return
 
-        others = [in_background(partial(work, *each)) for each in self._threads[1 : 1 + helpers]]
+        others = [in_background(partial(work, *each)) for each in self._workspaces[1 : 1 + helpers]]
         try:
-            work(*self._threads[0])
+            work(*self._workspaces[0])
         finally:
             wait(others)  # they read the nodes, which may be moved next
         for other in others:
@@ -79,7 +79,7 @@ class Expanders:
 
     def _ready(self, workspace: Workspace) -> tuple[Workspace, Any]:
         """A workspace at the start of the walk, with its own copy of the walk's record."""
-        if self._walk["moves"] != Moves.ANY:
+        if self._walk["allowed_moves"] != Moves.ANY:
             workspace.prepare_solver()
         workspace.set_up(self._start)
         return workspace, self._walk.copy()
@@ -87,9 +87,10 @@ class Expanders:
     def _expand(
         self, workspace: Workspace, walk: Any, nodes: Any, depth: int, first: int, end: int
     ) -> Expansion:
-        block = np.array([(depth, first, end, 0, 0)], Block)[0]
-        most = min(self._start.game.size - depth, len(self._start.game.rules.stacks))
-        children = np.empty((end - first) * most, Node)
+        block = np.zeros(1, Block)[0]
+        block["depth"], block["cursor"], block["end"] = depth, first, end
+        most_moves = min(self._start.game.size - depth, len(self._start.game.rules.stacks))
+        children = np.empty((end - first) * most_moves, Node)
         workspace.call(EXPAND, walk, nodes, block, children)
         halted = workspace if workspace.state["status"] != OK else None
         return Expansion(

@@ -30,7 +30,7 @@ from arena.kernel.records.state import TOO_HARD
 
 T = TypeVar("T")
 
-SMALL_CELLS = 30  # up to this size, alpha-beta solves the empty board in seconds
+SOLVABLE_CELLS = 30  # up to this size, alpha-beta solves the empty board in seconds
 BRISK_BUDGET = 40 * QUICK_BUDGET  # about a fifth of a second
 LINES_A_NODE = 20  # a node of the proof-number search takes as long as looking at so many lines
 
@@ -44,7 +44,7 @@ def solver_functions(game: Game) -> list[str]:
     alpha_beta = [SET_UP, VALUE, AT_LEAST]
     if suits_bitboards(game):
         return [*alpha_beta, BITBOARD_SOLVER]
-    if game.size <= SMALL_CELLS:
+    if game.size <= SOLVABLE_CELLS:
         return alpha_beta
     return [*alpha_beta, SIGN_WITHIN, FORGET_GRAPH, VALUE_WITH_SIGN]
 
@@ -63,7 +63,7 @@ class Solver:
     """Values are for the side to move: 0, or ±(1 + the cells left empty at the end)."""
 
     def __init__(self, game: Game, budget: int | None = None, memory: int = GRAPH_BYTES) -> None:
-        self.game, self.is_small = game, game.size <= SMALL_CELLS
+        self.game, self.is_small = game, game.size <= SOLVABLE_CELLS
         self.uses_proof_numbers = SIGN_WITHIN in solver_functions(game)
         self.budget = budget or (PATIENT_BUDGET if self.is_small else BRISK_BUDGET)
         self.lacks_memory = False  # has a question failed for that reason?

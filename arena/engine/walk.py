@@ -67,11 +67,14 @@ class Walk:
         return float(self._chances[FAILED])
 
     def chances_of_endings(self) -> list[float]:
-        """That X finishes a line, that O does, of a draw, that X forfeits, and that O does."""
+        """That X finishes a line, that O does, of a draw, that X forfeits, and that O does.
+
+        They leave out the games that a cut-off has ended.
+        """
         return cast(list[float], self._chances[:FAILED].tolist())
 
     def failures(self, most: int) -> list[list[int]]:
-        """Games that end in a move that fails the criterion, the likeliest first."""
+        """A game from each position that has a move that fails, the likeliest position first."""
         nodes = self._nodes[: self._expanded]
         failed = np.flatnonzero(nodes["failure"] != NO_CELL)
         failed = failed[np.argsort(-nodes["chance"][failed], kind="stable")[:most]]
@@ -108,8 +111,9 @@ class Walk:
         walk, keys = np.zeros(1, records.Walk)[0], self._workspace.state["keys"]
         walk["side"] = BOTH_SIDES if self.side is None else self.side
         walk["root_ply"] = self.start.ply
-        for name, value in vars(self._criterion).items():
-            walk[name] = value
+        walk["worst_ending"] = self._criterion.worst_ending
+        walk["allowed_moves"] = self._criterion.moves
+        walk["finishes_ply"] = self._criterion.finishes_ply
         walk["has_open_line_key"] = Shortcut.OPEN_LINES in self.shortcuts
         # A player that cannot tell a corner from a centre has more symmetries.
         images = keys["symmetry_count" if walk["has_open_line_key"] else "rigid_count"]
@@ -154,4 +158,5 @@ class Walk:
         self._nodes.resize(node_count, refcheck=False)  # in place, so never two copies
         if slot_count > len(self._slots):
             self._slots = np.zeros(slot_count, np.int32)
+            # To fill the new table, merge the ply's nodes again. Each lands where it already is.
             self._merge(first_child, self._nodes[first_child : self.positions])

@@ -115,13 +115,12 @@ def choose_in_game(s: State, role: int) -> None:
 
     For a mix, they are those of the one branch that the game's key draws.
     """
-    pos, player = s.position, s.chains.roles[role]
-    index = player.first_branch
-    if player.is_mixed:
-        luck = fraction(
-            s.game.key, 2 * pos.size + pos.ply
-        )  # lower counters draw moves and playouts
-        while index + 1 < player.end_branch and luck >= _branch(s, index).chance:
+    pos, own = s.position, s.chains.roles[role]
+    index = own.first_branch
+    if own.is_mixed:
+        # The counters below these are taken by the draws of moves and of playouts.
+        luck = fraction(s.game.key, 2 * pos.size + pos.ply)
+        while index + 1 < own.end_branch and luck >= _branch(s, index).chance:
             index, luck = index + 1, luck - _branch(s, index).chance
     _run_branch(s, role, _branch(s, index))
 

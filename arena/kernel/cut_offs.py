@@ -1,12 +1,17 @@
 """Where a walk may stop, because the opponent has too few lines left to beat the player.
 
-To beat anyone, the opponent needs one line. To beat a player that sees two plies it needs two,
-which make a fork. To beat one that sees four plies, and so sees a fork coming, it needs either a
-third line, whose threat the player must answer first, or two forks that no one move prevents.
-docs/proofs.md gives the argument, which holds for any k and any number of dimensions.
+To beat anyone, the opponent needs one line. A player that sees two plies blocks any single threat,
+so to beat it takes two lines that cross: a *pair*, which becomes a fork. A player that sees four
+plies also sees the fork coming, and takes the cell where the lines cross. To beat it takes more:
+
+    a third line, whose threat the player must block instead; or
+    a second pair, which is still there once the player has spoilt the first.
+
+Each test asks only whether the opponent has enough moves left to fill the cells that it would need,
+so it errs on the side of walking on. docs/proofs.md has the rules as formulas.
 
 Here a line is the set of its empty cells, with one bit for each place among the position's moves.
-`moves` is how many the opponent has left.
+So the rules for pairs need every empty cell to be playable, and are never used with gravity.
 """
 
 from arena.kernel.compiling.intrinsics import count_bits
@@ -36,60 +41,68 @@ def _list_lines(pos: Position, side: int, moves: int, lines: Ints) -> int:
 
 
 @inline
-def _can_fork(p: int, q: int, moves: int) -> bool:
-    """Do two lines cross, with time to fill all of their cells but one, as the winner does?"""
-    return p & q != 0 and p & ~q != 0 and q & ~p != 0 and count_bits(p | q) - 1 <= moves
+def _is_pair(p: int, q: int, moves_left: int) -> bool:
+    """Do two lines cross, with neither inside the other, and is there time to win by their fork?
+
+    The player blocks one cell of the fork, and the opponent must fill all the others.
+    """
+    return p & q != 0 and p & ~q != 0 and q & ~p != 0 and count_bits(p | q) - 1 <= moves_left
 
 
 @inline
-def _has_third_line(lines: Ints, fork: int, moves: int) -> bool:
-    """Is there time for the fork and a threat elsewhere? The player blocks one cell of each."""
+def _has_third_line(lines: Ints, fork: int, moves_left: int) -> bool:
+    """Is there time for a fork on these cells, and for a threat on a line that leaves them?
+
+    The player blocks one cell of the fork and one of that line, and the opponent fills the rest.
+    """
     found = False
     for line in lines:
-        found |= line & ~fork != 0 and count_bits(line | fork) - 2 <= moves
+        found |= line & ~fork != 0 and count_bits(line | fork) - 2 <= moves_left
     return found
 
 
 @inline
-def _has_second_fork(lines: Ints, forks: Ints, i: int, j: int, moves: int) -> bool:
-    """Is there time for the fork of lines i and j, and for one of `forks` on two other lines?
+def _has_second_pair(lines: Ints, pairs: Ints, i: int, j: int, moves_left: int) -> bool:
+    """Is there time for the pair of lines i and j, and for one of `pairs` on two other lines?
 
-    Of the six cells that two forks have empty at most, the winner fills two.
+    A pair is one move from its fork with three cells empty: where the lines cross, and one more on
+    each. Two such pairs have six at most, of which the winner fills two: a crossing, and the end of
+    a line. So all but four of the cells need a move of the opponent's.
     """
-    for fork in forks:
-        m, n = divmod(fork, MAX_OPEN_LINES)
+    for pair in pairs:
+        m, n = divmod(pair, MAX_OPEN_LINES)
         cells = lines[i] | lines[j] | lines[m] | lines[n]
-        if m != i and m != j and n != i and n != j and count_bits(cells) - 4 <= moves:
+        if m != i and m != j and n != i and n != j and count_bits(cells) - 4 <= moves_left:
             return True
     return False
 
 
 @compiled
-def cannot_lose(s: State, player: int, lines_to_lose: int) -> bool:
-    """Is a player safe from here on, if it takes 1, 2 or 3 lines to beat it?"""
-    pos, opponent = s.position, 1 - player
+def cannot_lose(s: State, side: int, lines_to_lose: int) -> bool:
+    """Is the player of `side` safe from here on, if it takes 1, 2 or 3 lines to beat it?"""
+    pos, opponent = s.position, 1 - side
     is_opponents_turn = to_move(pos) == opponent
-    moves, needed = (pos.left + is_opponents_turn) // 2, moves_to_win(pos, opponent)
-    if needed > moves:
+    moves_left, needed = (pos.left + is_opponents_turn) // 2, moves_to_win(pos, opponent)
+    if needed > moves_left:
         return True
     if lines_to_lose == 1 or needed == 1 or pos.left > MAX_EMPTY_CELLS:
         return False
-    count = _list_lines(pos, opponent, moves, s.stack)
+    count = _list_lines(pos, opponent, moves_left, s.stack)
     if count > MAX_OPEN_LINES:
         return False
-    lines, forks, fork_count = s.stack[:count], s.stack[count:], 0
+    lines, pairs, pair_count = s.stack[:count], s.stack[count:], 0
     for i in range(count):
         for j in range(i):
-            if not _can_fork(lines[i], lines[j], moves):
+            if not _is_pair(lines[i], lines[j], moves_left):
                 continue
             fork = lines[i] | lines[j]
             if (
                 lines_to_lose == 2
                 or (is_opponents_turn and count_bits(fork) == 3)  # too late to see it coming
-                or _has_third_line(lines, fork, moves)
-                or _has_second_fork(lines, forks[:fork_count], i, j, moves)
+                or _has_third_line(lines, fork, moves_left)
+                or _has_second_pair(lines, pairs[:pair_count], i, j, moves_left)
             ):
                 return False
-            forks[fork_count] = i * MAX_OPEN_LINES + j
-            fork_count += 1
+            pairs[pair_count] = i * MAX_OPEN_LINES + j
+            pair_count += 1
     return True

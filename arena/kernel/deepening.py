@@ -44,7 +44,7 @@ def _deepen(s: State, step: Step) -> int:
     """Give the depth of the last search that finished, whose values have been put aside."""
     limits = s.minimax
     limits.last_node = s.nodes + step.nodes if step.nodes else UNLIMITED
-    limits.deadline = read_clock(s.clock) + step.ticks if step.ticks else 0
+    limits.deadline = read_clock(s.clock) + step.ticks if step.ticks else UNLIMITED
     limits.next_check = UNLIMITED  # for the first search, as there must be a move
     for depth in range(1, min(step.depth, s.position.left) + 1):
         value_options(s, step, depth)
@@ -63,8 +63,10 @@ def minimax(s: State, step: Step) -> None:
     """The step. Its choice under a budget of nodes depends on the position alone."""
     choice = s.choice
     wants_every_value, whole_table = choice.wants_every_value, s.minimax.transposition_count
-    # Neither of those may change the cost. The whole table's size depends on the opponent too.
-    choice.wants_every_value, s.minimax.transposition_count = False, step.table_size
+    # The depth that a budget buys must be the same whoever asks. So the table has this step's own
+    # size, and only the best options are sought. But a lone option would not be searched at all.
+    s.minimax.transposition_count = step.table_size
+    choice.wants_every_value = wants_every_value and choice.count == 1
     _sort_moves(s)
     depth = _deepen(s, step)
     if s.status == TOO_HARD:

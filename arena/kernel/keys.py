@@ -15,7 +15,7 @@ from arena.kernel.records.state import State
 
 
 @inline
-def add_mark(s: State, ply: int, cell: int) -> None:
+def update_keys(s: State, ply: int, cell: int) -> None:
     """Derive the keys at `ply + 1` from those at `ply`."""
     keys, width = s.keys, 2 * s.keys.symmetry_count
     marks = array_at(keys.mark_keys, (2, s.position.size, width), np.int64)
@@ -24,14 +24,14 @@ def add_mark(s: State, ply: int, cell: int) -> None:
 
 
 @compiled
-def add_history(s: State) -> None:
+def compute_keys(s: State) -> None:
     """Work out the keys of every position of the game on the board."""
     for ply in range(s.position.ply):
-        add_mark(s, ply, s.position.history[ply])
+        update_keys(s, ply, s.position.history[ply])
 
 
 @inline
-def add_open_lines(s: State) -> None:
+def compute_open_line_keys(s: State) -> None:
     """Set keys that do not tell what is in a cell that lies on no open line.
 
     Positions of one ply with the same keys have the same open lines, with the same cells empty.

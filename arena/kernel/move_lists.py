@@ -8,7 +8,7 @@ from arena.kernel.compiling.jit import inline
 from arena.kernel.records.base import Ints
 from arena.kernel.records.evaluation import GAIN_SHIFT
 
-CELL_BITS = GAIN_SHIFT  # so that a gain becomes an entry with no shifting
+CELL_BITS = GAIN_SHIFT  # so the shifts cancel when a gain is made into an entry
 
 
 @inline

@@ -3,7 +3,8 @@
 It is negamax with alpha-beta pruning, so a value is for the side to move. `score` is that side's
 running score: see `evaluation`. A *leaf* is a move that the search does not look beyond.
 
-`step.prune` turns on alpha-beta and every other shortcut. It changes the cost, never the result.
+`step.prune` turns on alpha-beta and every other shortcut but the transposition table. At a given
+depth, they change the cost and never the result.
 """
 
 from arena.kernel.chance import split_mix
@@ -25,9 +26,10 @@ from arena.kernel.records.steps import Step
 AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3
 BOUND_BITS = 2
 NODES_A_CHECK = 1000  # of the clock
-# What a win and a block add to the rank of a move at the root. No score makes up for either.
+# What a win and a block add to the rank of a move at the root: as much as an entry has room for.
 WIN_FIRST, BLOCK_NEXT = 16 * INFINITY >> GAIN_SHIFT, 8 * INFINITY >> GAIN_SHIFT
 NOT_VALUED = INFINITY
+LOWEST_ENTRY = -(1 << 62)  # of a list of moves
 
 
 @inline
@@ -51,8 +53,8 @@ def _has_board_utility(step: Step) -> bool:
 def _ask_board_utility(s: State, step: Step) -> int:
     """The user's score of the board in `signs`.
 
-    Its machine code clears the fault if it succeeds. If there is none, or it fails, Python gives
-    the score, or else says what is wrong.
+    The status is a fault until a call succeeds, and clears it. The function's machine code is tried
+    first. If there is none, or it fails, Python gives the score, or else says what is wrong.
     """
     s.status = FAULT
     if step.board_utility.in_machine_code:
@@ -88,7 +90,7 @@ def _best_leaf_by_gain(s: State, step: Step, score: int) -> int:
     It is quicker to look at every leaf than to test for a cut-off at each.
     """
     pos = s.position
-    best, all_gains = -(1 << 62), 0
+    best, all_gains = LOWEST_ENTRY, 0
     for cell in pos.moves[: pos.move_count]:
         gain = gain_of(pos, step.tables, cell)
         best = max(best, ranked(gain >> GAIN_SHIFT, cell))
@@ -100,7 +102,10 @@ def _best_leaf_by_gain(s: State, step: Step, score: int) -> int:
 
 @inline
 def _best_leaf(s: State, step: Step, score: int, beta: int) -> int:
-    """The value of a position whose moves are all leaves, or a lower bound that reaches `beta`."""
+    """The value of a position whose moves are all leaves, or a lower bound that reaches `beta`.
+
+    A search with a board utility comes here only for the move that fills the board.
+    """
     pos, best = s.position, -INFINITY
     # The killer move, which last caused a cut-off among leaves, often does so again.
     if step.prune and is_playable(pos, s.minimax.killer):
@@ -265,9 +270,12 @@ def _find_mirrors(s: State) -> int:
 
 @inline
 def _root_rank(gain: int) -> int:
-    """Wins come first, then blocks, then the rest by their gain, which is halved to make room."""
+    """Wins come first, then blocks, then the rest by their gain.
+
+    The gain is halved, so that even with the urgency added, the move's entry fits in 64 bits.
+    """
     urgency = WIN_FIRST if gain & ANY_WIN else BLOCK_NEXT if gain & ANY_BLOCK else 0
-    return urgency + (gain >> GAIN_SHIFT + 1)
+    return urgency + (gain >> GAIN_SHIFT >> 1)
 
 
 @compiled

@@ -20,7 +20,7 @@ from arena.kernel.clock import is_halted
 from arena.kernel.compiling.intrinsics import record_at
 from arena.kernel.compiling.jit import compiled, inline
 from arena.kernel.cut_offs import cannot_lose
-from arena.kernel.keys import add_history, add_mark, add_open_lines, canonical
+from arena.kernel.keys import canonical, compute_keys, compute_open_line_keys, update_keys
 from arena.kernel.lines import can_win_now, moves_to_win, sum_over_lines
 from arena.kernel.move_lists import cell_of, pop_best, ranked
 from arena.kernel.position import go_back_to, last_to_move, make, to_move, unmake
@@ -85,10 +85,10 @@ def digest(s: State) -> int:
 @inline
 def _least_value_allowed(s: State, walk: Walk) -> int:
     """The value that each of the player's moves must have, if the criterion judges its moves."""
-    if walk.moves == Moves.NOT_LOSING:
+    if walk.allowed_moves == Moves.NOT_LOSING:
         return 0
-    worth = value(s, walk.moves == Moves.PERFECT)
-    if walk.moves == Moves.PERFECT:
+    worth = value(s, walk.allowed_moves == Moves.PERFECT)
+    if walk.allowed_moves == Moves.PERFECT:
         return worth
     # To keep the value is to keep any win, or else the draw. If the game is lost, anything goes.
     if worth < 0:
@@ -107,13 +107,13 @@ def _is_bad_ending(walk: Walk, winner: int) -> bool:
 @inline
 def _is_cut_off(s: State, walk: Walk) -> bool:
     """Can the walk stop here, because the player can no longer fail?"""
-    pos, player = s.position, walk.side
-    if walk.stops_at_win and to_move(pos) == player:
+    pos, side = s.position, walk.side
+    if walk.stops_at_win and to_move(pos) == side:
         # The first test is the quicker, but with gravity that line's last cell may be out of reach.
-        is_one_short = moves_to_win(pos, player) == 1
-        if is_one_short and can_win_now(pos, player):
+        is_one_short = moves_to_win(pos, side) == 1
+        if is_one_short and can_win_now(pos, side):
             return True
-    return walk.lines_to_lose != 0 and cannot_lose(s, player, walk.lines_to_lose)
+    return walk.lines_to_lose != 0 and cannot_lose(s, side, walk.lines_to_lose)
 
 
 @inline
@@ -124,9 +124,9 @@ def _add_child(s: State, walk: Walk, block: Block, children: Nodes, chance: floa
     child.parent, child.cell, child.chance = block.cursor, pos.history[pos.ply - 1], chance
     child.failure, child.answer = NO_CELL, 0
     if walk.has_open_line_key:
-        add_open_lines(s)
+        compute_open_line_keys(s)
     else:
-        add_mark(s, pos.ply - 1, child.cell)
+        update_keys(s, pos.ply - 1, child.cell)
     child.hash, child.code = canonical(s.keys, pos.ply, walk.images)
 
 
@@ -136,11 +136,11 @@ def _follow_options(
 ) -> None:
     """Make each option. It ends the game, or is cut off, or fails, or else leads to a child."""
     pos, choice = s.position, s.choice
-    is_judged = to_move(pos) == walk.side and walk.moves != Moves.ANY
+    is_judged = to_move(pos) == walk.side and walk.allowed_moves != Moves.ANY
     s.solver.budget = PATIENT_BUDGET
     least_value = _least_value_allowed(s, walk) if is_judged else 0
     if not walk.has_open_line_key:
-        add_history(s)
+        compute_keys(s)
     chance = node.chance / choice.count
     for cell in choice.options[: choice.count]:
         if is_mixed:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from arena.engine.functions import FOR_WALKS
-from arena.engine.solver import SMALL_CELLS, solver_functions
+from arena.engine.solver import SOLVABLE_CELLS, solver_functions
 from arena.errors import FAILS_TO_LOAD, Fault, Stopped, TooHard
 from arena.game.board import Game
 from arena.game.marks import X_FIRST, Marks
@@ -28,8 +28,9 @@ from arena.workers.worker import Killed, Worker
 
 # Up to here the walk is always quick, and its refutation is a shortest one. Beyond, a deep loss
 # could lie behind more positions than fit in memory, so some games are played first.
-SMALL_BOARD_CELLS = 16
+QUICK_WALK_CELLS = 16
 TEST_GAMES = 100  # against each opponent
+DEEPER_OPPONENTS_CELLS = 64  # on a larger board, those would take too long
 
 OUT_OF_TIME = "the time limit ran out"
 OUT_OF_MEMORY = "the memory limit ran out"
@@ -45,7 +46,7 @@ class Claim:
     goal: Goal
     memory: int
     seed: int = 0
-    lost: bool = False  # whether the start is lost by force
+    is_hopeless: bool = False  # whether no player at all could meet the goal from the start
     marks: Marks = X_FIRST
 
 
@@ -64,7 +65,7 @@ class Finding:
 
 def functions_to_prove(game: Game) -> list[str]:
     """Those of the kernel that a proof needs, besides the player's own."""
-    opponents = [minimax(), medium()] if game.size > SMALL_BOARD_CELLS else []
+    opponents = [minimax(), medium()] if game.size > QUICK_WALK_CELLS else []
     return [*FOR_WALKS, *solver_functions(game), *functions_for(opponents)]
 
 
@@ -72,9 +73,10 @@ def examine_all(workers: Workers, claims: list[Claim]) -> list[Finding]:
     """One finding for each claim, also for those that were cut short."""
     findings = {q.side: Finding(q.side, doubt=OUT_OF_TIME) for q in claims}
     with Progress("Walking", "positions") as bar:
-        for finding in workers.map(examine, claims, lambda: bar.show(workers.progress), True):
+        found = workers.map(examine, claims, lambda: bar.show(workers.progress), here=True)
+        for finding in found:
             findings[finding.side] = finding
-            if finding.moves is not None and claims[0].start.game.size > SMALL_BOARD_CELLS:
+            if finding.moves is not None and claims[0].start.game.size > QUICK_WALK_CELLS:
                 workers.stop()  # the other side's walk may have no end
     return list(findings.values())
 
@@ -95,7 +97,7 @@ def examine(worker: Worker, claim: Claim) -> Finding:
         if killed.during.is_loading:  # it then fails at its first turn, in any game
             finding.fault = Fault(killed.fault.reason, f"{FAILS_TO_LOAD}: it {killed.fault}")
             is_to_move = start.ply % 2 == claim.side
-            finding.moves = [] if is_to_move else start.moves[:1]
+            finding.moves = [] if is_to_move else start.moves[:1]  # any that the opponent has
     except Stopped:
         finding.doubt = OUT_OF_TIME
     finally:
@@ -106,13 +108,13 @@ def examine(worker: Worker, claim: Claim) -> Finding:
 
 def _examine(engines: Engines, claim: Claim) -> Finding:
     """The part of that work that runs the player, in a child if it has users' code."""
-    finding, is_large = Finding(claim.side), claim.start.game.size > SMALL_BOARD_CELLS
+    finding, is_large = Finding(claim.side), claim.start.game.size > QUICK_WALK_CELLS
     tracker = chance.observe([claim.player])
     try:
         if is_large and not claim.goal.criterion.needs_solver:
             _play_test_games(engines, claim, finding)
-        if finding.moves is None and is_large and claim.lost:
-            finding.doubt = "none of the games that were tried shows the loss"
+        if finding.moves is None and is_large and claim.is_hopeless:
+            finding.doubt = "none of the games that were tried shows it"
         elif finding.moves is None:
             _walk(engines, claim, finding, tracker)
     except Fault as fault:
@@ -125,13 +127,16 @@ def _examine(engines: Engines, claim: Claim) -> Finding:
 
 
 def _play_test_games(engines: Engines, claim: Claim, finding: Finding) -> None:
-    """Play some games, and put the first that refutes the claim in the finding."""
+    """Play some games, and put the first that refutes the claim in the finding.
+
+    The player's use of chance is not noted here, as the walk will note it.
+    """
     start, rng = claim.start, random.Random(claim.seed)
     for opponent, random_plies in _opponents(claim):
         players = [claim.player, opponent]
-        with engines.open(start.game, players) as engine, chance.ignored():  # the walk meets it too
+        with engines.open(start.game, players) as engine, chance.ignored():
             for _ in range(TEST_GAMES):
-                engine.new_game(rng.getrandbits(62) + 1)
+                engine.new_game(rng.getrandbits(62) + 1)  # the key 0 is for loading
                 position, moves = start, list[int]()
                 while not position.winner:
                     options = position.moves
@@ -152,10 +157,12 @@ def _play_test_games(engines: Engines, claim: Claim, finding: Finding) -> None:
 def _opponents(claim: Claim) -> list[tuple[Player, int]]:
     """Quick players that are likely to find a loss, and how many plies each leaves to chance."""
     size = claim.start.game.size
-    searches = [(minimax(depth), 2) for depth in ([2] if size > 64 else [2, 3, 4])]
-    if claim.lost and size <= SMALL_CELLS:
+    searches = [
+        (minimax(depth), 2) for depth in ([2] if size > DEEPER_OPPONENTS_CELLS else [2, 3, 4])
+    ]
+    if claim.is_hopeless and size <= SOLVABLE_CELLS:
         searches.insert(0, (perfect(), 0))
-    elif claim.lost:  # its first move may take seconds
+    elif claim.is_hopeless:  # second, as its first move may take seconds
         searches.insert(1, (prover + minimax(depth=2), 0))
     return [*searches, (medium(), 2)]
 
@@ -163,7 +170,7 @@ def _opponents(claim: Claim) -> list[tuple[Player, int]]:
 def _walk(engines: Engines, claim: Claim, finding: Finding, tracker: Tracker) -> None:
     """Walk every line of play, and put in the finding a refutation, a doubt or a transcript."""
     player, start = claim.player, claim.start
-    with open_for_walk(engines, start.game, player, claim.seed + 1) as engine:
+    with open_for_walk(engines, start.game, player, key=claim.seed + 1) as engine:
         walk = engine.walk(start, claim.side, claim.goal.criterion)
         try:
             walk.run(claim.memory)

@@ -1,5 +1,7 @@
 """Show how far long work has come, on standard error."""
 
+import math
+import shutil
 import sys
 import threading
 import time
@@ -16,13 +18,15 @@ _LOG_SECONDS = 5.0
 class Progress:
     """One line, redrawn in a terminal or a notebook, and now and then repeated in a log.
 
-    Quick work shows none.
+    Quick work shows none, so the first drawing waits a moment, unless the work `is_slow` for sure.
     """
 
-    def __init__(self, label: str, unit: str, total: int | None = None) -> None:
+    def __init__(
+        self, label: str, unit: str, total: int | None = None, is_slow: bool = False
+    ) -> None:
         self._label, self._unit, self._total = label, unit, total
         self._is_redrawn = sys.stderr.isatty() or _is_notebook()
-        self._shown_at = time.monotonic()
+        self._shown_at = -math.inf if is_slow and self._is_redrawn else time.monotonic()
         self._bar: Any = None
 
     def __enter__(self) -> Self:
@@ -47,9 +51,10 @@ class Progress:
     def _redraw(self, done: int, line: str) -> None:
         if self._bar is None:
             form = "{bar:20} {desc}, {remaining} left" if self._total else "{desc}, {elapsed}"
-            self._bar = _bar_class()(
-                desc=line, total=self._total, initial=done, bar_format=form, leave=False
-            )
+            # tqdm's own measure would draw nothing on a terminal that does not know its size.
+            columns, rows = shutil.get_terminal_size()
+            looks = {"bar_format": form, "ncols": columns - 1, "nrows": rows, "leave": False}
+            self._bar = _bar_class()(desc=line, total=self._total, initial=done, **looks)
         self._bar.n = min(done, self._total or done)
         self._bar.set_description_str(line)
 

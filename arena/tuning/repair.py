@@ -22,7 +22,7 @@ from arena.workers.worker import Killed, Worker
 
 CHANGES_PER_CELL = 6  # tried for each trial at most: the larger the board, the more a trial costs
 BEAMS = 2, 4, 8
-SMALL_CELLS = 16  # up to here, a whole walk is as quick as those
+QUICK_WALK_CELLS = 16  # up to here, a whole walk is as quick as those
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Repair:
     def _narrow_walks(self, engines: Engines, weights: Weights, memory: int) -> list[Variation]:
         """The way to the first failure that one of them finds, if any."""
         space, criterion = self.safety.space, replace(self.safety.criterion, finishes_ply=False)
-        large = [game for game in space.boards if game.size > SMALL_CELLS]
+        large = [game for game in space.boards if game.size > QUICK_WALK_CELLS]
         for beam, game, side in product(BEAMS, large, space.sides):
             with open_for_walk(engines, game, space.player_at(weights), 0) as engine:
                 walk = engine.walk(game.position(), side, criterion, beam=beam)

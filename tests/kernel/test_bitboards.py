@@ -40,7 +40,7 @@ def answers(game, ask):
 def without_bitboards(monkeypatch):
     def switch(small_cells):
         monkeypatch.setattr("arena.engine.bitboards.WORD_BITS", 0)
-        monkeypatch.setattr("arena.engine.solver.SMALL_CELLS", small_cells)
+        monkeypatch.setattr("arena.engine.solver.SOLVABLE_CELLS", small_cells)
 
     return switch
 

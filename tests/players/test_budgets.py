@@ -91,6 +91,14 @@ def test_a_budget_leaves_the_rest_of_a_seeded_game_as_it_was():
     assert moves("minimax(depth=3, nodes=1000000)") == moves("minimax(depth=3)")
 
 
+def test_the_value_of_a_lone_option_is_found_within_the_budget():
+    position = arena.Game("9x9k5").position(moves=[0, 80, 1, 70, 2, 61, 3])
+    values = arena.player("block + minimax(nodes=1000)").analyse(position).values
+    assert values in [
+        arena.player(f"block + minimax({n})").analyse(position).values for n in (2, 3)
+    ]
+
+
 def test_a_book_tells_budgets_apart():
     def moves(spec, **book):
         return arena.run([f"a={spec}", "medium"], "4x4x4", games=4, **book).moves.tolist()

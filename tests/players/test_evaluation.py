@@ -183,7 +183,7 @@ def test_a_trait_that_a_table_did_not_have_would_change_the_odds(trait, utility,
         plain = walked(engine, engine.game.position(), None, Criterion(), NO_SHORTCUT)
     exact = plain.chances_of_endings()[0]
     assert arena.odds("medium", spec, "4x4").x == pytest.approx(exact)
-    monkeypatch.setattr(Evaluation, trait, True)
+    monkeypatch.setattr(Evaluation, trait, property(lambda evaluation: True))
     assert arena.odds("medium", spec, "4x4").x != pytest.approx(exact)
 
 

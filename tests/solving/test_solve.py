@@ -129,7 +129,7 @@ def test_the_cube_is_solved_and_cited_only_for_lack_of_time(cli):
 def test_each_detail_is_a_part_of_the_whole(monkeypatch, board, small_cells):
     positions = [naive.board(board).random_position(seed, 2 + seed % 8) for seed in range(25)]
     wholes = [arena.solve(cells, board) for cells in positions]
-    monkeypatch.setattr("arena.engine.solver.SMALL_CELLS", small_cells)
+    monkeypatch.setattr("arena.engine.solver.SOLVABLE_CELLS", small_cells)
     for whole in wholes:
         assert arena.solve(whole.position) == whole
         value, plies = (arena.solve(whole.position, detail=d) for d in ("value", "plies"))

@@ -63,7 +63,7 @@ def _size(function: Compiled) -> int:
 def _compile(cache: Cache, functions: Sequence[Compiled]) -> None:
     """Have each of them installed here, or else in the cache."""
     notice_once("Compiling the engine. Each part is compiled once, on first use.")
-    with Progress("Compiling", "functions", len(functions)) as progress:
+    with Progress("Compiling", "functions", len(functions), is_slow=True) as progress:
 
         def announce(function: Compiled) -> None:
             done = sum(bool(each.address) or cache.has(each.name) for each in functions)

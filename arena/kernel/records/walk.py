@@ -31,7 +31,7 @@ class Walk(Record):
     root_ply: int
     # The criterion.
     worst_ending: int
-    moves: int
+    allowed_moves: int
     finishes_ply: bool  # after the first failure, to count every one that is as early
     # The shortcuts.
     images: int  # how many symmetries merge positions

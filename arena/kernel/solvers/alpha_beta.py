@@ -10,7 +10,7 @@ from arena.game.rules import NO_CELL
 from arena.kernel.clock import is_halted
 from arena.kernel.compiling.intrinsics import array_at, call, record_at
 from arena.kernel.compiling.jit import compiled, inline
-from arena.kernel.keys import add_history, add_mark, canonical
+from arena.kernel.keys import canonical, compute_keys, update_keys
 from arena.kernel.move_lists import cell_of, pop_best, ranked
 from arena.kernel.position import is_playable, make, marks_on, to_move, unmake
 from arena.kernel.records.evaluation import WIN
@@ -102,7 +102,7 @@ def _reaches(s: State, target: int, top: int) -> bool:
 
     # Step 4. Look in the table.
     if pos.ply:
-        add_mark(s, pos.ply - 1, pos.history[pos.ply - 1])
+        update_keys(s, pos.ply - 1, pos.history[pos.ply - 1])
     key, code = canonical(s.keys, pos.ply, s.keys.symmetry_count)
     known: Solved = array_at(solver.table, solver.table_size, Solved)[key & (solver.table_size - 1)]
     low, high = -pos.size, pos.size
@@ -140,7 +140,7 @@ def at_least(s: State, target: int) -> bool:
     """Is the position's value at least `target`?"""
     if s.solver.bitboards:
         return _by_bitboards(s, target - 1, target) == target
-    add_history(s)
+    compute_keys(s)
     return _reaches(s, target, 0)
 
 

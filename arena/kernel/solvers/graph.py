@@ -11,7 +11,7 @@ import numpy as np
 from arena.game.rules import NO_CELL
 from arena.kernel.compiling.intrinsics import array_at
 from arena.kernel.compiling.jit import compiled, inline
-from arena.kernel.keys import add_mark, cell_in, key_of, lowest_image
+from arena.kernel.keys import cell_in, key_of, lowest_image, update_keys
 from arena.kernel.lines import can_win_now, moves_to_win, sum_over_lines, winning_moves
 from arena.kernel.move_lists import cell_of, pop_best, rank_of, ranked
 from arena.kernel.position import last_to_move, make, to_move
@@ -151,7 +151,7 @@ def play_out(s: State, cell: int) -> int:
     """
     pos = s.position
     while cell >= 0:
-        add_mark(s, pos.ply, cell)
+        update_keys(s, pos.ply, cell)
         make(pos, cell)
         s.nodes += 1
         if pos.marks_never_harm:

@@ -10,7 +10,7 @@ from typing import Any
 from arena.kernel.clock import is_halted
 from arena.kernel.compiling.intrinsics import record_at
 from arena.kernel.compiling.jit import compiled, inline
-from arena.kernel.keys import add_history, cell_from, lowest_image
+from arena.kernel.keys import cell_from, compute_keys, lowest_image
 from arena.kernel.lines import can_win_now, winning_moves
 from arena.kernel.position import go_back_to, last_to_move, to_move
 from arena.kernel.records.solvers import Edge, Graph, ProofNode
@@ -120,7 +120,7 @@ def sign_within(s: State, low: int, high: int) -> int:
     """
     pos, graph = s.position, graph_of(s)
     side, last_node, turn = to_move(pos), s.nodes + s.solver.budget, FIRST_TURN
-    add_history(s)
+    compute_keys(s)
     # If O could win the empty board, X could steal that strategy, unless a mark can harm.
     to_win, to_lose = 1, NEVER if pos.ply == 0 and pos.marks_never_harm else 1
     while not is_halted(s):

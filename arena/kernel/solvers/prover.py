@@ -7,7 +7,7 @@ position's lowest image. Its outcome is then always the same, and can be remembe
 from arena.game.rules import NO_CELL
 from arena.kernel.compiling.intrinsics import array_at
 from arena.kernel.compiling.jit import compiled, inline
-from arena.kernel.keys import add_history, canonical, cell_in, key_of, lowest_image
+from arena.kernel.keys import canonical, cell_in, compute_keys, key_of, lowest_image
 from arena.kernel.lines import can_win_now, completes
 from arena.kernel.position import go_back_to, make, to_move, unmake
 from arena.kernel.records.solvers import Graph, ProverChoice
@@ -37,7 +37,7 @@ def _winning_move(s: State, nodes: int) -> int:
     The side to move must have no line to complete.
     """
     pos, graph, nodes_before = s.position, graph_of(s), s.nodes
-    add_history(s)
+    compute_keys(s)
     image = lowest_image(s.keys, pos.ply, s.keys.symmetry_count)
     key, code = key_of(s.keys, pos.ply, image)
     choices = array_at(graph.choices, graph.choice_count, ProverChoice)
@@ -69,7 +69,7 @@ def _like_win(s: State, nodes: int) -> bool:
             choice.values[cell] = completes(pos, cell, to_move(pos))
     else:
         move = _winning_move(s, nodes)
-        add_history(s)
+        compute_keys(s)
         lowest = canonical(s.keys, pos.ply, s.keys.symmetry_count)
         for image in range(s.keys.symmetry_count):
             if key_of(s.keys, pos.ply, image) == lowest:

@@ -324,3 +324,25 @@ def test_a_fault_is_shown_with_its_game(samples, cli):
     found = json.loads(cli("verify", "strings.py:respond", "--json").stdout)
     assert found["fault"].startswith("error: AssertionError")
     assert replay(arena.Game("3x3").position(), found["moves"])[-1].cells == "X.......O"
+
+
+@pytest.mark.parametrize(
+    ("board", "drop"),
+    [
+        ("rows_from_bottom", "board[[row[2] for row in board].index(0)][2] = mark"),
+        ("array_from_bottom", "board[list(board[:, 2]).index(0), 2] = mark"),
+        ("columns", "board[2][board[2].index(0)] = mark"),
+    ],
+)
+def test_a_mark_that_is_dropped_into_a_board_from_the_bottom(board, drop, write):
+    write("bot.py", f"def move(board, mark):\n    {drop}")
+    spec = f"bot.py:move('{board}', [1, 2, 0], ['board', 'mark'], answer='board_in_place')"
+    assert arena.player(spec).choices(arena.Game("connect4").position(moves="3")) == [30]
+
+
+def test_a_function_of_a_position_is_never_shown_swapped_marks(write):
+    for_o = "(pos.wins if pos.to_move == 'O' else pos.blocks) or pos.moves"
+    write("bot.py", f"def move(pos):\n    return {for_o}")
+    assert 'board="position"' in str(arena.player("bot.py:move"))
+    with pytest.raises(arena.ArenaError, match="leave out me"):
+        arena.player("bot.py:move('position', me='O')")

@@ -29,24 +29,26 @@ USUAL_MARKS = (
     *((1, -1, 0), (1, 2, 0)),
 )
 RARE_MARKS = (1, -1, None), (1, 2, None), (1, 0, None), (0, 1, None), (0, 1, -1), (1, 0, -1)
-MAX_ARGUMENT_LISTS = 48
+MAX_ARGUMENT_LISTS, MAX_LISTS_LOOKED_AT = 48, 100_000
 MAX_WORDS = 6  # of the source, that are tried as marks
 MAX_WORD_LENGTH = 12
 MAX_PARTS = 8  # of an answer
 STRANGENESS_OF_ONE_SIDE = 6  # so that swapping the marks is the last resort
 
 DEPTH = r"depth|^ply$|plies|^d$"
+# Such as `last_move`, which may be a cell, or `player_move`, a flag; but not `player_to_move`.
 LAST_MOVE = r"(last|prev|opp|human|player).*(?<!to)(?<!to_)move"
 PLAYER = r"player|mark|symbol|letter|side|colou?r|token|piece|^me$"
 _SIDES = "mark", "is_x", "is_o", "sign"  # the roles that say whose turn it is
 # By a pattern for a parameter's name: the roles, or the constants, that it may stand for.
+# The first that matches counts.
 _ROLES_BY_NAME: dict[str, tuple[Any, ...]] = {
     LAST_MOVE: _SIDES,
     r"board|state|grid|cells$|squares|field|position|^pos$|^game$": ("board",),
     r"alpha": ("-inf",),
     r"beta": ("inf",),
     r"max|mini": ("is_x", "is_o", True, False),
-    DEPTH: (0, "empty_cells"),
+    DEPTH: (0, "empty_cells"),  # which `_roles` narrows, by how the source uses it
     r"opp|enemy|rival|human|(other|last|prev).*(player|mark)": ("opponent",),
     PLAYER: (*_SIDES, "opponent"),
     r"size|^n$": ("size", "empty_cells"),
@@ -63,7 +65,7 @@ class Candidates:
     parameters: Sequence[str]  # those that need a value
     source: str
     is_python: bool
-    has_columns: bool  # whether the board is flat, with gravity
+    has_columns: bool  # whether the board has two dimensions, and gravity
     given: Mapping[str, Any]  # what the spec says of the convention already
 
     def usual(self) -> Iterator[Question]:
@@ -108,6 +110,7 @@ class Candidates:
 
     @property
     def has_enum(self) -> bool:
+        """Might its marks be objects of its own: a Python Enum's members, or JavaScript Symbols?"""
         return bool(re.search(r"\((enum\.)?Enum\):|\bSymbol\(", self.source))
 
     @property
@@ -144,7 +147,7 @@ class Candidates:
         oddities = [
             *(not self._mentions(mark) for mark in question.marks),
             question.marks not in USUAL_MARKS,
-            question.marks in RARE_MARKS,
+            question.marks in RARE_MARKS,  # again, as the source's own words are likelier
             "array" in question.board and "numpy" not in self.source,
             # A parameter that is named like a mark is given a flag or a sign.
             any(likely[0] == "mark" and role in _SIDES[1:] for likely, role in roles),
@@ -162,7 +165,8 @@ class Candidates:
             for arguments in self._argument_lists
             if self.given.get("me") in (None, *marks[:2])
         ]
-        return iter(sorted(questions, key=self.strangeness))
+        possible = (each for each in questions if each.me is None or each.can_swap_marks)
+        return iter(sorted(possible, key=self.strangeness))
 
     def _or_given(self, name: str, choices: Iterable[Any]) -> Iterable[Any]:
         """The choices for one part of the convention, unless the spec has given that part."""
@@ -179,7 +183,11 @@ class Candidates:
             for place in range(first + 1, len(options)):
                 if options[place] == ("board",):
                     options[place] = "board", "size"
-        lists = (each for each in islice(product(*options), 10**5) if self._is_sensible(each))
+        lists = (
+            each
+            for each in islice(product(*options), MAX_LISTS_LOOKED_AT)
+            if self._is_sensible(each)
+        )
         return list(self._or_given("arguments", islice(lists, MAX_ARGUMENT_LISTS)))
 
     def _roles(self, name: str) -> tuple[Any, ...]:
@@ -196,9 +204,11 @@ class Candidates:
         """It must have one board and no role twice. The opponent's mark without its own needs a
         parameter whose name asks for just that."""
         roles = [argument for argument in arguments if isinstance(argument, str)]
+        if "board" not in roles or len(set(roles)) < len(roles):
+            return False
         if "opponent" in roles and "mark" not in roles:
-            return roles.count("board") == 1 and ("opponent",) in map(self._roles, self.parameters)
-        return roles.count("board") == 1 and len(set(roles)) == len(roles)
+            return ("opponent",) in map(self._roles, self.parameters)
+        return True
 
     def _mentions(self, mark: Any) -> bool:
         """Does the source have this mark as a string? Of one that is no string, it is assumed."""
@@ -213,7 +223,7 @@ def _pattern(name: str) -> str:
 
 def _can_hold(board: str, marks: Sequence[Any]) -> bool:
     """Can a board of this form be made of these marks?"""
-    if board == "string":
+    if board == "string":  # in which "str(index)" would only repeat "index"
         return marks[2] in ("index", "index+1") or all(len(str(mark)) == 1 for mark in marks)
     return board != "position" or tuple(marks) == ("X", "O", None)
 

@@ -30,7 +30,7 @@ def _rows(kind: Any, values: list[Any], shape: Sequence[int]) -> Any:
     return values[0]
 
 
-# Each makes a board of the cells' values. The first four suit JavaScript too.
+# Each makes a board of the cells' values. All but PYTHON_BOARDS suit JavaScript too.
 BOARDS: dict[str, Callable[[list[Any], Game], Any]] = {
     "flat": lambda values, game: values,
     "rows": lambda values, game: _rows(list, values, game.shape),
@@ -76,6 +76,11 @@ class Question:
     @property
     def empty(self) -> Any:
         return self.marks[2]
+
+    @property
+    def can_swap_marks(self) -> bool:
+        """A Position cannot show a game that O began, so it cannot be given with a `me`."""
+        return self.board != "position"
 
     def values(self, cells: str) -> list[Any]:
         """What each cell of a position holds, in the function's own marks."""
@@ -140,20 +145,31 @@ class Convention:
             return chosen
         raise Fault("illegal", f"answered {describe_answer(reply.answer)}, {problem}")
 
+    def _changed_cell(self, game: Game, cells: str, board: Any) -> list[int]:
+        """The one cell in which a board differs from the one that the function was given."""
+        after, places = list(_flattened(board)), list(range(game.size))
+        if self.question.board == "flat_from_1":
+            del after[:1]
+        if self.question.board in GRAVITY_BOARDS:  # whose cells are not row by row from the top
+            places = list(map(int, _flattened(BOARDS[self.question.board](places, game))))
+        before = self.question.values(cells)
+        changed = [
+            cell
+            for cell, new in zip(places, after, strict=True)
+            # 1 is unchanged as 1.0, and also as the "1" that a string or an array of text makes it.
+            if before[cell] != new and str(before[cell]) != str(new)
+        ]
+        return changed if len(changed) == 1 else []
+
     def _cells(self, game: Game, cells: str, reply: Reply) -> list[int]:
         """The cells that a reply names, legal or not. It may raise anything if it names none."""
         move = reply.board if self.answer == "board_in_place" else _part(reply.answer, self.at)
         first = 1 if self.answer.endswith("from_1") else 0
-        if self.answer.startswith("board"):  # the move is the one cell that has changed
-            after = list(_flattened(move))
-            if self.question.board == "flat_from_1":
-                del after[:1]
-            pairs = enumerate(zip(self.question.values(cells), after, strict=True))
-            changed = [cell for cell, (old, new) in pairs if str(old) != str(new) and old != new]
-            return changed if len(changed) == 1 else []
+        if self.answer.startswith("board"):
+            return self._changed_cell(game, cells, move)
         if self.answer in GRAVITY_ANSWERS:
             return [game.rules.landing(cells, game.cell(0, _number(move) - first))]
-        if self.answer == "cells":
+        if self.answer == "cells":  # a tuple would be coordinates
             return [] if isinstance(move, str | tuple) else sorted(set(map(_number, move)))
         if self.answer.startswith("cell"):
             return [_number(move) - first]

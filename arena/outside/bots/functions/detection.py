@@ -24,8 +24,15 @@ from arena.outside.bots.functions.probes import probes
 from arena.outside.bots.functions.reading import Reading
 from arena.outside.bots.functions.subject import Subject, TooSlow, Unclear
 
-# For each role that says whose turn it is, one that says the opposite.
-_OTHER_SIDE = {"mark": "opponent", "is_x": "is_o", "sign": "is_o", "is_o": "is_x"}
+# For each role that says whose turn it is, one that misleads. No role is minus the sign, but
+# `is_o` gives O the 1 that the sign gives X.
+_MISLEADING = {
+    "mark": "opponent",
+    "opponent": "mark",
+    "is_x": "is_o",
+    "is_o": "is_x",
+    "sign": "is_o",
+}
 
 
 class UnknownParameter(Exception):
@@ -76,7 +83,9 @@ class _Detector:
         One that shows empty cells as a slow one did is taken to be slow too, without a call.
         """
         slow: list[Question] = []
-        for question in filter(self._could_be_chosen, questions):
+        for question in questions:
+            if not self._could_be_chosen(question):
+                continue
             if _how_empty(question) in map(_how_empty, slow):
                 slow.append(question)
                 continue
@@ -109,7 +118,7 @@ class _Detector:
         if vague := next(self._candidates.vague_in(self._candidates.likeliest), None):
             _, name = vague
             return UnknownParameter(name)
-        failure = self._examiner.first_failure or "none was left"
+        failure = self._examiner.first_failure or "no way to call it agrees with the spec"
         return Unclear(f"no convention fits it on {self._game}: {failure}")
 
     def _plausible(self) -> list[Reading]:
@@ -139,7 +148,7 @@ class _Detector:
             if not reading.plays_for_the_mover:
                 raise UnknownParameter(name)
             arguments = list(question.arguments)
-            arguments[place] = _OTHER_SIDE.get(arguments[place], "mark")
+            arguments[place] = _MISLEADING.get(arguments[place], "mark")
             misled = self._examiner.readings_again(replace(question, arguments=tuple(arguments)))
             if any(other.plays_for_the_mover for other in misled):
                 raise UnknownParameter(name)
@@ -170,8 +179,8 @@ class _Detector:
             raise Unclear(why, [reading.convention, other.convention])
 
     def _repeats_itself(self, reading: Reading) -> bool:
-        """Does a new copy make the same moves? If not, it has a generator of its own, and a
-        difference between two readings means nothing."""
+        """False only if a new copy is seen to make other moves. It then has a generator of its
+        own, and a difference between two readings means nothing."""
         again = self._examiner.readings_again(reading.convention.question)
         return not again or reading in again
 

@@ -43,7 +43,9 @@ class Examiner:
         if not self._readings_in(probes(self._game)[:FIRST_PROBES], question, seconds):
             return []
         readings = self._readings_afresh(question, seconds)
-        may_be_given_a_side = question.me is None and self._candidates.may_have_one_side
+        may_be_given_a_side = (
+            question.me is None and question.can_swap_marks and self._candidates.may_have_one_side
+        )
         if not (may_be_given_a_side and any(reading.has_fixed_side for reading in readings)):
             return readings
         with_sides = (replace(question, me=mark) for mark in question.marks[:2])
@@ -87,7 +89,7 @@ class Examiner:
         for number, probe in enumerate(asked):
             if time.monotonic() > self._deadline:
                 raise Unclear(f"it was too slow to be tried out in {TOTAL_SECONDS} s")
-            is_hopeless = failures == number >= MISSES  # every call so far has failed
+            is_hopeless = failures >= MISSES and failures == number  # all so far have failed
             reply = None if is_hopeless else self._reply(probe, question, number, seconds)
             failures += reply is None
             yield reply

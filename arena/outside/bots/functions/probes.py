@@ -10,7 +10,8 @@ from typing import NamedTuple
 from arena.game.board import Game
 from arena.game.position import Position
 
-FEWEST_EMPTY, MOST_SOLVED = 3, 5  # so that even a search with no pruning answers at once
+FEWEST_MOVES = 3  # in a probe
+MOST_EMPTY_TO_SOLVE = 5  # cells. So late, even a search with no pruning answers at once.
 PER_KIND = 8  # in each seat
 PLIES = 3000  # of random play, in all
 BLOCKING = 0.7  # how often that play blocks, so that its games last
@@ -37,7 +38,7 @@ def probes(game: Game) -> list[Probe]:
         if probe := _probe(position):
             groups[probe.kind, position.to_move].append(probe)
     for group in groups.values():  # those that are late enough to be solved come first
-        group.sort(key=lambda probe: max(MOST_SOLVED, probe.position.cells.count(".")))
+        group.sort(key=lambda probe: max(MOST_EMPTY_TO_SOLVE, probe.position.cells.count(".")))
     return [group[n] for n in range(PER_KIND) for group in groups.values() if n < len(group)]
 
 
@@ -47,7 +48,7 @@ def _random_play(game: Game) -> Iterator[Position]:
     for _ in range(PLIES):
         wins, blocks = position.wins, position.blocks
         others = [cell for cell in position.moves if cell not in wins]
-        if len(others) < FEWEST_EMPTY - 1:
+        if len(others) < FEWEST_MOVES - 1:  # a probe may count a win among its moves
             position = game.position()
             continue
         blocks = [cell for cell in blocks if cell in others and rng.random() < BLOCKING]
@@ -59,9 +60,9 @@ def _probe(position: Position) -> Probe | None:
     """The position as a probe, if its good moves are known, and a guess would mostly miss them."""
     moves, wins, blocks = position.moves, position.wins, position.blocks
     good = wins or (blocks if len(blocks) == 1 else [])
-    if len(moves) < FEWEST_EMPTY or set(wins) & set(blocks):
+    if len(moves) < FEWEST_MOVES or set(wins) & set(blocks):
         return None
-    if position.cells.count(".") <= MOST_SOLVED:
+    if position.cells.count(".") <= MOST_EMPTY_TO_SOLVE:
         good = [cell for cell in moves if -_value(position.play(cell)) == _value(position)]
     if not 0 < len(good) <= len(moves) / 2 or (wins and blocks and good != wins):
         return None

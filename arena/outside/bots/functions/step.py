@@ -70,6 +70,8 @@ class PlainFunction(Bot):
         given = term.arguments
         if "marks" in given and given.get("me") not in (None, *given["marks"][:2]):
             raise ArenaError(f"function's me must be one of its two marks, not {given['me']!r}")
+        if given.get("board") == "position" and given.get("me") is not None:
+            raise ArenaError("a function that takes a position plays for either mark: leave out me")
         if given.get("board") in PYTHON_BOARDS and not is_python(term):
             raise ArenaError(f"a JavaScript function cannot take its board as {given['board']}")
         return term
