@@ -16,6 +16,7 @@ from arena.engine.watch import Watch
 from arena.engine.workspace import Workspace, history
 from arena.errors import ArenaError
 from arena.game.board import Game
+from arena.game.openings import Openings
 from arena.game.position import Position
 from arena.kernel.records.position import LABEL_BYTES
 from arena.kernel.records.state import NO_OPENING
@@ -88,7 +89,7 @@ class Engine:
         choice["wants_every_value"] = False
         return cast(list[int], choice["values"][: self.game.size].tolist())
 
-    def play(self, keys: list[int], openings: int, games: range, seconds: float) -> Played:
+    def play(self, keys: list[int], openings: Openings, games: range, seconds: float) -> Played:
         """Play the games, until the `seconds` are over or the engine is told to stop."""
         count = len(games)
         columns = (
@@ -100,11 +101,13 @@ class Engine:
             np.empty(count + 1, np.int64),
         )
         ticks = int(seconds * self._state["clock"]["ticks_per_second"])
-        settings = np.array(keys, np.int64), openings, games.start, ticks
+        listed = np.array(openings.listed, np.int16).reshape(len(openings.listed), openings.plies)
+        starts = openings.plies, openings.cells(self.game).view(np.uint8), listed
+        settings = np.array(keys, np.int64), *starts, games.start, ticks
         done = self._workspace.call(PLAY, *settings, *columns)
         if self._state["status"] == NO_OPENING:
             raise ArenaError(
-                f"random games on {self.game} hardly ever last {openings} plies: "
+                f"random games on {self.game} hardly ever last {openings.plies} plies: "
                 "use fewer opening plies"
             )
         self._workspace.check(allow_stop=True)

@@ -42,6 +42,13 @@ def load_functions(names: Iterable[str]) -> None:
         loaded.update(functions)
 
 
+def numba_generators() -> Any:
+    """The module that seeds them, and tells their state."""
+    from arena.kernel.compiling import user_chance
+
+    return user_chance
+
+
 def numba_type(function: Any) -> Any:
     """The type that Numba gives a function of `random` or `numpy.random`."""
     from arena.kernel.compiling import user_utility

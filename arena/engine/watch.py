@@ -15,6 +15,7 @@ from arena.support.threads import in_background
 T = TypeVar("T")
 POLL_SECONDS = 0.05
 LOAD_SECONDS = 5  # on top of the move timeout, for a plug-in file and its imports
+LONG_LOAD_SECONDS = 60  # for a Kaggle agent, as on Kaggle
 
 
 class Activity(NamedTuple):
@@ -31,7 +32,7 @@ class Activity(NamedTuple):
 
     @property
     def is_loading(self) -> bool:
-        return self.grace == LOAD_SECONDS
+        return self.grace in (LOAD_SECONDS, LONG_LOAD_SECONDS)
 
 
 class Watch:
@@ -102,8 +103,10 @@ class Watch:
         finally:
             self.record["grace"] = before
 
-    def loading(self, player: int = 0, side: int = 0) -> AbstractContextManager[None]:
-        return self.calling(LOAD_SECONDS, player, side)
+    def loading(
+        self, player: int = 0, side: int = 0, seconds: int = LOAD_SECONDS
+    ) -> AbstractContextManager[None]:
+        return self.calling(seconds, player, side)
 
     @contextmanager
     def calling(self, grace: int, player: int = 0, side: int = 0) -> Iterator[None]:

@@ -25,13 +25,14 @@ _LABEL_LENGTHS = np.array([len(f"{cell} ") for cell in range(MAX_CELLS)], np.uin
 Bytes = Annotated[Any, "u1", 1]
 Codes = Annotated[Any, "i1", 1]
 Shorts = Annotated[Any, "i2", 1]
+ShortsByRow = Annotated[Any, "i2", 2]
 Longs = Annotated[Any, "i8", 1]
 LongsBySide = Annotated[Any, "i8", 2]
 FloatsBySide = Annotated[Any, "f8", 2]
 
 
 @compiled
-def _play_opening(s: State, key: int, plies: int) -> None:
+def _play_opening(s: State, key: int, plies: int, allowed: Bytes) -> None:
     """Play random moves that do not end the game, and start again from a dead end."""
     pos, quiet_moves = s.position, s.choice.options
     for attempt in range(OPENING_ATTEMPTS):
@@ -39,7 +40,8 @@ def _play_opening(s: State, key: int, plies: int) -> None:
             count, is_too_soon_to_win = 0, pos.ply < 2 * pos.k - 2
             for i in range(pos.move_count):
                 cell = quiet_moves[count] = pos.moves[i]
-                count += is_too_soon_to_win or not completes(pos, cell, to_move(pos))
+                is_quiet = is_too_soon_to_win or not completes(pos, cell, to_move(pos))
+                count += is_quiet and allowed[cell] != 0
             if count == 0:
                 break
             make(pos, quiet_moves[draw(key, attempt * pos.size + pos.ply, count)])
@@ -89,6 +91,8 @@ def play_games(
     s: State,
     keys: Longs,
     opening: int,
+    allowed: Bytes,
+    listed: ShortsByRow,
     first: int,
     time_slice: int,
     winners: Codes,
@@ -100,8 +104,10 @@ def play_games(
 ) -> int:
     """Fill the columns with a pairing's games from `first` on. Say how many were finished.
 
-    In game 2n the first player is X, and in game 2n + 1 it is O; both have opening n. `keys` are
-    those of the two matchups and of the openings. No pair starts after `time_slice` clock ticks.
+    In game 2n the first player is X, and in game 2n + 1 it is O; both have opening n. That is of
+    `opening` plies: a row of `listed` if there are any, or else random ones in `allowed` cells.
+    `keys` are those of the two matchups and of the openings. No pair starts after `time_slice`
+    clock ticks.
     """
     game, started = s.game, read_clock(s.clock)
     offsets[0] = 0
@@ -113,8 +119,11 @@ def play_games(
         game.key = split_mix(keys[is_swapped], pair)
         game.begun += 1
         clear(s.position)
-        if opening:
-            _play_opening(s, split_mix(keys[2], pair), opening)
+        if len(listed):
+            for ply in range(opening):
+                make(s.position, listed[pair % len(listed), ply])
+        elif opening:
+            _play_opening(s, split_mix(keys[2], pair), opening, allowed)
         if is_halted(s):
             return row
         winners[row] = _play(s, is_swapped, nodes, seconds, row)

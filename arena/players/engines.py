@@ -1,8 +1,8 @@
 """Open an engine for some players."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from arena.engine.engine import Engine
 from arena.engine.functions import PYTHON_STEP
@@ -29,7 +29,16 @@ class Forfeit:
         return Plan.of(StepPlan(PythonStep(forfeit)))
 
 
-Contestant = Player | Forfeit
+class StandIn(Protocol):
+    """Takes a player's place, and runs none of a user's code in this process."""
+
+    @property
+    def has_users_code(self) -> bool: ...
+
+    def plan(self, seat: Seat) -> Plan: ...
+
+
+Contestant = Player | StandIn
 Contestants = Sequence[Contestant]
 Benched = Mapping[tuple[int, int], Forfeit]  # by player and side, for those that are not asked
 UNNAMED = ("", "second")
@@ -58,6 +67,7 @@ class Engines:
 
     watch: Watch = field(default_factory=Watch)
     book: Book | None = None
+    prelude: Callable[[Player], Sequence[StepPlan]] = lambda player: ()  # for users' code
 
     def open(
         self,
@@ -75,10 +85,14 @@ class Engines:
         def plan(index: int, side: int) -> Plan:
             player = (benched or {}).get((index, side), players[index])
             seat = Seat(game, side, self.watch, self.book, names[index])
-            with self.watch.loading(index, side) if player.has_users_code else nullcontext():
-                return plan_for(player, seat).after(before)
+            if not (isinstance(player, Player) and player.has_users_code):
+                return player.plan(seat).after(before)
+            with self.watch.loading(index, side):
+                own = plan_for(player, seat)
+                is_watched = any(step.is_watched for step in own.steps)
+                return own.after([*before, *(self.prelude(player) if is_watched else ())])
 
         return Engine(game, [[plan(i, 0), plan(i, 1)] for i in range(len(players))], self.watch)
 
     def without_book(self) -> "Engines":
-        return Engines(self.watch)
+        return replace(self, book=None)

@@ -175,3 +175,9 @@ def _finite(name: str, value: Any, wanted: str = "a finite number") -> Any:
     if abs(value) >= 2**63:
         raise ArenaError(f"{name} is too large: {shorten(value)}")
     return value
+
+
+def switch(name: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ArenaError(f"{name} must be True or False, not {shorten(value)}")
+    return value

@@ -282,6 +282,18 @@ class Player:
         for term in self._terms:
             yield from term.walk()
 
+    def mapped(self, change: Callable[[Term], Term]) -> "Player":
+        """With that change made to each of its steps, and to those of the players inside them."""
+
+        def changed(term: Term) -> Term:
+            players = {k: v for k, v in term.arguments.items() if isinstance(v, Player)}
+            inner = {name: player.mapped(change) for name, player in players.items()}
+            if (body := term.definition.body) and not term.definition.built_in:
+                term = replace(term, definition=replace(term.definition, body=body.mapped(change)))
+            return change(term.with_arguments(inner))
+
+        return Player(tuple(map(changed, self._terms)))
+
     def write(self, spell: Spelling) -> str:
         return " + ".join(term.write(spell) for term in self._terms)
 

@@ -5,23 +5,38 @@ from collections.abc import Callable
 from arena.errors import ArenaError, RunFailed, Unreadable
 from arena.game.board import Game
 from arena.players.player import Player
-from arena.proofs.verdicts import COLUMNS, row_of
+from arena.proofs.verdicts import COLUMNS, TABLE, Verdicts, row_of
 from arena.proofs.verification import Row, Verification
 from arena.specs.groups import Member, members
 from arena.specs.resolve import Spec
 from arena.support.escaping import one_line, printable
 from arena.support.notices import notice
+from arena.workers.limits import Limits
 from arena.workers.loading import forfeit_for, isolated_resolver
 
 Examine = Callable[[Player], Verification]
 
 
-def examine_group(spec: Spec, game: Game, move_timeout: float, examine: Examine) -> list[Row]:
-    rows = []
-    with isolated_resolver(move_timeout, [game]) as resolver:
-        for number, member in enumerate(members(spec, resolver), 1):
-            rows.append(row := _examine_member(member, game, examine))
-            notice(f"{number}. {one_line(member.name)}: {row['verdict']}")
+def examine_group(
+    spec: Spec, game: Game, limits: Limits, examine: Examine, table: Verdicts
+) -> list[Row]:
+    rows: list[Row] = []
+    try:
+        with isolated_resolver(limits, [game]) as resolver:
+            for number, member in enumerate(members(spec, resolver), 1):
+                player = member.player if isinstance(member.player, Player) else None
+                earlier = player and table.earlier(printable(member.name), player)
+                rows.append(earlier or _examine_member(member, game, examine))
+                table.add(rows, player)
+                when = ", as before it was stopped" if earlier else ""
+                notice(f"{number}. {one_line(member.name)}: {rows[-1]['verdict']}{when}")
+    except KeyboardInterrupt as interrupt:
+        if table.folder:
+            kept = f"The verdicts so far are in {table.folder / TABLE}"
+            interrupt.add_note(f"{kept}. To go on, run the same again.")
+        else:
+            interrupt.add_note("With --out, a class that is stopped can go on from its verdicts.")
+        raise
     return rows
 
 

@@ -16,14 +16,16 @@ from arena.outside.determinism.recheck import Doubt
 from arena.outside.determinism.transcript import Transcript, transcript_of
 from arena.players.engines import Engines
 from arena.players.player import Player
+from arena.proofs.calls import as_asked, check_rivals
 from arena.proofs.repeatability import check_determinism, is_random, why_random
 from arena.proofs.walking import OUT_OF_MEMORY, OUT_OF_TIME
 from arena.specs.resolve import Spec
 from arena.support.memory import memory_bytes
 from arena.support.progress import Progress
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, beside_a_walk
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
+from arena.workers.worker import Killed, Worker
 
 # Each of these starts the walk again, so only so many are worth waiting for.
 MAX_STALLS = 10
@@ -68,8 +70,9 @@ def odds(
     """
     marks, memory = Marks.begun_by(first), memory_bytes(memory_limit)
     start = start_position(board, position, moves, marks.first)
-    workers = Workers(1, time_limit, move_timeout, book=book)
-    players = [load_player(spec, [start.game], move_timeout) for spec in (x, o)]
+    allowed = beside_a_walk(memory_limit)
+    workers = Workers(1, time_limit, move_timeout, book=book, player_memory=allowed)
+    players = [as_asked(load_player(spec, [start.game], workers.limits), marks) for spec in (x, o)]
     if marks.are_swapped:
         players.reverse()
     for player in players:
@@ -99,9 +102,12 @@ def match_odds(worker: Worker, match: Matchup, recheck: bool = True) -> Odds:
     try:
         result, transcript = _walk_until_done(worker, match)
         if transcript and recheck:
+            for side, player in enumerate(match.players):
+                games = [answer.moves for answer in transcript.sample if answer.player == side]
+                check_rivals(worker, player, match.start, list(games))
             check_determinism(worker, transcript)
     except Doubt as doubt:
-        raise ArenaError(f"no exact odds: {doubt}. {ADVICE}") from None
+        raise ArenaError(f"no exact odds: {doubt}. {doubt.advice or ADVICE}") from None
     except (Fault, Killed) as fault:
         why = f"the player is random or keeps state: it failed where it had answered ({fault})"
         raise ArenaError(f"no exact odds: {why}. {ADVICE}") from None
@@ -145,6 +151,8 @@ def _walk(engines: Engines, match: Matchup, deadly: set[str]) -> tuple[Odds, Tra
             walk.run(memory)
     except MemoryError:
         return _unknown(OUT_OF_MEMORY), None
+    if tracker.missing_input:
+        raise Doubt(f"the player {tracker.missing_input}", "Have it take that as an argument")
     if tracker.use:
         raise Doubt(f"the player is random ({tracker.use})")
     transcript = None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from arena.display import Block, Displayed, Table
+from arena.display import Block, Displayed, Table, Verbatim
 from arena.errors import FAILS_TO_LOAD, counted
 from arena.game.board import Game
 from arena.game.marks import X_FIRST, Marks
@@ -41,6 +41,12 @@ class Verification(Displayed):
     notes: list[str] = field(default_factory=list)
     players: list[Row] = field(default_factory=list)  # for a folder or a pattern
     marks: Marks = field(default=X_FIRST, repr=False)  # those of `seats`, `seat` and the notes
+    call: str | None = None  # of an ordinary function: one that was made, and its answer
+    name: str = field(default="", repr=False)  # for the headline
+    only_mark: str | None = field(default=None, repr=False)  # if it plays that one in both seats
+
+    def __post_init__(self) -> None:
+        self.name = self.name or self.player
 
     def blocks(self) -> Iterator[Block]:
         return describe_group(self) if self.players else describe_verification(self)
@@ -51,14 +57,23 @@ def describe_verification(result: Verification) -> Iterator[Block]:
     where = f"on {start.game}" + (f" from {result.marks.cells(start)}" if start.ply else "")
     walked = counted(result.positions, "position")
     if result.verdict == "proved":
-        yield f"proved: {result.player} {holds} as {' or '.join(result.seats)} {where} ({walked})."
+        yield f"proved: {result.name} {holds} {_seated(result, result.seats)} {where} ({walked})."
     elif result.verdict == "unknown":
-        yield f"unknown: nothing refutes {result.player} {where} in the {walked} that were walked."
+        yield f"unknown: nothing refutes {result.name} {where} in the {walked} that were walked."
     else:
         fails = _how_it_forfeits(result.fault) if result.fault else fails
-        yield f"refuted: {result.player} {fails} as {result.seat} {where}."
+        yield f"refuted: {result.name} {fails} {_seated(result, [str(result.seat)])} {where}."
+    if result.call:
+        yield Verbatim(f"For example, {result.call}.")
     yield from describe_refutation(result)
     yield from result.notes
+
+
+def _seated(result: Verification, seats: list[str]) -> str:
+    if result.only_mark is None or seats == [result.only_mark]:
+        return f"as {' or '.join(seats)}"
+    turns = " or ".join(("first", "second")[result.marks.side(seat)] for seat in seats)
+    return f"as {result.only_mark}, moving {turns},"
 
 
 def describe_group(result: Verification) -> Iterator[Block]:
@@ -72,6 +87,8 @@ def describe_group(result: Verification) -> Iterator[Block]:
     for row in rows:
         if row["verdict"] != "proved" and (why := row["fault"] or row["note"]):
             yield f"{one_line(row['player'])}: {why}"
+    for row in (row for row in rows if row["call"]):
+        yield Verbatim(f"{one_line(row['player'])}: {row['call']}")
 
 
 def _cells(game: Game, row: Row) -> list[str]:

@@ -1,18 +1,29 @@
 """Prove a player against every line of play, or give the game that beats it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from arena.errors import FAILS_TO_LOAD, ArenaError, one_of, whole_number
+from arena.engine.solver import SOLVABLE_CELLS
+from arena.errors import FAILS_TO_LOAD, ArenaError, Stopped, one_of, whole_number
 from arena.game.board import Game
 from arena.game.marks import X_FIRST, Marks
-from arena.game.position import SEATS, Position, start_position
+from arena.game.position import SEATS, Position, replay, start_position
 from arena.players.player import Player
+from arena.proofs.calls import (
+    as_asked,
+    check_rivals,
+    functions_in,
+    notes_on_marks,
+    only_letter,
+    short_name,
+    shown_call,
+)
 from arena.proofs.goals import GOALS, Goal
 from arena.proofs.groups import examine_group
-from arena.proofs.verdicts import row_of, verdicts_file, worst_verdict, write_rows
+from arena.proofs.verdicts import Verdicts, row_of, worst_verdict
 from arena.proofs.verification import Verification
 from arena.proofs.walking import Claim, Finding, examine_all, functions_to_prove
 from arena.solving.oracle import perfect_winner, published
@@ -20,9 +31,10 @@ from arena.solving.wording import describe_loss
 from arena.specs.groups import is_group
 from arena.specs.resolve import Spec
 from arena.support.memory import memory_bytes
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, beside_a_walk
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
+from arena.workers.worker import Killed, Worker
 
 MAX_SEED = 2**62
 
@@ -49,6 +61,7 @@ def verify(
     It starts from `position`, after `moves`. `first` is the mark that began the game, and the
     answer is in those marks. `seat` is by default both, or for the goal `win` the one that began.
     `memory_limit` is in GB, and is by default half of the machine's or container's memory.
+    One above 2 also lets a player's own code use that much.
     A folder or a pattern gives a row in `players` for each, and the worst verdict. The limits are
     then for each player. The rows are written to verdicts.csv in the folder `out`.
     """
@@ -59,25 +72,29 @@ def verify(
     aim = GOALS[one_of("goal", goal, GOALS)]
     sides = sides_of(aim.default_seat) if seat is None else sides_of(seat, marks)
     seed, memory = whole_number("seed", seed, 0, MAX_SEED), memory_bytes(memory_limit)
-    new_workers = partial(Workers, jobs, time_limit, move_timeout, book=book)
+    allowed = beside_a_walk(memory_limit)
+    new_workers = partial(Workers, jobs, time_limit, move_timeout, book=book, player_memory=allowed)
     new_workers()  # bad settings are refused before any file is loaded
-    table = None if out is None else verdicts_file(out)
+    settings = [start.game.name, start.cells, marks.first, sides, aim.name, seed, move_timeout]
+    table = Verdicts(out, [*settings, time_limit, memory_limit])
+    named_seat = marks.seat(sides[0]) if seat is not None and len(sides) == 1 else None
 
     def examine(examined: Player) -> Verification:
+        examined = as_asked(examined, marks, named_seat)
         with new_workers().started([examined], functions_to_prove(start.game)) as workers:
             result = prove(workers, examined, start, sides, aim, memory, seed, marks)
         workers.report_book()
+        table.files_read |= workers.files_read
         return result
 
     if is_group(player):
         result = Verification(str(player), start, aim.name, _seats(sides, marks), marks=marks)
-        result.players = examine_group(player, start.game, move_timeout, examine)
+        result.players = examine_group(player, start.game, new_workers().limits, examine, table)
         result.verdict = worst_verdict(result.players)
         result.positions = sum(row["positions"] for row in result.players)
     else:
-        result = examine(load_player(player, [start.game], move_timeout))
-    if table:
-        write_rows(table, result.players or [row_of(result.player, result)])
+        result = examine(load_player(player, [start.game], new_workers().limits))
+    table.finish(result.players or [row_of(result.name, result)])
     return result
 
 
@@ -102,6 +119,7 @@ def prove(
     marks: Marks = X_FIRST,
 ) -> Verification:
     result = Verification(str(player), start, goal.name, _seats(sides, marks), marks=marks)
+    result.name, result.only_mark = short_name(player), only_letter(player)
     winner = None if goal.criterion.needs_solver else perfect_winner(start)
     lost = [side for side in sides if goal.is_failed_by(winner, side)]
     share = memory // min(workers.jobs, len(lost or sides))
@@ -114,7 +132,7 @@ def prove(
         source = f" ({known.source})" if (known := published(start)) else ""
         result.verdict, result.seat = "refuted", marks.seat(lost[0])
         fate = f"{'is held to a draw' if winner == 'draw' else 'loses'} here by force{source}"
-        advice = _other_goals(winner and marks.mark(winner))
+        advice = _other_goals(winner and marks.mark(winner), result.seat, start.game)
         result.notes.append(f"{result.seat} {fate}, whoever plays it. {advice}")
     if refutations := [finding for finding in findings if finding.moves is not None]:
         shortest = min(refutations, key=lambda finding: (len(finding.moves or ()), -finding.side))
@@ -124,16 +142,43 @@ def prove(
         result.notes.append(f"{'No game is shown' if lost else 'No proof'}: {doubts[0]}.")
     elif player.has_users_code:
         result.notes += _assumptions(findings)
+    if functions_in(player):
+        with workers.overtime(use_book=False) as late, suppress(Stopped):
+            result.call = next(late.map(partial(_call, player), [result], here=True), None)
+        result.notes += notes_on_marks(player, result.seats)
     return result
 
 
-def _other_goals(winner: str | None) -> str:
+def _call(player: Player, worker: Worker, result: Verification) -> str | None:
+    """The call in which a function goes wrong, or else an early one.
+
+    A lost game counts only if each rival of its convention would have played it too.
+    """
+    start, moves = result.start, result.moves
+    side = result.marks.side(result.seat or result.seats[-1])
+    first_turn = (start.ply + side) % 2
+    if moves is None:
+        position = replay(start, start.moves[:first_turn])[-1]
+        return None if position.winner else shown_call(worker, player, position, None, False)
+    turns = range(first_turn, len(moves), 2)
+    with suppress(Killed):
+        is_quick = (result.fault or "").startswith(("illegal", "error"))
+        games = [moves[:ply] for ply in turns] + ([moves] if is_quick else [])
+        check_rivals(worker, player, start, list(games))
+    if result.fault or not turns:
+        return shown_call(worker, player, replay(start, moves)[-1], None, bool(result.fault))
+    ply = result.blunder.ply - 1 if result.blunder else turns[-1]
+    return shown_call(worker, player, replay(start, moves[:ply])[-1], moves[ply], False)
+
+
+def _other_goals(winner: str | None, seat: str, game: Game) -> str:
+    """Only those that can be examined on this board."""
     if winner == "draw":
-        return "To ask whether the player holds that draw, use --goal never-lose."
-    return (
-        f"To ask whether the player always wins as {winner}, use --goal win --seat {winner}. "
-        "To ask whether it makes things worse, use --goal keep-value."
-    )
+        return f"To ask whether the player holds that draw, use --goal never-lose --seat {seat}."
+    advice = f"To ask whether the player always wins as {winner}, use --goal win --seat {winner}."
+    if game.size <= SOLVABLE_CELLS:
+        advice += f" To ask whether it makes things worse, use --goal keep-value --seat {seat}."
+    return advice
 
 
 def _assumptions(findings: list[Finding]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import random
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.engine.functions import FOR_WALKS
 from arena.engine.solver import SOLVABLE_CELLS, solver_functions
@@ -14,12 +14,13 @@ from arena.outside import chance
 from arena.outside.chance.outcomes import open_for_walk
 from arena.outside.chance.tracker import Tracker
 from arena.outside.determinism.recheck import Doubt
-from arena.outside.determinism.transcript import Transcript, transcript_of
+from arena.outside.determinism.transcript import Transcript, every_question, transcript_of
 from arena.players.engines import Engines, functions_for
 from arena.players.player import Player
 from arena.players.steps.chains import medium
 from arena.players.steps.minimax import minimax
 from arena.players.steps.searches import perfect, prover
+from arena.proofs.calls import Moves, check_rivals, has_rivals
 from arena.proofs.goals import Goal
 from arena.proofs.repeatability import ADVICE, check_determinism, is_random, why_random
 from arena.support.progress import Progress
@@ -61,6 +62,7 @@ class Finding:
     doubt: str = ""
     transcript: Transcript | None = None  # of users' code, which is asked again
     processes: int = 0  # in which it then said the same
+    asked: list[Moves] = field(default_factory=list)  # every game so far, if a function has rivals
 
 
 def functions_to_prove(game: Game) -> list[str]:
@@ -87,9 +89,10 @@ def examine(worker: Worker, claim: Claim) -> Finding:
     try:
         finding = worker.call(start.game, [claim.player], _examine, claim)
         if finding.transcript:
+            check_rivals(worker, claim.player, start, finding.asked)
             finding.processes = check_determinism(worker, finding.transcript)
     except Doubt as doubt:
-        finding.doubt = f"{doubt}. {ADVICE}"
+        finding.doubt = f"{doubt}. {doubt.advice or ADVICE}"
     except Fault as fault:
         finding.fault, finding.moves = fault, fault.moves[start.ply :]
     except Killed as killed:
@@ -123,6 +126,10 @@ def _examine(engines: Engines, claim: Claim) -> Finding:
         finding.doubt = OUT_OF_TIME
     except MemoryError:
         finding.doubt = OUT_OF_MEMORY
+    if tracker.missing_input:  # so neither a proof nor a lost game would be of the real player
+        doubt = f"the player {tracker.missing_input}, which arena cannot supply"
+        advice = "Have it take that as an argument, and give a value in the spec"
+        return Finding(claim.side, finding.positions, doubt=f"{doubt}. {advice}")
     return finding
 
 
@@ -192,3 +199,4 @@ def _walk(engines: Engines, claim: Claim, finding: Finding, tracker: Tracker) ->
         )
     elif player.has_users_code:
         finding.transcript = transcript_of(walk, [player], tracker, claim.marks)
+        finding.asked = every_question(walk) if has_rivals(player) else []

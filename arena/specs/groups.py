@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from arena.errors import ArenaError, RunFailed
+from arena.errors import ArenaError, RunFailed, Unreadable
 from arena.outside.plugins.code import Source
 from arena.players.player import Player, quote
 from arena.specs.built_ins import built_in_named
@@ -89,9 +89,14 @@ def _matches(spec: Spec, resolver: Resolver) -> Iterator[Member]:
     found = _PATTERN.fullmatch(Path(pattern.replace("\\", "/")).expanduser().as_posix())
     assert found
     start, _, end, function = found.groups("")
-    for file in _files("".join(found.groups()[:3]), _base(spec)):
-        name = file[len(start) : len(file) - len(end)] or file
-        text = before + quote(file + function) + after
+    files = _files(whole := "".join(found.groups()[:3]), _base(spec))
+    names = {file: file[len(start) : len(file) - len(end)] or file for file in files}
+    missing = _folders_with_no_match(whole, _base(spec), files)
+    for file in sorted([*files, *missing]):
+        if file in missing:
+            yield Member(file[len(start) :], missing[file])
+            continue
+        name, text = names[file], before + quote(file + function) + after
         try:
             yield Member(name, resolver.within(_base(spec)).player(text))
         except RunFailed:
@@ -100,9 +105,32 @@ def _matches(spec: Spec, resolver: Resolver) -> Iterator[Member]:
             yield Member(name, error)
 
 
+def _folders_with_no_match(pattern: str, base: Path, files: list[str]) -> dict[str, Unreadable]:
+    """In class/*/bot.py each folder is a student's, so one with no such file must not vanish."""
+    parts = Path(pattern).parts
+    depth = next(n for n, part in enumerate(parts, 1) if re.search("[*?]", part))
+    if depth == len(parts) or parts[depth - 1] == "**":
+        return {}
+    found = {}
+    for folder in sorted(_glob(Path(*parts[:depth]).as_posix(), base))[: MAX_PLAYERS + 1]:
+        is_matched = any(Path(file).is_relative_to(folder) for file in files)
+        if is_folder(base / folder) and not is_matched and not folder.name.startswith("_"):
+            names = sorted(path.name for path in (base / folder).iterdir())
+            if {"run.json", ".verdicts.json"}.isdisjoint(names):  # or it is arena's own
+                held = f"It has {', '.join(names)[:200]}" if names else "It is empty"
+                problem = f"{folder.as_posix()} has no {Path(*parts[depth:]).as_posix()}. {held}"
+                found[folder.as_posix()] = Unreadable(problem)
+    return found
+
+
+def _glob(pattern: str, base: Path) -> Iterator[Path]:
+    """Only * and ? are special."""
+    return map(Path, glob.iglob(pattern.replace("[", "[[]"), root_dir=base, recursive=True))  # noqa: PTH207
+
+
 def _files(pattern: str, base: Path) -> list[str]:
-    """Only * and ? are special. As in a folder, a name that starts with _ is a helper's."""
-    matches = map(Path, glob.iglob(pattern.replace("[", "[[]"), root_dir=base, recursive=True))  # noqa: PTH207
+    """As in a folder, a name that starts with _ is a helper's."""
+    matches = _glob(pattern, base)
     wanted = (p for p in matches if not p.name.startswith("_") or p.name == Path(pattern).name)
     files = sorted(islice((p.as_posix() for p in wanted if is_file(base / p)), MAX_PLAYERS + 1))
     if not 0 < len(files) <= MAX_PLAYERS:

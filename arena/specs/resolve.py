@@ -54,7 +54,7 @@ def player(spec: Spec) -> Player:
     return Resolver.of().player(spec)
 
 
-def _try_out_here(settle: Settle, term: Term) -> Term:
+def _try_out_here(settle: Settle, term: Term) -> Any:
     return settle(Watch(), term, Game("3x3"))
 
 

@@ -21,12 +21,14 @@ MAX_GRID = 256
 _TOKEN = re.compile(
     r"""\s*(?:
         (?P<number> [-−]? (?: [0-9][0-9_]* \.? [0-9]* | \.[0-9]+ ) (?: [eE][-+]?[0-9]+ )? )
+      | (?P<raw> [rR] (?: "[^"]*" | '[^']*' ) )
       | (?P<name> (?:arena\.)? [^\W\d]\w* )
       | (?P<string> "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | [“”„][^“”]*[“”] | [‘’][^‘’]*[‘’] )
       | (?P<mark> \S )
     )""",
     re.VERBOSE | re.DOTALL,
 )
+_CALLABLE = "name", "string", "raw"  # kinds of token
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _BARE_PATH = re.compile(r"(?![\"'“‘]).*\.(toml|(py|[cm]?js)(:\w+)?)", re.IGNORECASE)
 _BARE_CALL = re.compile(r"([^\"'“‘()+]+\.(?:py|[cm]?js):\w+)(\(.*\))", re.DOTALL)
@@ -102,12 +104,14 @@ class _Parser:
 
     def _call(self) -> Call:
         kind, text, _ = self._tokens[self._next]
-        if kind not in ("name", "string"):
+        if kind not in _CALLABLE:
             self._fail("a name such as medium")
         self._next += 1
-        name = re.sub(r"\\([\\\"'])", r"\1", text[1:-1]) if kind == "string" else text
+        name = text[2:-1] if kind == "raw" else text
+        if kind == "string":
+            name = re.sub(r"\\([\\\"'])", r"\1", text[1:-1])
         arguments = self._items(self._argument, ")") if self._take("(") else ()
-        return Call(name, kind == "string", arguments)
+        return Call(name, kind != "name", arguments)
 
     def _argument(self) -> tuple[str | None, Any]:
         (kind, name, _), (_, following, _) = self._tokens[self._next : self._next + 2]
@@ -129,7 +133,7 @@ class _Parser:
             return self._items(self._value, "]")
         if self._take("{"):
             return Grid(self._items(self._value, "}") or self._fail("a grid with values in it"))
-        return self._chain() if kind in ("name", "string") else self._fail("a value")
+        return self._chain() if kind in _CALLABLE else self._fail("a value")
 
     def _items(self, item: Callable[[], Any], closing: str) -> tuple[Any, ...]:
         self._depth += 1

@@ -11,6 +11,15 @@ def short_hash(content: str | bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
+def file_hash(path: Path) -> str:
+    """As `short_hash` of its bytes, or empty if it cannot be read."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    except OSError:
+        return ""
+
+
 def check_format(found: object, known: int, path: Path) -> None:
     """Refuse a stored file that a later version wrote."""
     if not isinstance(found, int) or found < 1:

@@ -7,30 +7,31 @@ from pathlib import Path
 from arena.errors import ArenaError
 
 MAX_TEXT_BYTES = 1_000_000
+MAX_SOURCE_BYTES = 20_000_000  # as code may hold its weights
 _CODING_COMMENT = re.compile(rb"(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")  # PEP 263
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # it warns of an empty file
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     """A config or source file in UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    return _decode(_read_bytes(path), "utf-8")
+    return _decode(_read_bytes(path, limit), "utf-8")
 
 
 def read_python(path: Path) -> str:
     """As `read_text`, or in the encoding that the file declares in a `coding` comment."""
-    data = _read_bytes(path)
+    data = _read_bytes(path, MAX_SOURCE_BYTES)
     declared = _CODING_COMMENT.match(data)
     return _decode(data, declared[1].decode() if declared else "utf-8")
 
 
-def _read_bytes(path: Path) -> bytes:
+def _read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_TEXT_BYTES + 1)
+            data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         raise ArenaError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    if len(data) > MAX_TEXT_BYTES:
-        raise ArenaError(f"{path} is larger than the limit of {MAX_TEXT_BYTES:,} bytes")
+    if len(data) > limit:
+        raise ArenaError(f"{path} is larger than the limit of {limit:,} bytes")
     return data
 
 

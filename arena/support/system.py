@@ -75,6 +75,9 @@ if sys.platform == "win32":
     def crash_quietly() -> None:
         msvcrt.SetErrorMode(msvcrt.SEM_FAILCRITICALERRORS | msvcrt.SEM_NOGPFAULTERRORBOX)
 
+    def allow_open_files(wanted: int) -> int:
+        return wanted
+
     class Job:
         """A process and all that it starts. Windows ends them if their owner is killed."""
 
@@ -139,6 +142,16 @@ else:
     def crash_quietly() -> None:
         """Leave no core file, and open no dialog."""
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    def allow_open_files(wanted: int) -> int:
+        """Raise this process's limit to that if it may, and give the limit."""
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):  # macOS has a limit below the one that it reports
+            if soft != resource.RLIM_INFINITY and soft < allowed:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+            return allowed
+        return soft
 
 
 def after_fork(function: Any) -> None:

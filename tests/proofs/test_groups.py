@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import arena
+from arena.proofs import groups
 from tests.outside.bots.test_functions import HOLES, SAMPLES, edit, needs_node
 
 PATTERN = "class/*/bot.py:respond"
@@ -98,3 +99,46 @@ def test_what_is_refused(write):
         write(f"many/{number}.py", "")
     with pytest.raises(arena.ArenaError, match="over 256 files"):
         arena.verify("many/*.py:move")
+
+
+LOWEST = "def move(board):\n    return board.index(' ')"
+
+
+def test_a_folder_whose_file_is_misnamed_gets_a_row(write):
+    write("class/ann/bot.py", LOWEST)
+    write("class/bob/bot.py.txt", LOWEST)
+    ann, bob = arena.verify("class/*/bot.py:move").players
+    assert (ann["verdict"], bob["player"], bob["verdict"]) == ("refuted", "bob", "unread")
+    assert bob["note"] == "class/bob has no bot.py. It has bot.py.txt"
+
+
+def test_a_table_that_a_person_wrote_or_edited_is_not_replaced(write):
+    typed = write("typed/verdicts.csv", "name,grade")
+    for _ in range(2):
+        arena.verify("first", out="edited")
+    (edited := Path("edited/verdicts.csv")).write_text(edited.read_text() + "see me")
+    for path in (typed, edited):
+        before = path.read_text()
+        with pytest.raises(arena.ArenaError, match="is not as arena wrote it"):
+            arena.verify("first", out=path.parent)
+        assert path.read_text() == before
+
+
+def test_a_class_that_is_stopped_goes_on_from_its_verdicts(write, monkeypatch, cli):
+    for name in ("ann", "bob", "cy"):
+        write(f"class/{name}/bot.py", LOWEST)
+    command, examined = ("verify", "class/*/bot.py:move", "--out", "marks", "--json"), []
+
+    def examine(member, *rest, real=groups._examine_member):
+        examined.append(member.name)
+        if examined == ["ann", "bob", "cy"]:
+            raise KeyboardInterrupt
+        return real(member, *rest)
+
+    monkeypatch.setattr(groups, "_examine_member", examine)
+    assert "To go on, run the same again" in cli(*command).stderr
+    assert Path("marks/verdicts.csv").read_text().count("refuted") == 2
+    write("class/bob/bot.py", LOWEST + "  # edited")
+    resumed = cli(*command).stdout
+    assert examined[3:] == ["bob", "cy"]
+    assert cli(*command).stdout == resumed and examined[5:] == ["ann", "bob", "cy"]

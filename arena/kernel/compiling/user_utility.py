@@ -28,7 +28,7 @@ _is_compiling = ContextVar("is_compiling", default=False)
 def numba_type(chance: Callable[..., Any]) -> Any:
     """What Numba makes of a function of `random` or `numpy.random`.
 
-    A utility that calls one stays in Python, because Numba's generators are not seeded by game.
+    A utility that calls one stays in Python, where its draws are seeded and seen.
     """
     context = cpu_target.typing_context
     return None if _is_compiling.get() else context.resolve_value_type(chance)

@@ -8,10 +8,13 @@ from typing import Any, ClassVar, NamedTuple
 from arena.engine.plan import Session, StepPlan
 from arena.engine.watch import Watch
 from arena.game.board import Game
+from arena.outside.mentions import named_by_files
 from arena.outside.plugins.code import Source
+from arena.outside.plugins.imports import IMPORTS
 from arena.players.player import BUILT_IN_PREFIX, Player, Seat, Term
 from arena.players.steps import Step
 from arena.support.formats import short_hash
+from arena.support.paths import locate
 
 # Other files that a command names may be logs, which change from run to run.
 SOURCE_SUFFIXES = ".awk .go .jar .java .jl .js .lua .mjs .php .pl .py .r .rb .sh .tcl .ts".split()  # noqa: SIM905
@@ -32,10 +35,10 @@ class Implied(NamedTuple):
     keywords: dict[str, Any]
 
 
-# Runs a bot's code to find its missing arguments, and gives the term with them.
-Settle = Callable[[Watch, Term, Game], Term]
+# Runs a bot's code, to find out what its term leaves unsaid.
+Settle = Callable[[Watch, Term, Game], Any]
 # Has that done for a term where it is safe, and on the board that suits.
-TryOut = Callable[[Settle, Term], Term]
+TryOut = Callable[[Settle, Term], Any]
 
 
 class Bot(Step):
@@ -49,7 +52,8 @@ class Bot(Step):
         raise NotImplementedError
 
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        return [StepPlan(self.session(term, seat), is_watched=True)]
+        with IMPORTS.only():  # in arena's working folder, and not in another player's
+            return [StepPlan(self.session(term, seat), is_watched=True)]
 
     def recognise(self, reference: FileReference) -> Implied | None:
         """Its arguments, if a path alone in a spec means a bot of this kind."""
@@ -60,12 +64,21 @@ class Bot(Step):
         return term
 
     def files(self, term: Term) -> Iterable[str]:
-        """The source files, an edit to which makes it another player."""
+        """The source files that its spec names. Their hashes are part of a run's identity."""
         raise NotImplementedError
 
-    def modules(self, term: Term) -> Iterable[str]:
-        """What may name code without naming its file, as `bot` does in `python3 -m bot`."""
-        return ()
+    def own_files(self, term: Term) -> list[Path]:
+        """Those, and all the helpers and data that they name."""
+        folder = folder_of(term)
+        return named_by_files((locate(folder, file) for file in self.files(term)), [folder])
+
+    def inline_code(self, term: Term) -> str:
+        """Any that is in the spec itself."""
+        return ""
+
+    def hides_its_draws(self, term: Term) -> bool:
+        """Could it use chance without arena's seeing that, and has nobody vouched for it?"""
+        return False
 
     def sources(self, term: Term) -> dict[str, str]:
         hashes = {}

@@ -10,11 +10,14 @@ from typing import Any
 import numpy as np
 
 from arena.engine.plan import Session
-from arena.engine.watch import LOAD_SECONDS
+from arena.engine.watch import LONG_LOAD_SECONDS
 from arena.errors import FAILS_TO_LOAD, ArenaError, Fault
 from arena.game.board import Game
 from arena.game.notation import has_numbered_columns
+from arena.game.position import replay
+from arena.outside import chance
 from arena.outside.bots import Bot, FileReference, Implied, TryOut, folder_of, is_called_by_name
+from arena.outside.bots.kaggle import kaggle_problems
 from arena.outside.plugins.answers import describe_answer, describe_error
 from arena.outside.plugins.code import FileCode, Source, run_afresh
 from arena.outside.plugins.imports import IMPORTS
@@ -104,20 +107,34 @@ class KaggleSession:
 
     def __init__(self, code: AgentCode, seat: Seat) -> None:
         self._game, self._watch, self._path = seat.game, seat.watch, code.path
-        self._submission = _submission(code.source, code.name, seat.owner)
+        with self._watch.extra_time(LONG_LOAD_SECONDS):
+            self._submission = _submission(code.source, code.name, seat.owner)
+        self._has_moved = True  # in this game
         (rows, columns), k = seat.game.shape, seat.game.k
         board = {"rows": rows, "columns": columns, "inarow": k}
         self._settings = CONFIGURATION | board | {"__raw_path__": str(code.path)}
 
     def new_game(self) -> None:
-        with self._watch.extra_time(LOAD_SECONDS):
+        with self._watch.extra_time(LONG_LOAD_SECONDS):
             self._submission.run()
+        self._has_moved = False
 
     def play(self, cells: str, moves: list[int]) -> list[int]:
-        ply, marks = len(moves), list(cells.encode().translate(_DIGITS))
+        if not self._has_moved and len(moves) >= 2:
+            self._show_first_step(moves)
+        self._has_moved = True
+        return [_cell(self._game, cells, self._act(cells, len(moves)), self._path)]
+
+    def _show_first_step(self, moves: list[int]) -> None:
+        """An opening has passed over it, and many an agent sets itself up there."""
+        first = replay(self._game.position(), moves[: len(moves) % 2])[-1]
+        with self._watch.extra_time(CONFIGURATION["actTimeout"]), chance.aside():
+            self._act(first.cells, first.ply)
+
+    def _act(self, cells: str, ply: int) -> Any:
+        marks = list(cells.encode().translate(_DIGITS))
         seen = Fields(remainingOverageTime=OVERAGE_SECONDS, step=ply, board=marks, mark=1 + ply % 2)
-        answer = self._submission.act(seen, Fields(**self._settings))
-        return [_cell(self._game, cells, answer, self._path)]
+        return self._submission.act(seen, Fields(**self._settings))
 
 
 class ConnectX(Bot):
@@ -133,7 +150,7 @@ class ConnectX(Bot):
 
     def recognise(self, reference: FileReference) -> Implied | None:
         file, name, source = reference
-        if not source or not _is_agent(source, name):
+        if not source or not is_agent(source, name):
             return None
         return Implied([file], {"agent": name} if name else {})
 
@@ -143,6 +160,8 @@ class ConnectX(Bot):
         term = replace(term, definition=replace(self, code=code))
         if not is_called_by_name(term):
             notice(f"{term.label} is read as {term}")
+        for problem in kaggle_problems(source):
+            notice(f"On Kaggle, {source.path.name} can fail: {problem}.")
         return term
 
     def check(self, term: Term, games: Sequence[Game]) -> None:
@@ -175,7 +194,7 @@ connectx = ConnectX(
 )
 
 
-def _is_agent(source: Source, name: str = "") -> bool:
+def is_agent(source: Source, name: str = "") -> bool:
     """Does that function, or else any, take an observation and read a board from it?"""
     firsts = re.findall(rf"\bdef\s+{name or '[^(]+'}\s*\(\s*(?!self\b)(\w+)", source.text)
     reads = r"""(\.board\b|(\[|\.get\()\s*["']board["'])"""

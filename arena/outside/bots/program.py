@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,9 @@ from arena.errors import ArenaError, Fault, shorten
 from arena.game.board import Game
 from arena.outside.bots import SOURCE_SUFFIXES, Bot, folder_of
 from arena.outside.bots.process import Process
+from arena.outside.mentions import is_interpreter, named_by_command, named_by_files
 from arena.outside.plugins.answers import legal_cells
-from arena.players.parameters import Setting, Tunable, text
+from arena.players.parameters import Setting, Tunable, switch, text
 from arena.players.player import Seat, Term
 from arena.support.system import split_command
 
@@ -44,7 +46,7 @@ class Program(Bot):
 
     def session(self, term: Term, seat: Seat) -> Session:
         command = _executable(term), *_command_line(term.arguments)[1:]
-        return LineSession(Process(command, str(folder_of(term)), seat.owner), seat)
+        return LineSession(Process(command, str(folder_of(term).resolve()), seat.owner), seat)
 
     def check(self, term: Term, games: Sequence[Game]) -> None:
         _executable(term)
@@ -54,14 +56,27 @@ class Program(Bot):
             if Path(word).suffix.lower() in SOURCE_SUFFIXES or (index == 0 and word[0] == "."):
                 yield word
 
-    def modules(self, term: Term) -> list[str]:
-        return [word for word in _command_line(term.arguments) if re.fullmatch(r"\w[\w.]*", word)]
+    def own_files(self, term: Term) -> list[Path]:
+        executable, folder = Path(_executable(term)), folder_of(term)
+        own = [] if is_interpreter(executable) else named_by_files([executable], [folder])
+        return own + named_by_command(_command_line(term.arguments)[1:], folder)
+
+    def inline_code(self, term: Term) -> str:
+        words = _command_line(term.arguments)
+        return " ".join(code for flag, code in pairwise(words) if flag in ("-c", "-e", "-E"))
+
+    def hides_its_draws(self, term: Term) -> bool:
+        return not term.arguments.get("repeatable")
 
 
 program = Program(
     "program",
     "What an outside program answers.",
-    parameters={"command": Setting(text, required=True, positional=True), "cwd": Setting(text)},
+    parameters={
+        "command": Setting(text, required=True, positional=True),
+        "cwd": Setting(text),
+        "repeatable": Setting(switch),
+    },
 )
 
 
@@ -85,7 +100,7 @@ def _read_cells(game: Game, cells: str, line: str) -> list[int]:
 def _command_line(arguments: Mapping[str, Any]) -> list[str]:
     """The command's words, with each {placeholder} filled in."""
     command = arguments["command"]
-    values = {name: value for name, value in arguments.items() if name not in ("command", "cwd")}
+    values = {name: value for name, value in arguments.items() if name not in program.parameters}
     try:
         words = split_command(command)
     except ValueError as error:

@@ -4,8 +4,8 @@ In a process that runs such code, stand-ins take the place of `random` and its l
 game, and report to the process's one Tracker, which can also steer their draws.
 """
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from arena.engine.watch import Watch
 from arena.outside.chance.generators import watch_generators
@@ -37,6 +37,22 @@ def observe(players: Iterable[Player]) -> Tracker:
 def note_use(how: str) -> None:
     """Report a use of chance that no stand-in sees."""
     TRACKER.note(how)
+
+
+def note_missing_input(what: str) -> None:
+    """Report that a player has asked for something of its surroundings, and been given a blank."""
+    TRACKER.missing_input = what
+
+
+@contextmanager
+def aside() -> Iterator[None]:
+    """For a call that is no part of the game, whose draws are then as if it had not been made."""
+    states = SEEDING.states()
+    try:
+        with TRACKER.aside():
+            yield
+    finally:
+        SEEDING.restore(states)
 
 
 def ignored() -> AbstractContextManager[None]:

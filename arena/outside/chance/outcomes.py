@@ -12,9 +12,11 @@ from arena.players.player import Player
 
 
 @contextmanager
-def open_for_walk(engines: Engines, game: Game, player: Player, key: int) -> Iterator[Engine]:
+def open_for_walk(
+    engines: Engines, game: Game, player: Player, key: int, owner: str = ""
+) -> Iterator[Engine]:
     """The whole chain runs for each outcome, because later steps narrow each answer on its own."""
-    with engines.open(game, [player]) as engine:
+    with engines.open(game, [player], names=[owner]) as engine:
         engine.new_game(key)
         if not any(term.definition.may_draw for term in player.walk()):
             yield engine

@@ -31,6 +31,7 @@ class Tracker:
         self.is_followed = True
         self.has_drawn = False
         self.answers = 0
+        self.missing_input = ""  # such as "reads a value from its page"
         self.seeds: dict[int, str] | None = None  # if wanted: by its hash, where each was given
 
     @property
@@ -43,6 +44,16 @@ class Tracker:
         self._is_lucky, self.is_followed, self._asker = True, False, None
         if not self._use[0]:
             self._use[:] = use.encode(errors="replace")[:_USE_BYTES].ljust(_USE_BYTES, b"\0")
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Meanwhile no draw is steered, or counts as part of the answer that is being made."""
+        before, self._asker = (self._asker, self._is_lucky), None
+        try:
+            with self.ignored():
+                yield
+        finally:
+            self._asker, self._is_lucky = before
 
     @contextmanager
     def ignored(self) -> Iterator[None]:

@@ -36,10 +36,18 @@ class Round(NamedTuple):
     number: int
     move_timeout: float
     has_other_seat: bool
+    hash_seed: int  # of this process
 
 
 class Doubt(Exception):
     """Why the players may depend on more than the position."""
+
+    def __init__(self, why: str, advice: str = "") -> None:
+        super().__init__(why, advice)
+        self.why, self.advice = why, advice
+
+    def __str__(self) -> str:
+        return self.why
 
 
 def recheck(engines: Engines, transcript: Transcript, round_: Round) -> bool:
@@ -56,6 +64,7 @@ def recheck(engines: Engines, transcript: Transcript, round_: Round) -> bool:
     np.random.seed(number + 1)  # for a library that draws behind the back of the wrappers
     tracker = chance.observe(transcript.players)
     with engines.without_book().open(transcript.start.game, transcript.players) as engine:
+        engine.new_game(number + 1)  # for what a bot draws before it is asked
         asker = _Asker(engine, transcript, round_, clock, rng, tracker)
         {0: asker.ask_one_seat, 1: asker.look_for_state}.get(number, asker.ask_both_seats)()
     return clock.was_read
@@ -85,7 +94,7 @@ class _Asker:
         if self._round.number % 2:
             self._play_other_seat(FEW_GAMES, SHORT_SECONDS)
         self._take_turns(FEW_GAMES, SHORT_SECONDS)
-        self._ask(_within(SHORT_SECONDS, self._sample))
+        self._ask(_within(LONG_SECONDS if self._round.hash_seed else SHORT_SECONDS, self._sample))
 
     def look_for_state(self) -> None:
         self._play_other_seat(MANY_GAMES, LONG_SECONDS)
@@ -149,6 +158,8 @@ class _Asker:
             when += f" that had also played {marks.seat(1 - side)}"
         if self._clock.was_read:
             when += " and whose clock was moved"
+        if self._round.hash_seed:
+            when += ", where a set of strings has another order"
         return (
             f"the player is random or keeps state: in {cells} it gave two answers, one in the "
             f"walk and {second} {when}"

@@ -1,5 +1,6 @@
 """What players said in a walk, in a form that another process can ask them again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -25,6 +26,11 @@ class Transcript:
     seeds: set[int]
     has_draws: bool
     positions: int
+
+
+def every_question(walk: Walk) -> list[Sequence[int]]:
+    """The moves to each position in which a player was asked. A transcript has only a sample."""
+    return [walk.answer_at(node).moves for node in walk.asked()[0].tolist()]
 
 
 def transcript_of(

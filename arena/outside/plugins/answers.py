@@ -108,9 +108,9 @@ def _scaled_score(function: Any, values: dict[str, Any], modules: Modules, *inpu
     return round(scaled)
 
 
-def describe_answer(answer: Any) -> str:
+def describe_answer(answer: Any, limit: int = 80) -> str:
     """In one line, and without the address in a default repr, which differs from run to run."""
-    return re.sub(" at 0x[0-9a-fA-F]+", "", _one_line(shorten, answer))
+    return re.sub(" at 0x[0-9a-fA-F]+", "", _one_line(partial(shorten, limit=limit), answer))
 
 
 def describe_error(error: BaseException) -> str:

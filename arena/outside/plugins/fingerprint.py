@@ -2,10 +2,10 @@
 
 import pickle
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from types import CellType, CodeType, FunctionType, MethodType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,23 @@ def fingerprint_of(function: Callable[..., Any]) -> str:
         return short_hash(str(parts))
 
     return text(function)
+
+
+def reachable(function: Callable[..., Any]) -> Iterator[Any]:
+    """The function, and all the code and the data that its fingerprint covers."""
+    waiting, seen = [function], dict[int, object]()
+    while waiting:
+        value: Any = waiting.pop()
+        if value is None or isinstance(value, int | float | str | bytes) or id(value) in seen:
+            continue
+        seen[id(value)] = value
+        yield value
+        if isinstance(value, dict):
+            waiting += value.values()
+        elif type(value).__module__.startswith("arena.") and hasattr(value, "code"):  # decorated
+            waiting.append(value.code and value.code.load())
+        elif not isinstance(value, np.ndarray | ModuleType):
+            waiting += _parts(value, function.__module__)
 
 
 def _parts(value: Any, home: str) -> list[Any]:

@@ -2,23 +2,29 @@
 
 Pickle and Numba's cache find a function by its module's name. Two students may both have a bot.py,
 so each plug-in keeps its own modules, and shows them in `sys.modules` while it is running.
+One that changes the working folder likewise has that to itself.
 """
 
 import inspect
 import linecache
+import os
 import sys
 import threading
+import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import wraps
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from arena.outside.plugins.helpers import Helper
 
 SPARE_PREFIX = "arena_plug_in_"  # for a file that cannot have its own name
+_chdir = os.chdir
 
 
 class Modules:
@@ -29,7 +35,8 @@ class Modules:
         self.names = frozenset(self.files)
         # While they are shown, this holds the process's own modules of those names instead.
         self.put_away: dict[str, ModuleType | None] = dict.fromkeys(self.files)
-        self.is_hidden = bool(self.files)
+        self.is_hidden = True
+        self.cwd = ""  # if it has changed its working folder
 
     def spec(self, name: str) -> Any:
         return spec_from_file_location(name, self.files[name].path, loader=Loader(self, name))
@@ -48,10 +55,17 @@ class Loader(SourceFileLoader):
         exec(compile(text, self.path, "exec", dont_inherit=True), vars(module))
 
 
+NO_FILES = Modules()  # for the functions of a notebook or a script
+
+
 def modules_of(function: Any) -> Modules:
-    """Those of the plug-in that defined a function. A notebook's function has none."""
-    loader = getattr(inspect.unwrap(function), "__globals__", {}).get("__loader__")
-    return loader.modules if isinstance(loader, Loader) else Modules()
+    """Those of the plug-in that defined a function."""
+    return _modules_in(getattr(inspect.unwrap(function), "__globals__", {})) or NO_FILES
+
+
+def _modules_in(variables: dict[str, Any]) -> Modules | None:
+    loader = variables.get("__loader__")
+    return loader.modules if isinstance(loader, Loader) else None
 
 
 class _Imports(MetaPathFinder):
@@ -59,6 +73,24 @@ class _Imports(MetaPathFinder):
         self._lock = threading.RLock()
         self._shown: tuple[Modules, ...] = ()  # they are from one folder, and share no name
         self._folder, self._is_on_path = "", False
+        self._cwd = self._home = ""  # a plug-in's working folder, if it is in one; and arena's
+
+    def watch_chdir(self) -> None:
+        """For the rest of this process's life."""
+
+        @wraps(_chdir)
+        def chdir(path: Any) -> None:
+            frames = (frame.f_globals for frame, _ in traceback.walk_stack(sys._getframe()))
+            modules = next(filter(None, map(_modules_in, frames)), NO_FILES)
+            with self._lock:
+                self._home = self._home if self._cwd else str(Path.cwd())
+                _chdir(path)
+                modules.cwd = self._cwd = "" if str(Path.cwd()) == self._home else str(Path.cwd())
+                for other in self._shown:
+                    if other is not modules:
+                        self._hide(other)
+
+        os.chdir = chdir
 
     def find_spec(self, name: str, path: object, target: object = None) -> Any:
         for modules in self._shown:
@@ -73,12 +105,14 @@ class _Imports(MetaPathFinder):
             if not modules.is_hidden:
                 return
             for other in self._shown:
-                if other.folder != modules.folder or not other.names.isdisjoint(modules.names):
+                if _are_at_odds(modules, other):
                     self._hide(other)
             self._shown = (*self._shown, modules)
             _swap(modules)
-            if modules.folder != self._folder:
+            if modules.files and modules.folder != self._folder:
                 self._search(modules.folder)
+            if modules.cwd != self._cwd:
+                self._enter(modules.cwd)
 
     @contextmanager
     def only(self, *modules: Modules) -> Iterator[None]:
@@ -97,6 +131,8 @@ class _Imports(MetaPathFinder):
             for modules in self._shown:
                 self._hide(modules)
             self._search("")
+            if self._cwd:
+                self._enter("")
             for modules in wanted:
                 self.show(modules)
 
@@ -104,6 +140,11 @@ class _Imports(MetaPathFinder):
         place = self._shown.index(modules)
         self._shown = self._shown[:place] + self._shown[place + 1 :]
         _swap(modules)
+
+    def _enter(self, cwd: str) -> None:
+        with suppress(OSError):  # the plug-in has removed it, and will find that out
+            _chdir(cwd or self._home)
+        self._cwd = cwd
 
     def _search(self, folder: str) -> None:
         """Put a folder on the path, for a spawned process and for what no statement names."""
@@ -117,6 +158,12 @@ class _Imports(MetaPathFinder):
         self._folder, self._is_on_path = folder, folder not in ("", *sys.path[:place])
         if self._is_on_path:
             sys.path.insert(place, folder)
+
+
+def _are_at_odds(one: Modules, other: Modules) -> bool:
+    """Can they not be shown at once?"""
+    are_apart = bool(one.files and other.files) and one.folder != other.folder
+    return are_apart or one.cwd != other.cwd or not one.names.isdisjoint(other.names)
 
 
 def _swap(modules: Modules) -> None:

@@ -11,7 +11,7 @@ from arena.game.board import Game
 from arena.players.book import SEARCH_RULES
 from arena.players.evaluation.built_in import with_defaults
 from arena.players.evaluation.stored import stored
-from arena.players.parameters import Setting
+from arena.players.parameters import Setting, switch
 from arena.players.player import BY_LINES, Player, Seat, Term
 from arena.players.steps import Step, takes_nodes, takes_utility
 from arena.support.formats import short_hash
@@ -92,25 +92,24 @@ def _seconds(name: str, value: Any) -> float | None:
     return None if value is None else value + 0
 
 
-def _switch(name: str, value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise ArenaError(f"{name} must be True or False, not {shorten(value)}")
-    return value
-
-
 minimax = Minimax(
     "minimax",
     "Every move tied for the best value.",
     BY_LINES | Trait.LOOKS_AHEAD,
     "search.minimax",
     {"depth": Setting(_depth), "utility": Setting(takes_utility)}
-    | dict.fromkeys(SWITCHES, Setting(_switch, default=True))
+    | dict.fromkeys(SWITCHES, Setting(switch, default=True))
     | {"nodes": Setting(_nodes), "seconds": Setting(_seconds)},
 )
 
 
 def utility_of(search: Term) -> Any:
     return search.arguments.get("utility") or with_defaults("lines")
+
+
+def goes_by_the_clock(player: Player) -> bool:
+    terms = (term for term in player.walk() if isinstance(term.definition, Minimax))
+    return any(term.arguments.get("seconds") for term in terms)
 
 
 def last_minimax(player: Player) -> Term | None:

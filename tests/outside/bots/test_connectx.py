@@ -150,3 +150,70 @@ def test_an_export_plays_the_same_games_under_kaggle_itself(python):
         ours = arena.run([player, "submission.py"], "connect4", games=1)
         columns = [[int(cell) % 7 for cell in moves.split()] for moves in ours.moves]
         assert theirs == [[columns[0], ["DONE"] * 2, 1], [columns[1], ["DONE"] * 2, -1]]
+
+
+SETS_ITSELF_UP = """
+import random
+
+def agent(obs, config):
+    global columns
+    if {}:
+        columns = range(config.columns)
+    return random.choice([column for column in columns if not obs.board[column]])
+"""
+
+
+@pytest.mark.parametrize("condition", ["obs.step < 2", "sum(map(bool, obs.board)) < obs.mark"])
+def test_an_agent_gets_its_first_step_after_an_opening(condition):
+    def play(when):
+        Path("agent.py").write_text(SETS_ITSELF_UP.format(when))
+        return arena.run(["agent.py", "first"], "connect4", games=5, openings=4)
+
+    games = play(condition)
+    assert set(games["detail"]) == {""} and games["moves"].equals(play("True")["moves"])
+
+
+def test_the_first_step_takes_none_of_the_games_draws():
+    Path("agent.py").write_text(SETS_ITSELF_UP.format("True"))
+    by_rows = "random.choice([c for c in range(7) if pos.cells[c] == '.'])"
+    twin = f"lambda pos: next(cell for c in [{by_rows}] for cell in pos.moves if cell % 7 == c)"
+    Path("twin.py").write_text(f"import arena, random\nbot = arena.strategy({twin})")
+    agent, plug_in = (
+        arena.run([f"bot={file}", "first"], "connect4", games=5, openings=4)["moves"]
+        for file in ("agent.py", "twin.py")
+    )
+    assert agent.equals(plug_in)
+
+
+AGENT = "def agent(obs, config):\n    {}\n    return obs.board.index(0)\n"
+PICKLED = "import pickle\nclass Net: pass\nNET = pickle.loads(pickle.dumps(Net()))\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "warning"),
+    [
+        ("\ufeff" + AGENT.format("pass"), "byte order mark"),
+        (AGENT.format("import late_helper"), "imports late_helper inside a function"),
+        (PICKLED + AGENT.format("pass"), "holds a Net"),
+        ("import early_helper\n" + AGENT.format("import early_helper"), ""),
+    ],
+)
+def test_what_fails_only_on_kaggle_is_pointed_out(source, warning, capsys):
+    kaggle = pytest.importorskip("kaggle_environments")
+    for helper in ("late_helper.py", "early_helper.py"):
+        Path(helper).write_text("")
+    (path := Path("agent.py").resolve()).write_text(source, "utf-8")
+    assert set(arena.run(["agent.py", "first"], "connect4", games=1)["detail"]) == {""}
+    said = capsys.readouterr().err
+    assert warning in said and ("On Kaggle" in said) == bool(warning)
+    final = kaggle.make("connectx").run([str(path), "random"])[-1]
+    assert (final[0].status != "DONE") == bool(warning)
+
+
+@pytest.mark.slow
+def test_an_agent_may_be_large_and_slow_to_load():
+    weights = f"import time\nWEIGHTS = '{'0a' * 2_000_000}'\n"
+    once = "import os\nif not os.path.exists('cache'):\n    time.sleep(7)\n    os.mkdir('cache')\n"
+    Path("agent.py").write_text(weights + once + AGENT.format("pass"))
+    games = arena.run(["agent.py", "first"], "connect4", games=1, move_timeout=1)
+    assert set(games["detail"]) == {""}

@@ -1,19 +1,20 @@
 """The conventions that a function might have, with the likelier ones first.
 
-Its parameters' names and its source only narrow and order them. Its answers decide.
+What its file shows comes first. Its parameters' names narrow and order the rest.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, permutations, product
 from typing import Any
 
 from arena.outside.bots.functions.convention import (
     ANSWERS,
+    BLANKS,
     BOARDS,
     GRAVITY_ANSWERS,
     GRAVITY_BOARDS,
@@ -21,14 +22,15 @@ from arena.outside.bots.functions.convention import (
     PYTHON_BOARDS,
     Question,
 )
+from arena.outside.bots.functions.evidence import Evidence
 
 USUAL_BOARDS = "rows", "flat", "string", "array"
-BLANKS = None, "", " ", "-", "_", "."
 USUAL_MARKS = (
     *((*pair, empty) for pair in ("XO", "xo") for empty in (*BLANKS, 0, *NUMBERED)),
     *((1, -1, 0), (1, 2, 0)),
 )
 RARE_MARKS = (1, -1, None), (1, 2, None), (1, 0, None), (0, 1, None), (0, 1, -1), (1, 0, -1)
+_KINDRED_BOARDS = ("flat", "string", "tuple"), ("rows", "tuple_rows")
 MAX_ARGUMENT_LISTS, MAX_LISTS_LOOKED_AT = 48, 100_000
 MAX_WORDS = 6  # of the source, that are tried as marks
 MAX_WORD_LENGTH = 12
@@ -67,10 +69,36 @@ class Candidates:
     is_python: bool
     has_columns: bool  # whether the board has two dimensions, and gravity
     given: Mapping[str, Any]  # what the spec says of the convention already
+    evidence: Evidence
+    fixed: Mapping[str, Any]  # by parameter, the role or the constant that its own game passes
 
     def usual(self) -> Iterator[Question]:
-        """The questions with the boards and marks that most bots use."""
-        return self._questions(self._usual_boards, USUAL_MARKS)
+        """The questions with the boards and marks that its file shows, or that most bots use."""
+        pairs = dict.fromkeys(marks[:2] for marks in USUAL_MARKS)
+        shown = [(*pair, e) for pair in pairs for e in self.evidence.empties if e not in pair]
+        boards = dict.fromkeys([*self._usual_boards, *self._shown_boards])
+        return self._questions(list(boards), list(dict.fromkeys([*USUAL_MARKS, *shown])))
+
+    def variants(self, question: Question) -> Iterator[Question]:
+        """Those that differ from it only in the empty cell, or in the type that holds the cells.
+
+        Play is no guide to these: a bot may tell them apart in one line, and that may be its bug.
+        """
+        pair = question.marks[:2]
+        empties = [*BLANKS, 0, *NUMBERED] if isinstance(pair[0], str) else [0, None]
+        kin = next((boards for boards in _KINDRED_BOARDS if question.board in boards), ())
+        # JavaScript ignores a write to a string, where Python would raise an error.
+        is_read_only = self.is_python or not re.search(r"\]\s*=[^=]", self.source)
+        others = [replace(question, marks=(*pair, empty)) for empty in empties if empty not in pair]
+        others += [replace(question, board=board) for board in kin if is_read_only]
+        for other in others:
+            is_as_given = all(
+                self.given.get(key, part) == part for key, part in vars(other).items()
+            )
+            is_possible = self._can_give(other.board) and _can_hold(other.board, other.marks)
+            is_as_shown = self.evidence.conflicts(other) <= self.evidence.conflicts(question)
+            if other != question and is_as_given and is_possible and is_as_shown:
+                yield other
 
     def rare(self, empties: Iterable[Any]) -> Iterator[Question]:
         """The questions with other boards, or with other marks, such as the source's own strings.
@@ -81,10 +109,18 @@ class Candidates:
         short = (word for word, _ in literals.most_common() if len(word) <= MAX_WORD_LENGTH)
         words = [word for word in short if word not in BLANKS][:MAX_WORDS]
         empties = list(dict.fromkeys(empties)) or [*filter(self._mentions, BLANKS), *words]
-        own = [(*pair, e) for pair in permutations(words, 2) for e in empties if e not in pair]
+        pairs = [(x, o) for x, o in permutations(words, 2) if x.upper() != "O" and o.upper() != "X"]
+        own = [(*pair, empty) for pair in pairs for empty in empties if empty not in pair]
         others = [board for board in BOARDS if board not in (*USUAL_BOARDS, *GRAVITY_BOARDS)]
         yield from self._questions(others, USUAL_MARKS)
         yield from self._questions(self._usual_boards, [*RARE_MARKS, *own])
+
+    def is_usual(self, board: str) -> bool:
+        return board in (*self._usual_boards, *self._shown_boards)
+
+    @property
+    def _shown_boards(self) -> list[str]:
+        return [b for b in self.evidence.boards if self.has_columns or b not in GRAVITY_BOARDS]
 
     @property
     def _usual_boards(self) -> Sequence[str]:
@@ -93,7 +129,8 @@ class Candidates:
     @property
     def depth_limits(self) -> list[str]:
         """The parameters that surely say how deep to search."""
-        return [name for name in self.parameters if self._roles(name) == ("empty_cells",)]
+        unfixed = (name for name in self.parameters if name not in self.fixed)
+        return [name for name in unfixed if self._roles(name) == ("empty_cells",)]
 
     @property
     def likeliest(self) -> Question:
@@ -105,7 +142,7 @@ class Candidates:
 
         Not if it is told its mark: to play for the other is then a bug, which must show.
         """
-        is_told = any(_pattern(name) == PLAYER for name in self.parameters)
+        is_told = any(is_for_a_mark(name) and name not in self.fixed for name in self.parameters)
         return not is_told and "me" not in self.given
 
     @property
@@ -124,7 +161,8 @@ class Candidates:
         pairs = zip(self.parameters, question.arguments, strict=False)
         for place, (name, role) in enumerate(() if "arguments" in self.given else pairs):
             is_used = len(re.findall(rf"\b{re.escape(name)}\b", self.source)) > 1
-            if role != "board" and is_used and _pattern(name) in ("", LAST_MOVE):
+            is_vague = name not in self.fixed and _pattern(name) in ("", LAST_MOVE)
+            if role != "board" and is_used and is_vague:
                 yield place, name
 
     def answers(self, samples: Iterable[Any], dimensions: int) -> Iterator[tuple[str, Any]]:
@@ -137,6 +175,10 @@ class Candidates:
         for at, form in product(self._or_given("at", places), self._or_given("answer", forms)):
             if at is None or form != "board_in_place":
                 yield form, at
+
+    def rank(self, question: Question) -> tuple[int, int]:
+        """The likeliest questions have the lowest."""
+        return self.evidence.conflicts(question), self.strangeness(question)
 
     def strangeness(self, question: Question) -> int:
         """How unlikely it is that the function was written for this question. 0 is the least.
@@ -156,7 +198,7 @@ class Candidates:
 
     def _questions(self, boards: Sequence[str], marks: Sequence[Any]) -> Iterator[Question]:
         """Each of these boards with each of these marks and each argument list, likeliest first."""
-        boards = [board for board in boards if self.is_python or board not in PYTHON_BOARDS]
+        boards = [board for board in boards if self._can_give(board)]
         choices = product(self._or_given("marks", marks), self._or_given("board", boards))
         questions = [
             Question(board, marks, arguments, self.given.get("me"))
@@ -166,7 +208,10 @@ class Candidates:
             if self.given.get("me") in (None, *marks[:2])
         ]
         possible = (each for each in questions if each.me is None or each.can_swap_marks)
-        return iter(sorted(possible, key=self.strangeness))
+        return iter(sorted(possible, key=self.rank))
+
+    def _can_give(self, board: str) -> bool:
+        return self.is_python or board not in PYTHON_BOARDS
 
     def _or_given(self, name: str, choices: Iterable[Any]) -> Iterable[Any]:
         """The choices for one part of the convention, unless the spec has given that part."""
@@ -192,6 +237,8 @@ class Candidates:
 
     def _roles(self, name: str) -> tuple[Any, ...]:
         """What a parameter might be given, going by its name. The likeliest comes first."""
+        if name in self.fixed:
+            return (self.fixed[name],)
         if not re.search(DEPTH, name.lower()):
             return _ROLES_BY_NAME[_pattern(name)]
         # A depth that counts down is a limit, and one that counts up starts at zero.
@@ -214,6 +261,14 @@ class Candidates:
         """Does the source have this mark as a string? Of one that is no string, it is assumed."""
         is_text = isinstance(mark, str) and mark not in NUMBERED
         return not is_text or any(f"{quote}{mark}{quote}" in self.source for quote in "\"'`")
+
+
+def is_for_a_mark(parameter: str) -> bool:
+    return _pattern(parameter) == PLAYER
+
+
+def is_for_a_board(parameter: str) -> bool:
+    return _ROLES_BY_NAME[_pattern(parameter)] == ("board",)
 
 
 def _pattern(name: str) -> str:

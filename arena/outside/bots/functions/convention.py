@@ -14,6 +14,7 @@ from arena.game.notation import SWAP_MARKS
 from arena.game.position import why_illegal
 from arena.outside.plugins.answers import describe_answer
 
+BLANKS = None, "", " ", "-", "_", "."
 # An empty cell may hold its own number.
 NUMBERED: dict[Any, Callable[[int], Any]] = {
     "index": lambda cell: cell,
@@ -72,6 +73,7 @@ class Question:
     marks: tuple[Any, ...]  # for X, O and an empty cell
     arguments: tuple[Any, ...]  # each a role, or a constant
     me: Any = None  # the mark as which it sees itself in both seats, if it has one
+    o_begins: bool = False  # which is a fact of the game, and so is no part of a spec
 
     @property
     def empty(self) -> Any:
@@ -81,6 +83,11 @@ class Question:
     def can_swap_marks(self) -> bool:
         """A Position cannot show a game that O began, so it cannot be given with a `me`."""
         return self.board != "position"
+
+    @property
+    def has_letters(self) -> bool:
+        """Are its marks X and O themselves? Others, such as 1 and 2, belong to neither seat."""
+        return [str(mark).upper() for mark in self.marks[:2]] == ["X", "O"]
 
     def values(self, cells: str) -> list[Any]:
         """What each cell of a position holds, in the function's own marks."""
@@ -107,11 +114,13 @@ class Question:
         return [roles.get(argument, argument) for argument in self.arguments]
 
     def _as_seen(self, cells: str) -> tuple[str, int]:
-        """The position and the side to move, with the marks swapped if it is not `me`'s turn."""
+        """The position as the function is shown it, and the place in `marks` of the mover's."""
         side = (len(cells) - cells.count(".")) % 2
-        if self.me is None or self.me == self.marks[side]:
-            return cells, side
-        return cells.translate(SWAP_MARKS), 1 - side
+        if self.me is None:
+            is_swapped = self.o_begins and self.can_swap_marks
+        else:
+            is_swapped = self.me != self.marks[side]
+        return (cells.translate(SWAP_MARKS), 1 - side) if is_swapped else (cells, side)
 
 
 @dataclass(frozen=True)
@@ -123,12 +132,13 @@ class Convention:
     at: Any = None  # the index or key of the move within the answer, or one for each coordinate
 
     @classmethod
-    def from_keywords(cls, given: Mapping[str, Any]) -> "Convention":
-        question = Question(given["board"], given["marks"], given["arguments"], given.get("me"))
-        return cls(question, given["answer"], given.get("at"))
+    def from_keywords(cls, given: Mapping[str, Any], o_begins: bool = False) -> "Convention":
+        parts = given["board"], given["marks"], given["arguments"], given.get("me")
+        return cls(Question(*parts, o_begins), given["answer"], given.get("at"))
 
     def keywords(self) -> dict[str, Any]:
         keywords = vars(self.question) | {"answer": self.answer, "at": self.at}
+        del keywords["o_begins"]
         return {name: value for name, value in keywords.items() if value is not None}
 
     def read(self, game: Game, cells: str, reply: Reply) -> list[int]:

@@ -4,12 +4,14 @@ A *question* is one way to call the function. With a way to read its answers, it
 *convention*, and with the moves that this gives in the probes, a *reading*.
 
 A wrong convention can give legal moves too: shown marks that it does not know, a search sees no
-wins and takes the first empty cell. So those that fit are compared by how well they play. One
-that plays clearly worse than another is ruled out, and the rest must play alike.
+wins and takes the first empty cell. Of those that fit, the ones that agree best with what its file
+shows are kept. Then one that plays clearly worse than another is ruled out, and the rest must play
+alike. They stay as *rivals* of the one that is chosen, and a verdict must hold under them too.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from arena.game.board import Game
 from arena.outside.bots.functions.candidates import Candidates
@@ -39,7 +41,12 @@ class UnknownParameter(Exception):
     """The name of one whose meaning neither that name nor the answers give away."""
 
 
-def detect(subject: Subject, game: Game, candidates: Candidates) -> Convention:
+class Detected(NamedTuple):
+    convention: Convention
+    rivals: list[Convention]
+
+
+def detect(subject: Subject, game: Game, candidates: Candidates) -> Detected:
     """The function's convention, or else Unclear or UnknownParameter."""
     if len(probes(game)) < FIRST_PROBES:
         raise Unclear(f"{game} has too few positions that would tell conventions apart")
@@ -96,15 +103,16 @@ class _Detector:
         return slow
 
     def _could_be_chosen(self, question: Question) -> bool:
-        """A question cannot win if a less strange one already plays too well to be surpassed."""
-        strangeness = self._candidates.strangeness
+        """A question cannot win if a likelier one already plays too well to be surpassed."""
+        rank = self._candidates.rank
         best = (each.convention.question for each in self.readings if each.is_unsurpassable)
-        return all(strangeness(question) <= strangeness(each) for each in best)
+        return all(rank(question) <= rank(each) for each in best)
 
-    def choice(self) -> Convention:
+    def choice(self) -> Detected:
         """The least strange of the readings that play about as well as the best, if it is sure."""
         if not self.readings:
             raise self._why_nothing_fits()
+        self.readings = self._as_shown(self.readings)
         readings = self._plausible()
         best = max(readings, key=lambda reading: len(reading.passed))
         rivals = [reading for reading in readings if not best.is_clearly_better(reading)]
@@ -112,7 +120,23 @@ class _Detector:
         self._check_parameters(chosen)
         self._check_marks(chosen)
         self._check_agreement(chosen, as_likely)
-        return chosen.convention
+        variants = self._candidates.variants(chosen.convention.question)
+        others = [
+            *(each.convention for each in as_likely),
+            *self._examiner.fitting(chosen, variants),
+        ]
+        return Detected(chosen.convention, list(dict.fromkeys(others)))
+
+    def _as_shown(self, readings: list[Reading]) -> list[Reading]:
+        """Those that conflict least with the file, less any that needlessly have a rare board.
+
+        A list whose first item is unused also fits many a bot that counts from 0.
+        """
+        conflicts = [self._candidates.evidence.conflicts(r.convention.question) for r in readings]
+        readings = [r for r, n in zip(readings, conflicts, strict=True) if n == min(conflicts)]
+        usual = [r for r in readings if self._candidates.is_usual(r.convention.question.board)]
+        legal = max((reading.legal for reading in usual), default=0)
+        return [reading for reading in readings if reading in usual or reading.legal > legal]
 
     def _why_nothing_fits(self) -> Exception:
         if vague := next(self._candidates.vague_in(self._candidates.likeliest), None):

@@ -1,7 +1,7 @@
 """Put one question to a function in many probes, and find the ways to read its answers."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -38,7 +38,7 @@ class Examiner:
         """The readings of a question over all the probes, if the first few give it any.
 
         If the function plays for one mark whoever is to move, they are instead those of the
-        question with each mark as `me`.
+        question with each mark as `me`, or with the one that its file says is its own.
         """
         if not self._readings_in(probes(self._game)[:FIRST_PROBES], question, seconds):
             return []
@@ -48,7 +48,9 @@ class Examiner:
         )
         if not (may_be_given_a_side and any(reading.has_fixed_side for reading in readings)):
             return readings
-        with_sides = (replace(question, me=mark) for mark in question.marks[:2])
+        own = self._candidates.evidence.own_mark(question.marks[:2])
+        marks = question.marks[:2] if own is None else [own]
+        with_sides = (replace(question, me=mark) for mark in marks)
         return [reading for each in with_sides for reading in self.readings(each, seconds)]
 
     def readings_again(self, question: Question) -> list[Reading]:
@@ -56,6 +58,20 @@ class Examiner:
         with suppress(TooSlow):
             return self._readings_afresh(question, PATIENT_SECONDS)
         return []
+
+    def fitting(self, reading: Reading, questions: Iterable[Question]) -> Iterator[Convention]:
+        """Its convention with each of these questions under which as many answers are legal."""
+        started = time.monotonic()
+        self.readings_again(reading.convention.question)
+        seconds = QUICK_SECONDS + time.monotonic() - started
+        for question in questions:
+            convention = replace(reading.convention, question=question)
+            with suppress(TooSlow):
+                self._subject.reload()
+                replies = self._replies(reading.probes, question, seconds)
+                pairs = zip(reading.probes, replies, reading.moves, strict=True)
+                if all(self._moves(convention, p, reply) for p, reply, moves in pairs if moves):
+                    yield convention
 
     def _readings_afresh(self, question: Question, seconds: float) -> list[Reading]:
         """Over all the probes, by a new copy of the function."""

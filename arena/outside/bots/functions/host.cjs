@@ -6,6 +6,7 @@ const { createRequire } = require("node:module");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const vm = require("node:vm");
+const page = require("./page.cjs");
 
 const [file, name] = process.argv.splice(2);
 const { readSync, writeSync, readFileSync } = fs;
@@ -52,7 +53,30 @@ function arenaPick(count) {
   return isOurs && isCount ? draw(count) : Math.floor(Math.random() * count);
 }
 
-// The surroundings: a page that does nothing, a screen that shows nothing, and no keyboard.
+// The clock and the system's entropy are chance that arena can see, but cannot follow.
+
+function watchClocksAndEntropy() {
+  const watch = (owner, key, use) => {
+    owner[key] = new Proxy(owner[key], {
+      apply(target, self, args) {
+        bot.chance ??= use;
+        return Reflect.apply(target, self, args);
+      },
+      construct(target, args, kind) {
+        if (args.length === 0) bot.chance ??= use; // a date that is given is not the clock's
+        return Reflect.construct(target, args, kind);
+      },
+    });
+  };
+  const clocks = [[Date, "now"], [globalThis, "Date"], [performance, "now"], [process, "uptime"]];
+  clocks.push([process.hrtime, "bigint"], [process, "hrtime"]);
+  for (const [owner, key] of clocks) watch(owner, key, "it reads the clock");
+  const crypto = require("node:crypto");
+  for (const key of ["randomInt", "randomBytes", "randomUUID"]) watch(crypto, key, `it calls ${key}`);
+  watch(crypto.webcrypto, "getRandomValues", "it calls getRandomValues");
+}
+
+// The surroundings: a blank page, a screen that shows nothing, and no keyboard.
 
 class StartsGame extends Error {}
 
@@ -60,23 +84,10 @@ function startGame() {
   throw new StartsGame("it asks for input, or ends the program");
 }
 
-const inert = new Proxy(function () {}, {
-  get(_, key) {
-    if (key === Symbol.toPrimitive) return () => "";
-    if (key === Symbol.iterator) return () => [].values();
-    return key === "then" ? undefined : key === "length" ? 0 : inert;
-  },
-  set: () => true,
-  apply: () => inert,
-  construct: () => inert,
-});
-
 function furnish() {
-  const page = "document localStorage alert $ jQuery addEventListener requestAnimationFrame Audio";
-  for (const key of page.split(" ")) {
-    Object.defineProperty(globalThis, key, { value: inert, writable: true, configurable: true });
-  }
-  Object.assign(globalThis, { window: globalThis, prompt: startGame, arenaPick });
+  page.install();
+  watchClocksAndEntropy();
+  Object.assign(globalThis, { prompt: startGame, arenaPick });
   Math.random = random;
   process.exit = startGame;
   Object.defineProperty(process, "stdin", { get: startGame });
@@ -90,24 +101,26 @@ function furnish() {
   process.on("unhandledRejection", (error) => (bot.rejection ??= error));
 }
 
-// Loading. A line is added to the file, so that it need not export the function.
+// Loading. A line is added to the file, through which arena can reach what it does not export.
 
 let bot = {};
 
 async function load() {
   const text = readFileSync(file, "utf8").replace(PICK, "arenaPick($1$2)");
   const found = `typeof ${name} === "function" ? ${name} : undefined`;
+  const addition = `;globalThis.arenaEvaluate = (arenaText) => eval(arenaText);`;
   bot = {};
   state = 0;
   try {
-    bot.function = runScript(`${text}\n;return ${found};`);
+    bot.function = runScript(`${text}\n${addition}return ${found};`);
   } catch (error) {
     if (!(error instanceof SyntaxError && /^\s*(import|export)\b/m.test(text))) throw error;
-    bot.function = await runModule(`${text}\n;export const arenaFunction = ${found};`);
+    bot.function = await runModule(`${text}\n${addition}export const arenaFunction = ${found};`);
   }
   await new Promise(setImmediate); // a game that starts in an async function fails only now
   if (bot.rejection instanceof StartsGame) throw bot.rejection;
-  bot.drewAtLoad = state !== 0;
+  if (state !== 0) bot.chance ??= "it calls Math.random when it is loaded";
+  bot.pageRead = page.readWhileLoading();
   if (typeof bot.function !== "function") {
     const names = text.matchAll(/function\s+([\w$]+)|([\w$]+)\s*=\s*(?:function|\(.*\)\s*=>)/g);
     return { functions: Array.from(names, (match) => match[1] ?? match[2]) };
@@ -158,7 +171,15 @@ async function call({ arguments: given, board, keywords, seed, seconds }) {
   [state, picks] = [seed ?? null, 0];
   globalThis.arenaCall = () => bot.function(...values, ...rest);
   const answer = await timedCall.runInThisContext(seconds ? { timeout: 1000 * seconds } : {});
-  return { answer: plain(answer), board: plain(given[board]), drewAtLoad: bot.drewAtLoad };
+  return { answer: plain(answer), board: plain(given[board]) };
+}
+
+function evaluate(text) {
+  try {
+    return { value: plain(arenaEvaluate(`(${text})`)) };
+  } catch {
+    return {};
+  }
 }
 
 // What JSON can hold of a value, which may refer to itself.
@@ -184,6 +205,7 @@ async function answer(request) {
   } catch (error) {
     return { loadError: describe(error), startsGame: error instanceof StartsGame };
   }
+  if (request.evaluate) return evaluate(request.evaluate);
   try {
     return await call(request);
   } catch (error) {
@@ -193,5 +215,9 @@ async function answer(request) {
 
 (async () => {
   furnish();
-  for (;;) send(await answer(receive()));
+  for (;;) {
+    const reply = await answer(receive());
+    bot.pageRead ??= page.readInMove();
+    send({ ...reply, chance: bot.chance, pageRead: bot.pageRead });
+  }
 })();

@@ -15,7 +15,8 @@ from arena.outside.bots.functions.convention import Question, Reply
 from arena.outside.bots.functions.subject import GRACE_SECONDS, TooSlow
 from arena.outside.bots.process import Process
 from arena.outside.plugins.answers import MAX_DETAIL, STARTS_A_GAME
-from arena.support.reading import read_text
+from arena.support.notices import notice
+from arena.support.reading import MAX_SOURCE_BYTES, read_text
 
 SUFFIXES = ".js", ".mjs", ".cjs"
 GUARD = "`if (require.main === module)`"
@@ -42,6 +43,7 @@ class JavaScriptFunction:
         command = node(), *flags, str(HOST), str(path.resolve()), name
         self.process = Process(command, str(path.resolve().parent), owner)
         self._game, self._keywords, self._watch = game, keywords, watch
+        self.page_read = ""  # what it has asked of its page, and so been told nothing of
 
     def ask(self, question: Question, cells: str, **trial: float) -> Reply:
         """The host asks for each draw, so that it is seeded and followed as a plug-in's is."""
@@ -52,13 +54,29 @@ class JavaScriptFunction:
             if not said["draw"]:
                 chance.note_use("it calls Math.random")
             said = self.send(random.randrange(said["draw"] or 2**32))
-        if said.get("drewAtLoad"):
-            chance.note_use("it calls Math.random when it is loaded")
         return Reply(said.get("answer"), said["board"])
+
+    def written(self, question: Question, cells: str) -> list[str]:
+        """The arguments of that call, as JavaScript would write them."""
+        rest = list(map(json.dumps, question.arguments_for(self._game, cells)))[::-1]
+        keywords = {name: json.dumps(value) for name, value in self._keywords.items()}
+        names = self.send({"reload": True})["names"]
+        texts = [keywords.get(name) or (rest.pop() if rest else "undefined") for name in names]
+        while texts[-1:] == ["undefined"]:
+            texts.pop()
+        return texts + rest[::-1]
+
+    def written_answer(self, answer: Any) -> str:
+        return "undefined" if answer is None else json.dumps(answer)[:MAX_DETAIL]
 
     def send(self, message: Any) -> Any:
         line = json.dumps(message).replace("Infinity", "1e999")  # which JSON has no word for
         said = self.process.ask(line, _parse, self._watch)
+        if said.get("chance"):
+            chance.note_use(said["chance"])
+        if said.get("pageRead"):
+            self.page_read = said["pageRead"]
+            chance.note_missing_input(f"reads {self.page_read} from its page")
         if "loadError" in said:
             advice = f". It seems that {STARTS_A_GAME}: {GUARD}" if said["startsGame"] else ""
             raise Fault("error", f"{FAILS_TO_LOAD}: {said['loadError'][:MAX_DETAIL]}{advice}")
@@ -71,13 +89,20 @@ class JavaScriptSubject:
     def __init__(
         self, path: Path, name: str, game: Game, keywords: Mapping[str, Any], watch: Watch
     ) -> None:
-        self.source, self._path, self._name, self._watch = read_text(path), path, name, watch
+        self.source = read_text(path, MAX_SOURCE_BYTES)
+        self._path, self._name, self._watch = path, name, watch
         self._function = JavaScriptFunction(path, name, game, keywords, watch, "detection")
         self.reload()
         self.parameters = [name for name in self._required if name not in keywords]
 
     def close(self) -> None:
         self._function.process.stop()
+        if read := self._function.page_read:
+            notice(f"{self._path.name} reads {read} from its page, which is blank in arena.")
+
+    def evaluate(self, expression: str) -> Any:
+        with self._watch.calling(GRACE_SECONDS):
+            return self._function.send({"evaluate": expression}).get("value")
 
     def reload(self) -> None:
         try:

@@ -4,10 +4,11 @@ import ctypes
 import inspect
 import math
 import random
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +19,12 @@ from arena.errors import ArenaError, Fault, Unreadable, suggestion
 from arena.game.board import Game
 from arena.outside.bots.functions.convention import Question, Reply
 from arena.outside.bots.functions.subject import GRACE_SECONDS, TooSlow
-from arena.outside.plugins.answers import describe_error, describe_load_error
+from arena.outside.plugins.answers import (
+    MAX_DETAIL,
+    describe_answer,
+    describe_error,
+    describe_load_error,
+)
 from arena.outside.plugins.code import FileCode, run_afresh, run_source
 from arena.outside.plugins.imports import IMPORTS, modules_of
 from arena.support.streams import silenced
@@ -52,9 +58,7 @@ class PythonFunction:
 
     def ask(self, question: Question, cells: str) -> Reply:
         arguments = question.arguments_for(self._game, cells)
-        board = arguments[question.arguments.index("board")]
-        for place, value in self._placed.items():
-            arguments.insert(place, value)
+        board, arguments = arguments[question.arguments.index("board")], self._among(arguments)
         IMPORTS.show(self._modules)
         try:
             with silenced():
@@ -63,6 +67,21 @@ class PythonFunction:
             raise
         except BaseException as error:
             raise Fault("error", describe_error(error)) from None
+
+    def written(self, question: Question, cells: str) -> list[str]:
+        """The arguments of that call, as Python would write them."""
+        arguments = map(repr, self._among(question.arguments_for(self._game, cells)))
+        keywords = (f"{name}={value!r}" for name, value in self._keywords.items())
+        return [re.sub(r"\n\s*", " ", text) for text in (*arguments, *keywords)]
+
+    def written_answer(self, answer: Any) -> str:
+        return describe_answer(answer, MAX_DETAIL)
+
+    def _among(self, arguments: list[Any]) -> list[Any]:
+        """With the keywords that have to go by their places."""
+        for place, value in self._placed.items():
+            arguments.insert(place, value)
+        return arguments
 
 
 class PythonSubject:
@@ -89,6 +108,12 @@ class PythonSubject:
             names = [key for key, value in vars(module).items() if inspect.isfunction(value)]
             raise Unreadable(f"{file} has no function {name}: {suggestion(name, names)}")
         self._function = PythonFunction(function, self._game, self._keywords)
+        self._variables = vars(module)
+
+    def evaluate(self, expression: str) -> Any:
+        with self._watch.calling(GRACE_SECONDS), suppress(Exception):
+            return eval(f"({expression})", dict(self._variables))
+        return None
 
     def probe(self, question: Question, cells: str, seed: int, seconds: float) -> Reply:
         with self._watch.calling(GRACE_SECONDS), _seeded(seed), self._watchdog.allowing(seconds):

@@ -1,7 +1,7 @@
 """A function whose convention is being found, whatever its language."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from arena.outside.bots.functions.convention import Convention, Question, Reply
 
@@ -14,6 +14,15 @@ class TooSlow(BaseException):
 
 class Subject(Protocol):
     """The function, loaded so that it can be called in one way after another."""
+
+    source: str
+    names: list[str]  # of all its parameters
+    parameters: list[str]  # those that need a value
+
+    def close(self) -> None: ...
+
+    def evaluate(self, expression: str) -> Any:
+        """Its value among the file's variables, or None if it fails."""
 
     def reload(self) -> None:
         """Start again with a new copy, whose caches hold nothing from another convention."""

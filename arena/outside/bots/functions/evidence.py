@@ -1,0 +1,178 @@
+"""What a bot's file shows of how its own game calls it: its calls, constants and empty board.
+
+This comes before how well the function plays, as a bot with a bug may play better when misread.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from tree_sitter import Node
+
+from arena.game.board import Game
+from arena.outside.bots.functions.convention import BLANKS, BOARDS, NUMBERED, Question
+from arena.outside.bots.functions.outline import (
+    UNKNOWN,
+    Outline,
+    calls_in,
+    inside,
+    is_within,
+    text_of,
+)
+
+_BOARD = re.compile(r"board|grid|state|cells|squares|field|^b\b", re.IGNORECASE)
+_MAKES_A_BOARD = re.compile(r"init|new|empty|create|make|blank", re.IGNORECASE)
+_EMPTY = re.compile(r"(empty|blank|free|vacant)_?(cell|square|space|spot|mark)?", re.IGNORECASE)
+_OWN = r"(ai|bot|comp|computer|cpu|machine)"
+_OWN_MARK = re.compile(rf"(player_?)?{_OWN}_?(player|mark|marker|piece|symbol|letter|token)?", re.I)
+_COUNTS_EMPTY_CELLS = re.compile(r"(len\(|\.length|\.count\(|sum\().*", re.DOTALL)
+# An expression that calls only these does nothing but build a value, so it is safe to work out.
+_BUILDERS = {
+    *("list", "tuple", "dict", "range", "str", "enumerate", "fromkeys", "split", "join"),
+    *("zeros", "full", "array", "Array", "String", "fill", "from", "map", "keys", "repeat"),
+}
+_SEARCHERS = {"count", "index", "indexOf", "includes"}
+_COMPARISONS = {"comparison_operator", "binary_expression"}
+_MOST_BOARDS, _LONGEST_BOARD = 20, 2000
+
+
+class Argument(NamedTuple):
+    """One that the file passes."""
+
+    text: str
+    value: Any  # or UNKNOWN
+
+    @property
+    def counts_empty_cells(self) -> bool:
+        is_of_cells = re.search(r"empty|free|avail|count\(", self.text, re.IGNORECASE)
+        is_plain = not re.search(r"min\(|[-+*/]|\bif\b|\?", self.text)
+        return bool(is_of_cells and is_plain and _COUNTS_EMPTY_CELLS.search(self.text))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    boards: list[str] = field(default_factory=list)  # the forms that its empty board has
+    empties: list[Any] = field(
+        default_factory=list
+    )  # what it puts in an empty cell, or seeks there
+    own_marks: list[Any] = field(default_factory=list)  # as in COMPUTER = "O"
+    passed: dict[str, list[Argument]] = field(default_factory=dict)  # by parameter
+
+    def conflicts(self, question: Question) -> int:
+        """In how many of its parts a question is not what the file shows."""
+        parts = (self.boards, question.board), (self.empties, question.empty)
+        return sum(bool(shown) and part not in shown for shown, part in parts)
+
+    def own_mark(self, marks: Sequence[Any]) -> Any:
+        """The one of these that the file says is the computer's, if it does."""
+        own = [m for m in marks if m in self.own_marks or re.fullmatch(_OWN, str(m).lower())]
+        return own[0] if len(own) == 1 else None
+
+
+def evidence_in(
+    outline: Outline, name: str, names: Sequence[str], game: Game, evaluate: Callable[[str], Any]
+) -> Evidence:
+    """For the function `name`, whose parameters have these `names`.
+
+    `evaluate` works out an expression among the file's variables, and gives None if it fails.
+    """
+    reach = outline.reach(name)
+    calls = [c for c in outline.calls if c.name == name and not is_within(c.node, reach)]
+    passed: dict[str, list[Node]] = {}
+    for call in calls:
+        for parameter, node in [*zip(names, call.arguments, strict=False), *call.keywords.items()]:
+            passed.setdefault(parameter, []).append(outline.meaning(node))
+    arguments = [node for nodes in passed.values() for node in nodes]
+    built = filter(_only_builds, [*arguments, *_possible_boards(outline, reach)])
+    texts = list(dict.fromkeys(map(text_of, built)))[:_MOST_BOARDS]
+    forms = [form for text in texts for form in _forms_of(evaluate(text), game)]
+    empties = [
+        *(empty for _, empty in forms),
+        *_constants(outline, _EMPTY),
+        *_sought(outline, reach),
+    ]
+    return Evidence(
+        boards=list(dict.fromkeys(board for board, _ in forms)),
+        empties=list(dict.fromkeys(empties)),
+        own_marks=_constants(outline, _OWN_MARK),
+        passed={
+            parameter: [Argument(text_of(node), outline.constant(node)) for node in nodes]
+            for parameter, nodes in passed.items()
+        },
+    )
+
+
+def _constants(outline: Outline, pattern: re.Pattern[str]) -> list[Any]:
+    """The values of those whose names match. A switch is no mark."""
+    named = (each for name, each in outline.assignments.items() if pattern.fullmatch(name))
+    values = (outline.constant(each[0].target) for each in named)
+    return [value for value in values if value is not UNKNOWN and not isinstance(value, bool)]
+
+
+def _possible_boards(outline: Outline, reach: list[Node]) -> Iterator[Node]:
+    """What is given to a name such as `board`, or returned by a function such as `new_game`."""
+    for name, assignments in outline.assignments.items():
+        for _, value in assignments if _BOARD.search(name) else ():
+            if value and not is_within(value, reach):
+                yield value
+    for name, functions in outline.functions.items():
+        for function in functions if _MAKES_A_BOARD.search(name) else ():
+            returns = (node for node in inside(function) if node.type == "return_statement")
+            yield from (outline.meaning(each) for node in returns for each in node.named_children)
+
+
+def _only_builds(node: Node) -> bool:
+    is_short = node.end_byte - node.start_byte <= _LONGEST_BOARD
+    return is_short and all(call.name in _BUILDERS for call in calls_in(node))
+
+
+def _forms_of(found: Any, game: Game) -> Iterator[tuple[str, Any]]:
+    """Each `board`, with what is in an empty cell, that would show the empty board like this."""
+    last = _plain(found)
+    while isinstance(last, list) and last:
+        last = last[-1]
+    for board in (board for board in BOARDS if board != "position"):
+        for empty in [last, *NUMBERED] if isinstance(last, int | float | str | None) else ():
+            shown = BOARDS[board](
+                Question(board, ("X", "O", empty), ()).values("." * game.size), game
+            )
+            start = 1 if board == "flat_from_1" else 0
+            if type(shown) is type(found) and _plain(shown)[start:] == _plain(found)[start:]:
+                yield board, 0 if empty == 0 else empty  # np.zeros holds floats
+
+
+def _plain(board: Any) -> Any:
+    """As nested lists, however it is held."""
+    if isinstance(board, np.ndarray):
+        return board.tolist()
+    if isinstance(board, Mapping):
+        board = list(board.values())
+    if isinstance(board, str):
+        return list(board)
+    is_nested = isinstance(board, list | tuple)
+    return (
+        [each if isinstance(each, str) else _plain(each) for each in board] if is_nested else board
+    )
+
+
+def _sought(outline: Outline, reach: list[Node]) -> Iterator[Any]:
+    """The blanks that the function compares with a cell, counts or looks for.
+
+    None and 0 have many other uses, so they count only beside the board's name.
+    """
+    pairs: list[tuple[Node, Node]] = []  # of a constant, perhaps, and what it is held against
+    for function in reach:
+        searches = (call for call in calls_in(function) if call.name in _SEARCHERS)
+        pairs += [(argument, call.node) for call in searches for argument in call.arguments[:1]]
+        for node in inside(function):
+            if node.type in _COMPARISONS and re.search(r"=|\b(is|in)\b", text_of(node.children[1])):
+                left, right = node.named_children[0], node.named_children[-1]
+                pairs += [pair for pair in ((left, right), (right, left)) if not calls_in(pair[1])]
+    for one, other in pairs:
+        value, is_board = outline.constant(one), _BOARD.search(text_of(other).partition("[")[0])
+        is_in_board = is_board and re.search(r"[\[(]", text_of(other))
+        is_blank = type(value) in (str, int, type(None)) and value in (*BLANKS, 0)
+        if is_blank and (isinstance(value, str) or is_in_board):
+            yield value
