@@ -121,6 +121,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # names may be in any script
     try:
-        app(prog_name="arena")
+        app(prog_name="arena", windows_expand_args=False)  # a pattern is arena's to expand
     finally:
         gc.freeze()  # or Python's last collection would hold the exit up for half a second

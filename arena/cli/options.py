@@ -31,7 +31,10 @@ Seed = Annotated[int | None, option("N", "The same seed gives the same result. [
 Jobs = Annotated[int | None, option("N", "How many workers. [every core]")]
 Out = Annotated[Path | None, option("DIR", "Where to store the run, or resume it.")]
 TimeLimit = Annotated[float | None, option("SECONDS", "Stop after this long.")]
-MemoryLimit = Annotated[float | None, option("GB", "What a walk may use. [half of the machine's]")]
+MemoryLimit = Annotated[
+    float | None, option("GB", "For a walk [half of the machine's], and a bot if over 2.")
+]
+PlayerMemory = Annotated[float | None, option("GB", "For each plug-in or program. [2]")]
 MoveTimeout = Annotated[
     float | None, option("SECONDS", "For each move of a plug-in or program. [10]")
 ]

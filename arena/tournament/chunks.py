@@ -3,12 +3,14 @@
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.engine.played import Played
 from arena.errors import Stopped
 from arena.game.board import Game
+from arena.game.openings import Openings
 from arena.players.engines import Benched, Contestant, Engines
+from arena.workers.apart import kept_apart
 from arena.workers.worker import Killed, Worker
 
 # A chunk gives back what it has not played by then, so that slow games are stored and shared out.
@@ -22,7 +24,7 @@ class Pairing:
     names: tuple[str, str]
     players: tuple[Contestant, Contestant]
     seed: int
-    openings: int
+    openings: Openings
 
     def keys(self) -> list[int]:
         """The random keys of the two matchups, and of the openings that they share."""
@@ -58,9 +60,7 @@ def play_chunk(worker: Worker, chunk: Chunk) -> Outcome:
 def _play_until_killed(worker: Worker, chunk: Chunk, games: range, seconds: float) -> list[Played]:
     """Play from the first game on. One that kills the child is forfeited, and its pair is last."""
     try:
-        return [
-            worker.call(chunk.pairing.game, chunk.pairing.players, _play, chunk, games, seconds)
-        ]
+        return [_play_fairly(worker, chunk, games, seconds)]
     except Killed as killed:
         game, loser = killed.during.game, killed.during.player ^ killed.during.game % 2
         forfeit = Played.forfeit(game, loser, killed.during.moves, killed.fault)
@@ -79,6 +79,29 @@ def _finish(worker: Worker, chunk: Chunk, games: range) -> list[Played]:
         while (rest := games[sum(map(len, runs)) :]) and not worker.watch.is_stopped:
             runs += _play_until_killed(worker, chunk, rest, _FOR_EVER)
     return runs
+
+
+def _play_fairly(worker: Worker, chunk: Chunk, games: range, seconds: float) -> Played:
+    """Two users' players share a process, which is quick, until one may harm the other."""
+    game, names, players = chunk.pairing.game, chunk.pairing.names, chunk.pairing.players
+    if not all(player.has_users_code for player in players):
+        return worker.call(game, players, _play, chunk, games, seconds)
+    if names not in worker.kept_apart:
+        try:
+            played = worker.call(game, players, _play, chunk, games, seconds)
+            if not worker.has_threads(game):
+                return played
+        except Killed as killed:
+            if killed.is_certain:
+                raise
+        worker.kept_apart.add(names)
+    stand_ins, table = kept_apart(worker, game, names, players)
+    chunk = replace(chunk, pairing=replace(chunk.pairing, players=(stand_ins[0], stand_ins[1])))
+    played = _play(Engines(worker.watch), chunk, games, seconds)
+    for (side, number), nodes in table.nodes.items():
+        if number - played.first < len(played):  # or it was stopped in that game
+            played.nodes[side, number - played.first] = nodes
+    return played
 
 
 def _play(engines: Engines, chunk: Chunk, games: range, seconds: float) -> Played:

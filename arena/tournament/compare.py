@@ -1,39 +1,82 @@
 """Is one player stronger than another? A sequential test, which stops as soon as it knows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from arena.analysis.examples import is_repetitive
-from arena.analysis.sprt import Sprt, sprt
+from arena.analysis.sprt import Sprt, weighted_sprt
 from arena.display import Block, Displayed, Table
 from arena.engine.functions import PLAY
 from arena.engine.played import pair_points
 from arena.errors import ArenaError, counted, whole_number
 from arena.game.board import Game
+from arena.game.openings import Openings
 from arena.specs.resolve import Spec
 from arena.support.paths import as_path
 from arena.support.progress import Progress
 from arena.tournament.dispatch import Dispatcher
 from arena.tournament.schedule import MAX_GAMES, Schedule, make_schedule
 from arena.tournament.store.games import check_parts, read_games, read_parts
-from arena.tournament.store.manifest import read_manifest, write_manifest
+from arena.tournament.store.manifest import FORMER_OPENINGS, holds, read_manifest, write_manifest
 from arena.tournament.storing import functions_to_store, storing, write_results
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT
 from arena.workers.pool import Workers
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
 BLOCK = 50  # pairs between one look at the evidence and the next
+MOST_REMEMBERED = 100_000  # different pairs
+TIMES_EACH = 10  # that they have been played, on average, when no new one is to be expected
 
 
 class Pair(NamedTuple):
     points: int  # A's, in halves
     moves: list[str]
     forfeits: list[str]
+
+
+@dataclass
+class _Evidence:
+    """The pairs so far. One that repeats another move for move tells nothing new."""
+
+    counts: list[int] = field(default_factory=lambda: [0] * 5)
+    forfeits: Counter[str] = field(default_factory=Counter)
+    repeats: int = 0
+    _known: set[tuple[str, ...]] = field(default_factory=set)
+
+    def add(self, pairs: list[Pair]) -> None:
+        for pair in pairs:
+            self.counts[pair.points] += 1
+            self.forfeits.update(pair.forfeits)
+            if not pair.forfeits:
+                self.repeats += tuple(pair.moves) in self._known
+                if len(self._known) < MOST_REMEMBERED:
+                    self._known.add(tuple(pair.moves))
+
+    @property
+    def different(self) -> int:
+        return sum(self.counts) - self.repeats
+
+    @property
+    def is_exhausted(self) -> bool:
+        return sum(self.counts) >= TIMES_EACH * self.different
+
+    def test(self, *hypotheses: float) -> Sprt:
+        share = self.different / sum(self.counts) if self.repeats else 1
+        return weighted_sprt(self.counts, share, *hypotheses)
+
+    def notes(self, schedule: Schedule) -> Iterator[str]:
+        if self.repeats > self.different:
+            plenty = Openings.plenty_for(schedule.boards[0]).plies
+            advice = (
+                f" For more, use --openings {plenty}." if schedule.openings.plies < plenty else ""
+            )
+            different = counted(self.different, "different one")
+            yield f"The pairs have only {different}, and a repeat is no new evidence.{advice}"
+        if self.forfeits:
+            games, commonest = self.forfeits.total(), self.forfeits.most_common(1)[0][0]
+            yield f"{counted(games, 'game')} ended in a forfeit, as by {commonest}."
 
 
 @dataclass(frozen=True)
@@ -64,7 +107,7 @@ class Comparison(Sprt, Displayed):
         """Each verdict rules one hypothesis out, which need not be a lead of 0."""
         a, b = self.a, self.b
         if self.verdict == "unknown":
-            return f"a limit ran out before it was clear whether {a} is stronger than {b}."
+            return f"these games do not show whether {a} is stronger than {b}."
         if self.verdict == "stronger":
             return self._lead(a, b, self.elo0)
         return self._lead(b, a, -self.elo1)
@@ -89,30 +132,34 @@ def compare(
     elo1: float = 10,
     alpha: float = 0.05,
     beta: float = 0.05,
-    openings: int = 2,
+    openings: int | None = None,
     max_pairs: int = 20_000,
     seed: int = 0,
     jobs: int | None = None,
     out: str | Path | None = None,
     time_limit: float | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    memory_limit: float | None = None,
     cluster: Any = None,
     book: str | Path | None = None,
 ) -> Comparison:
-    """Test "A is `elo1` stronger than B" against "A is only `elo0` stronger", on paired games."""
-    counts = np.zeros(5, np.int64)
-    forfeits: Counter[str] = Counter()
-    first_games: list[str] = []
-    test = sprt(counts.tolist(), elo0, elo1, alpha, beta)
+    """Test "A is `elo1` stronger than B" against "A is only `elo0` stronger", on paired games.
+
+    By default the `openings` are long enough to be plenty, and near the centre of a large board.
+    """
+    seen, hypotheses = _Evidence(), (elo0, elo1, alpha, beta)
+    test = seen.test(*hypotheses)
     max_pairs = whole_number("max_pairs", max_pairs, 1, MAX_GAMES)
-    workers = Workers(jobs, time_limit, move_timeout, cluster, book)
-    schedule = make_schedule(workers, [a, b], Game(board), max_pairs, seed, openings)
-    if len(schedule.entries) != 2:
+    workers = Workers(jobs, time_limit, move_timeout, cluster, book, memory_limit)
+    schedule = make_schedule(workers, [a, b], Game(board), max_pairs, seed, openings or 0)
+    if len(schedule.entries) != 2 or len(schedule.players) != 2:
         raise ArenaError("compare takes two players, not a grid or a folder: use arena run")
     folder = None if out is None else as_path("out", out)
+    if openings is None:
+        schedule = _with_default_openings(schedule, folder)
     functions = functions_to_store(schedule) if folder else [PLAY]
     with workers.started(schedule.players, functions), ExitStack() as stack:
-        parts = stack.enter_context(storing(folder, schedule)) if folder else None
+        parts = stack.enter_context(storing(folder, schedule, workers)) if folder else None
         known = _stored_pairs(folder, schedule) if folder else {}
         dispatcher = Dispatcher(workers, schedule)
         progress = stack.enter_context(Progress("Comparing", "pairs"))
@@ -131,12 +178,8 @@ def compare(
                     parts.write_if_due()
             if not all(number in known for number in block):
                 break  # the time ran out, and a part of a block would favour quick games
-            pairs = [known.pop(number) for number in block]
-            counts += np.bincount([pair.points for pair in pairs], minlength=5)
-            forfeits.update(forfeit for pair in pairs for forfeit in pair.forfeits)
-            if start == 0:
-                first_games = [game for pair in pairs if not pair.forfeits for game in pair.moves]
-            if (test := sprt(counts.tolist(), elo0, elo1, alpha, beta)).verdict != "unknown":
+            seen.add([known.pop(number) for number in block])
+            if (test := seen.test(*hypotheses)).verdict != "unknown" or seen.is_exhausted:
                 break
         workers.report_book()
         if parts and folder:
@@ -144,8 +187,15 @@ def compare(
             _close_run(folder)
     name_a, name_b = schedule.pairing(0).names
     facts = {**vars(test), "a": name_a, "b": name_b, "elo0": elo0, "elo1": elo1}
-    notes = _notes(first_games, forfeits, schedule.openings)
-    return Comparison(**facts, counts=counts.tolist(), faults=forfeits.total(), notes=notes)
+    notes = list(seen.notes(schedule))
+    return Comparison(**facts, counts=seen.counts, faults=seen.forfeits.total(), notes=notes)
+
+
+def _with_default_openings(schedule: Schedule, folder: Path | None) -> Schedule:
+    stored = replace(schedule, openings=Openings(FORMER_OPENINGS))
+    if folder and holds(folder, stored.identity):
+        return stored
+    return replace(schedule, openings=Openings.plenty_for(schedule.boards[0]))
 
 
 def _stored_pairs(folder: Path, schedule: Schedule) -> dict[int, Pair]:
@@ -171,19 +221,6 @@ def _pairs(
         )
         for row, points in zip(range(0, len(ids), 2), pair_points(winners), strict=True)
     }
-
-
-def _notes(first_games: list[str], forfeits: Counter[str], openings: int) -> list[str]:
-    notes = []
-    if is_repetitive(len(first_games), different := len(set(first_games))):
-        notes.append(
-            f"The first {len(first_games)} games have only {counted(different, 'different one')}. "
-            f"A repeat is no new evidence, so this is too sure: use --openings {openings + 2}."
-        )
-    if forfeits:
-        commonest = forfeits.most_common(1)[0][0]
-        notes.append(f"{counted(forfeits.total(), 'game')} ended in a forfeit, as by {commonest}.")
-    return notes
 
 
 def _close_run(folder: Path) -> None:

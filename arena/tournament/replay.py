@@ -39,7 +39,7 @@ class Replay(Displayed):
         if row["opening"]:
             yield f"Up to move {row['opening']}, it is a random opening that neither player chose."
         how = "" if row["reason"] == "line" else f" by forfeit ({row['reason']}: {row['detail']})"
-        if (winner := row["winner"]) != "draw":
+        if (winner := row["winner"]) in position.SEATS:
             yield f"{row[winner.lower()]} wins as {winner}{how}."
         else:
             yield "A draw." if row["reason"] == "full" else f"Nobody wins, as {row['detail']}"

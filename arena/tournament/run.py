@@ -16,11 +16,10 @@ from arena.tournament.dispatch import Dispatcher
 from arena.tournament.entries import Players
 from arena.tournament.schedule import DEFAULT_GAMES, Boards, Schedule, make_schedule
 from arena.tournament.store.games import check_parts, read_games
-from arena.tournament.store.manifest import RESULTS, folder_name
 from arena.tournament.storing import functions_to_store, storing, summarise_run, write_results
 from arena.tournament.table import games_table
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT
 from arena.workers.pool import Workers
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
 
 def run(
@@ -35,14 +34,16 @@ def run(
     out: str | Path | None = None,
     time_limit: float | None = None,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
+    memory_limit: float | None = None,
     cluster: Any = None,
     book: str | Path | None = None,
 ) -> pd.DataFrame:
     """Play `games` games for each board, pairing and seat, and give a row for each.
 
     With `out` they are stored there too, and a run that is already there is resumed or extended.
+    `memory_limit` is in GB for each plug-in or program, and is 2 by default.
     """
-    workers = Workers(jobs, time_limit, move_timeout, cluster, book)
+    workers = Workers(jobs, time_limit, move_timeout, cluster, book, memory_limit)
     schedule = make_schedule(workers, players, boards, games, seed, openings, gauntlet)
     if out is not None:
         _complete(folder := as_path("out", out), schedule, workers)
@@ -54,18 +55,18 @@ def run(
 
 def store(schedule: Schedule, workers: Workers, folder: Path | None) -> tuple[Path, Summary]:
     """Play into a folder, and sum the games up. Memory does not grow with their number."""
-    folder = folder or RESULTS / folder_name("run", schedule.identity)
-    summary = _complete(folder, schedule, workers)
+    folder, summary = _complete(folder, schedule, workers)
     is_longer = summary.planned > schedule.total  # an earlier command asked for more games
     return folder, summarise_run(folder, schedule.total) if is_longer else summary
 
 
-def _complete(folder: Path, schedule: Schedule, workers: Workers) -> Summary:
+def _complete(folder: Path | None, schedule: Schedule, workers: Workers) -> tuple[Path, Summary]:
     """Play what the folder lacks, and sum up all that it then holds."""
     with (
         workers.started(schedule.players, functions_to_store(schedule)),
-        storing(folder, schedule) as parts,
+        storing(folder, schedule, workers) as parts,
     ):
+        folder = parts.folder
         reader = check_parts(folder, schedule.identity)
         if stored := reader.count(schedule.games):
             notice(f"{folder} already has {stored:,} of these {schedule.total:,} games.")
@@ -73,7 +74,7 @@ def _complete(folder: Path, schedule: Schedule, workers: Workers) -> Summary:
         for outcome in _play(workers, schedule, wanted, total, parts.write_if_due):
             parts.add(outcome)
         parts.write()
-        return write_results(folder)
+        return folder, write_results(folder)
 
 
 def _play(

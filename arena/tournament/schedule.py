@@ -9,12 +9,14 @@ from typing import Any
 from arena.analysis.roster import Roster
 from arena.errors import ArenaError, shorten, suggestion, whole_number
 from arena.game.board import Game
+from arena.game.openings import Openings
+from arena.outside.dependencies import hashes_for
 from arena.players.player import Player
 from arena.proofs.verify import MAX_SEED
 from arena.tournament.chunks import Pairing
 from arena.tournament.entries import Entry, Players, enter, normal_name, playing
-from arena.tournament.store.folders import Folders, folders_of
 from arena.tournament.store.games import roster_of
+from arena.workers.limits import Limits
 from arena.workers.loading import isolated_resolver
 from arena.workers.pool import Workers
 
@@ -32,9 +34,9 @@ class Schedule:
     entries: list[Entry]
     games: int
     seed: int
-    openings: int
+    openings: Openings
     gauntlet: str | None
-    move_timeout: float
+    limits: Limits
 
     @cached_property
     def _opponents(self) -> list[tuple[Entry, Entry]]:
@@ -60,14 +62,11 @@ class Schedule:
         return list(playing(self.entries).values())
 
     @cached_property
-    def folders(self) -> Folders:
-        return folders_of(playing(self.entries))
-
-    @cached_property
     def roster(self) -> Roster:
         game = max(self.boards, key=lambda game: game.k)  # whose default weights are shown
         rows = [entry.roster_row(game) for entry in self.entries]
-        return roster_of({"roster": rows, "identity": self.identity, "folders": self.folders})
+        files = {name: hashes_for(player) for name, player in playing(self.entries).items()}
+        return roster_of({"roster": rows, "identity": self.identity, "files": files})
 
     @cached_property
     def identity(self) -> dict[str, Any]:
@@ -75,9 +74,9 @@ class Schedule:
             "boards": [game.name for game in self.boards],
             "players": [entry.identity() for entry in self.entries],
             "seed": self.seed,
-            "openings": self.openings,
+            **self.openings.identity,
             "gauntlet": self.gauntlet,
-            "move_timeout": self.move_timeout,
+            **self.limits.identity,
         }
 
 
@@ -93,14 +92,13 @@ def make_schedule(
     """Check a tournament's settings, and find its players."""
     played_on = read_boards(boards)
     games = whole_number("games", games, 1, MAX_GAMES)
-    seed, move_timeout = whole_number("seed", seed, 0, MAX_SEED), workers.move_timeout
-    openings = read_openings(openings, played_on)
-    with isolated_resolver(move_timeout, played_on) as resolver:
+    seed, starts = whole_number("seed", seed, 0, MAX_SEED), read_openings(openings, played_on)
+    with isolated_resolver(workers.limits, played_on) as resolver:
         entries = enter(players, resolver)
     if len(entries) < 2:
         raise ArenaError("a tournament needs two players or more, as in -p random -p medium")
     gauntlet = None if gauntlet is None else _find_name(str(gauntlet), entries)
-    schedule = Schedule(played_on, entries, games, seed, openings, gauntlet, move_timeout)
+    schedule = Schedule(played_on, entries, games, seed, starts, gauntlet, workers.limits)
     for player in schedule.players:
         player.check(played_on)
     return schedule
@@ -114,9 +112,9 @@ def read_boards(boards: Boards) -> list[Game]:
     return games
 
 
-def read_openings(openings: int, boards: Sequence[Game]) -> int:
+def read_openings(openings: int, boards: Sequence[Game]) -> Openings:
     smallest = min(boards, key=lambda game: game.size)
-    return whole_number(f"openings on {smallest}", openings, 0, smallest.size - 1)
+    return Openings(whole_number(f"openings on {smallest}", openings, 0, smallest.size - 1))
 
 
 def _find_name(wanted: str, entries: list[Entry]) -> str:

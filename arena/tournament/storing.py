@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -15,14 +16,17 @@ from arena.reports.pages import FILE, links_from
 from arena.reports.tournament import standings_csv, tournament_report
 from arena.support.progress import Progress
 from arena.support.writing import disk_errors, write_file
+from arena.tournament.asking_again import changed_player
 from arena.tournament.chunks import Outcome
+from arena.tournament.entries import playing
 from arena.tournament.schedule import Schedule
-from arena.tournament.store.folders import with_folders
 from arena.tournament.store.games import planned_games, read_parts, tournament_manifest
-from arena.tournament.store.manifest import claim, write_manifest
+from arena.tournament.store.manifest import write_manifest
 from arena.tournament.store.parquet import write_part
+from arena.tournament.store.resuming import Run, opened
 from arena.tournament.store.unloaded import forfeit_unloaded
 from arena.tournament.table import games_table
+from arena.workers.pool import Workers
 
 PART_GAMES = 400_000
 PART_TEXT_BYTES = 2**25
@@ -32,7 +36,7 @@ MIN_WAIT_SECONDS, MAX_WAIT_SECONDS, WAIT_SHARE = 0.5, 60.0, 0.02
 
 class PartWriter:
     def __init__(self, folder: Path, schedule: Schedule) -> None:
-        self._folder, self._schedule = folder, schedule
+        self.folder, self._schedule = folder, schedule
         self._outcomes: list[Outcome] = []
         self._games = self._text_bytes = 0
         self._started = self._written_at = time.monotonic()
@@ -57,7 +61,7 @@ class PartWriter:
         outcomes, self._outcomes = self._outcomes, []
         self._games = self._text_bytes = 0
         if outcomes:
-            write_part(self._folder, self._schedule.identity, games_table(self._schedule, outcomes))
+            write_part(self.folder, self._schedule.identity, games_table(self._schedule, outcomes))
             self._written_at = time.monotonic()
 
 
@@ -67,10 +71,11 @@ def functions_to_store(schedule: Schedule) -> list[str]:
 
 
 @contextmanager
-def storing(folder: Path, schedule: Schedule) -> Iterator[PartWriter]:
+def storing(folder: Path | None, schedule: Schedule, workers: Workers) -> Iterator[PartWriter]:
     """Hold a run's folder. However the work ends, the games that are finished get stored."""
-    with claim(folder, "tournament", schedule.identity) as manifest:
-        manifest = with_folders(folder, manifest, schedule.folders)
+    ask_again = partial(changed_player, schedule=schedule, workers=workers)
+    run = Run("tournament", schedule.identity, playing(schedule.entries), workers, ask_again)
+    with opened(run, folder) as (folder, manifest):
         games = max(schedule.games, manifest.get("games", 0))
         write_manifest(folder, manifest | {"games": games, "roster": schedule.roster})
         parts = PartWriter(folder, schedule)

@@ -61,7 +61,7 @@ def games_table(schedule: Schedule, outcomes: Sequence[Outcome]) -> pd.DataFrame
         "detail": _labels(detail, list(details)),
         "plies": plies,
         "moves": pa.chunked_array(texts, pa.large_string()).to_pandas(),
-        "opening": np.minimum(plies, schedule.openings),
+        "opening": np.minimum(plies, schedule.openings.plies),
         "pair": pair,
         "x_nodes": joined("nodes", "i8", 0),
         "o_nodes": joined("nodes", "i8", 1),

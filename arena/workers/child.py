@@ -13,8 +13,9 @@ from typing import Any, NoReturn
 
 from arena.engine.functions import load_functions, loaded
 from arena.engine.watch import Watch
-from arena.outside import chance
+from arena.outside import chance, reads
 from arena.outside.bots.process import hash_seeds
+from arena.outside.plugins.imports import IMPORTS
 from arena.support import system
 from arena.support.streams import NoKeyboard
 
@@ -27,8 +28,9 @@ def python_command(module: str, connection: int) -> list[str]:
     return system.python_command(module, connection, list(loaded))
 
 
-def python_environment() -> dict[str, str]:
-    return os.environ | {"OPENBLAS_NUM_THREADS": "1"} | hash_seeds()  # a fork must have one thread
+def python_environment(hash_seed: int = 0) -> dict[str, str]:
+    one_thread = {"OPENBLAS_NUM_THREADS": "1"}  # as a fork must have
+    return os.environ | one_thread | {"PYTHONHASHSEED": str(hash_seed)}
 
 
 def main(calls: int, functions: list[str]) -> NoReturn:
@@ -38,10 +40,13 @@ def main(calls: int, functions: list[str]) -> NoReturn:
     serve(calls)
 
 
-def prepare() -> None:
+def import_callers() -> None:
     """Do once in the host what every child would do again: a bot may crash in each game."""
     for module in _CALLERS:
         import_module(module)
+
+
+def prepare() -> None:
     chance.install()
     system.crash_quietly()
 
@@ -60,6 +65,8 @@ def serve(calls: int) -> NoReturn:
 
 def _answer_calls(calls: Any, watch: Watch) -> None:
     _follow_parent(*calls.recv())
+    IMPORTS.watch_chdir()
+    reads.install()
     while True:
         function, arguments = calls.recv()
         chance.start_task(watch)
@@ -67,7 +74,8 @@ def _answer_calls(calls: Any, watch: Watch) -> None:
         sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
         sys.stdin = NoKeyboard("a plug-in has no keyboard, so remove its input()")
         try:
-            reply: tuple[object, BaseException | None] = function(watch, *arguments), None
+            with IMPORTS.only():
+                reply: tuple[object, BaseException | None] = function(watch, *arguments), None
         except BaseException as error:
             error.add_note(traceback.format_exc())
             reply = None, error

@@ -24,6 +24,7 @@ from arena.support.memory import default_memory
 from arena.support.notices import notice
 from arena.support.system import IS_WINDOWS
 from arena.support.threads import in_background, settle
+from arena.workers.limits import Limits
 from arena.workers.worker import Killed, Worker
 
 CONNECT_SECONDS = 5
@@ -34,14 +35,14 @@ IDLE_SECONDS = 10
 class Cluster:
     """The client's end of one job."""
 
-    def __init__(self, cluster: Any, move_timeout: float, players: Sequence[Player]) -> None:
+    def __init__(self, cluster: Any, limits: Limits, players: Sequence[Player]) -> None:
         try:
             import distributed
         except ImportError:
             advice = 'install arena with pip install ".[dask]"'
             raise ArenaError(f"a cluster needs Dask: {advice}") from None
         self._failures = distributed.KilledWorker, CancelledError, OSError
-        self._job, self._move_timeout = uuid.uuid4().hex, move_timeout
+        self._job, self._limits = uuid.uuid4().hex, limits
         bots = (bot for player in players for bot in on_disk(player))
         self._bots = [(bot, bot.definition.sources(bot)) for bot in bots]
         self._running: set[Any] = set()
@@ -73,7 +74,7 @@ class Cluster:
                 return remote.result()
 
         # As bytes, which Dask neither looks into nor unpickles before the versions are compared.
-        call = self._job, self._move_timeout, _version(), pickle.dumps((function, task, self._bots))
+        call = self._job, _version(), pickle.dumps((function, task, self._bots, self._limits))
         future: Future[Any] = Future()
         with self._errors():
             self._running.add(remote := self._client.submit(_do, *call, pure=False))
@@ -148,10 +149,10 @@ _idle: dict[Worker, tuple[str, threading.Timer]] = {}
 class _Remote(Worker):
     """A file that loaded on the client and fails here lacks something, and forfeits nothing."""
 
-    def __init__(self, move_timeout: float) -> None:
+    def __init__(self, limits: Limits) -> None:
         from distributed import get_worker
 
-        super().__init__(move_timeout)
+        super().__init__(limits)
         dask = get_worker()
         self.memory = default_memory(dask.memory_manager.memory_limit) // dask.state.nthreads
         self._loaded: set[str] = set()
@@ -161,7 +162,7 @@ class _Remote(Worker):
             code = term.definition.code
             if code and term.definition.is_users_code and code.fingerprint not in self._loaded:
                 try:
-                    with closing(Worker(self.move_timeout)) as worker:
+                    with closing(Worker(self.limits)) as worker:
                         worker.watch = self.watch  # so that a stop reaches it
                         worker.call_in_child(_load, term)
                 except (Fault, Killed) as error:
@@ -178,12 +179,12 @@ def _load(watch: Watch, term: Term) -> None:
         load(term)
 
 
-def _do(job: str, move_timeout: float, version: str, call: bytes) -> Any:
+def _do(job: str, version: str, call: bytes) -> Any:
     _check_version("on the cluster", _version(), version)  # it may have joined late
-    function, task, bots = pickle.loads(call)
+    function, task, bots, limits = pickle.loads(call)
     with _lock:
         worker = next((w for w, (its, _) in _idle.items() if its == job), None)
-        worker = worker or _Remote(move_timeout)
+        worker = worker or _Remote(limits)
         if worker in _idle:
             _idle.pop(worker)[1].cancel()
         _busy[worker] = job

@@ -34,7 +34,7 @@ class _Host:
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
 
-    def fork(self, files: list[int]) -> int:
+    def fork(self, files: list[int], hash_seed: int) -> int:
         """Start a child with these file descriptors, and give its process id.
 
         Only asking shows whether the host is alive. If it is not, the next call starts another.
@@ -42,7 +42,9 @@ class _Host:
         with self._lock:
             if not self._process:
                 self._start()
-            return self._ask(["fork" if system.CAN_FORK else "exec", *loaded], files)
+            return self._ask(
+                ["fork" if system.CAN_FORK else "exec", str(hash_seed), *loaded], files
+            )
 
     def end(self, pid: int) -> int:
         """Kill a child and all that it started, and give its exit status."""
@@ -84,6 +86,7 @@ system.after_fork(HOST.__init__)  # type: ignore[misc]
 
 def main(file: int, functions: list[str]) -> None:
     parent, children = os.getppid(), set()
+    child.import_callers()
     child.prepare()
     load_functions(functions)
     with socket.socket(fileno=file) as requests, suppress(OSError):
@@ -98,16 +101,18 @@ def main(file: int, functions: list[str]) -> None:
                 answer = _reap(pid) if (pid := int(words[0])) in children else 0
                 children.discard(pid)
             else:
-                load_functions(words)  # the parent's, or each child would load them again
+                hash_seed = int(words[0])
+                load_functions(words[1:])  # the parent's, or each child would load them again
                 gc.freeze()
-                children.add(answer := _fork(requests, files, verb == "exec"))
+                execs = verb == "exec" or hash_seed != 0  # which only a new Python can be given
+                children.add(answer := _fork(requests, files, execs, hash_seed))
             requests.sendall(str(answer).encode())
     for pid in children:
         _reap(pid)
     os._exit(0)
 
 
-def _fork(requests: socket.socket, files: list[int], execs: bool) -> int:
+def _fork(requests: socket.socket, files: list[int], execs: bool, hash_seed: int) -> int:
     calls, output, memory = files
     if (pid := os.fork()) == 0:
         try:
@@ -116,7 +121,8 @@ def _fork(requests: socket.socket, files: list[int], execs: bool) -> int:
             for standard, file in enumerate([memory, output, output]):
                 os.dup2(file, standard)
             if execs:  # a file that came through a socket is inherited
-                os.execv((command := child.python_command(child.__name__, calls))[0], command)
+                command = child.python_command(child.__name__, calls)
+                os.execve(command[0], command, child.python_environment(hash_seed))
             child.serve(calls)
         finally:
             os._exit(1)

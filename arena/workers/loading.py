@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
-from arena.engine.watch import Watch
-from arena.errors import ArenaError, Unreadable, positive
+from arena.engine.watch import LOAD_SECONDS, LONG_LOAD_SECONDS, Watch
+from arena.errors import ArenaError, Unreadable
 from arena.game.board import Game
 from arena.outside.bots import Bot, Settle
+from arena.outside.bots.connectx import is_agent
 from arena.outside.bots.functions import javascript
 from arena.outside.plugins.answers import PYTHON_GUARD, STARTS_A_GAME
 from arena.outside.plugins.code import Source
@@ -17,16 +17,15 @@ from arena.players.engines import Forfeit
 from arena.players.player import Player, Term, as_typed
 from arena.specs.resolve import Resolver, Spec
 from arena.support.escaping import printable
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
+from arena.workers.limits import Limits
+from arena.workers.worker import Killed, Worker
 
 
 @contextmanager
-def isolated_resolver(
-    move_timeout: float = DEFAULT_MOVE_TIMEOUT, games: Sequence[Game] = ()
-) -> Iterator[Resolver]:
+def isolated_resolver(limits: Limits, games: Sequence[Game] = ()) -> Iterator[Resolver]:
     """Ordinary functions are tried out on the smallest of the `games`."""
     game = min(games, key=lambda each: each.size, default=Game("3x3"))
-    with closing(Worker(positive("move_timeout", move_timeout))) as worker:
+    with closing(Worker(limits)) as worker:
 
         def load(source: Source) -> Definitions:
             try:
@@ -37,9 +36,9 @@ def isolated_resolver(
                 worker.close()  # it may have left anything behind
                 raise
 
-        def try_out(settle: Settle, term: Term) -> Term:
+        def try_out(settle: Settle, term: Term) -> Any:
             try:
-                settled = worker.call_in_child(settle, term, game)
+                return worker.call_in_child(settle, term, game)
             except Killed as killed:
                 [file] = cast(Bot, term.definition).files(term)
                 if killed.during.is_loading:
@@ -48,14 +47,13 @@ def isolated_resolver(
                 raise Unreadable(f"{term.write(as_typed)} cannot be played: {why}") from None
             finally:
                 worker.close()  # wrong guesses may have left anything behind
-            return replace(term, arguments=settled.arguments)
 
         yield Resolver.of(load, try_out)
 
 
-def load_player(spec: Spec, games: Sequence[Game], move_timeout: float) -> Player:
+def load_player(spec: Spec, games: Sequence[Game], limits: Limits) -> Player:
     """The player of a spec, if it can play on these boards."""
-    with isolated_resolver(move_timeout, games) as resolver:
+    with isolated_resolver(limits, games) as resolver:
         player = resolver.player(spec)
     player.check(games)
     return player
@@ -80,7 +78,7 @@ def forfeit_for(error: ArenaError) -> Forfeit:
 
 
 def _definitions_in(watch: Watch, source: Source) -> Definitions:
-    with watch.loading():
+    with watch.loading(seconds=LONG_LOAD_SECONDS if is_agent(source) else LOAD_SECONDS):
         try:
             return definitions_in(source)
         except KeyboardInterrupt:  # Ctrl-C never reaches a child, so the file raised it

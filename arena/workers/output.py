@@ -1,5 +1,6 @@
 """Pass on what plug-ins print, until it would bury arena's own notices."""
 
+import re
 import sys
 import threading
 
@@ -7,6 +8,7 @@ from arena.support.escaping import printable
 from arena.support.notices import notice
 
 MAX_OUTPUT_SHOWN = 2**16
+_JAVAS_ECHO = re.compile(r"Picked up JAVA_TOOL_OPTIONS: .*\n")  # of the memory limit
 
 
 class Output:
@@ -20,7 +22,8 @@ class Output:
             if not printed or self._left < 0:
                 return
             text = printed[: self._left].decode(errors="replace")
-            sys.stderr.write(printable(text.replace("\r\n", "\n")))
+            text = _JAVAS_ECHO.sub("", text.replace("\r\n", "\n"))
+            sys.stderr.write(printable(text))
             self._left -= len(printed)
             if self._left < 0:
                 notice("\nThe rest of what plug-ins print is not shown.")

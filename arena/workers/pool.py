@@ -23,10 +23,12 @@ from arena.players.book import prepare_book, report_use
 from arena.players.engines import functions_for
 from arena.players.player import Player
 from arena.support.memory import default_memory
+from arena.support.system import allow_open_files
 from arena.workers.cluster import Cluster
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, Limits
 from arena.workers.output import Output
 from arena.workers.threads import Threads
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, STOP_SECONDS, Worker
+from arena.workers.worker import MAX_CHILDREN, STOP_SECONDS, Worker
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -34,6 +36,17 @@ Result = TypeVar("Result")
 MAX_JOBS = 1024
 TASKS_PER_WORKER = 2  # handed out at once, so that workers cannot run far ahead of a slow disk
 OVERTIME_SECONDS = 5.0
+OWN_FILES, FILES_PER_CHILD, FILES_TO_START_A_CHILD = 64, 3, 3  # that are open
+
+
+def _most_children(players: Sequence[Player], jobs: int) -> int:
+    """For each worker, as far as there are open files for them. macOS allows only 256 at first."""
+    if not any(player.has_users_code for player in players):
+        return MAX_CHILDREN
+    share = FILES_TO_START_A_CHILD + FILES_PER_CHILD * (MAX_CHILDREN + 2)  # two may be kept apart
+    allowed = allow_open_files(OWN_FILES + jobs * share)
+    children = ((allowed - OWN_FILES) // jobs - FILES_TO_START_A_CHILD) // FILES_PER_CHILD - 2
+    return min(max(children, 1), MAX_CHILDREN)
 
 
 class Workers:
@@ -46,6 +59,7 @@ class Workers:
         move_timeout: float = DEFAULT_MOVE_TIMEOUT,
         cluster: Any = None,
         book: str | Path | None = None,
+        player_memory: float | None = None,
     ) -> None:
         if loading.get():
             guard = 'put that under `if __name__ == "__main__":`'
@@ -53,25 +67,25 @@ class Workers:
         every_core = jobs is None or jobs == -1
         self.jobs = joblib.cpu_count() if every_core else whole_number("jobs", jobs, 1, MAX_JOBS)
         self.time_limit = None if time_limit is None else positive("time_limit", time_limit)
-        self.move_timeout = positive("move_timeout", move_timeout)
+        self.limits = Limits.checked(move_timeout, player_memory)
         self._address, self.book, self._interrupted = cluster, book, False
         output = Output()
-        self._local = [Worker(self.move_timeout, output) for _ in range(self.jobs)]
+        self._local = [Worker(self.limits, output) for _ in range(self.jobs)]
         self._give_up_at = math.inf  # once stopped: when to wait no longer for tasks to end
 
     @contextmanager
     def started(self, players: Sequence[Player], functions: Iterable[str] = ()) -> Iterator[Self]:
         """Get ready for these players, and these other functions of the kernel. Start the clock."""
         self._players, self.book = players, prepare_book(self.book, self._address is not None)
-        memory = default_memory() // self.jobs
+        memory, children = default_memory() // self.jobs, _most_children(players, self.jobs)
         with ExitStack() as stack:
             self._backend: Threads | Cluster
             self._backend = self._threads = stack.enter_context(closing(Threads(self._local)))
             if self._address is not None:
-                cluster = Cluster(self._address, self.move_timeout, players)
+                cluster = Cluster(self._address, self.limits, players)
                 self._backend = stack.enter_context(closing(cluster))
             for worker in self._local:
-                worker.book, worker.memory = self.book, memory
+                worker.book, worker.memory, worker.most_children = self.book, memory, children
                 stack.enter_context(closing(worker))
             stack.callback(self.stop)  # first, because closing a worker waits for its call
             for_book = [SEARCH_WITH_BOOK] if self.book else []
@@ -84,11 +98,17 @@ class Workers:
         limit, book = self.time_limit, self.book if use_book else None
         if limit is not None:
             limit = max(self.seconds_left or 0, share * limit, OVERTIME_SECONDS)
-        workers = Workers(self.jobs, limit, self.move_timeout, self._address, book)
+        move_timeout, memory = self.limits
+        workers = Workers(self.jobs, limit, move_timeout, self._address, book, memory)
         return workers.started(self._players)
 
     def report_book(self) -> None:
         report_use(self.book, sum((worker.book_use for worker in self._local), Counter()))
+
+    @property
+    def files_read(self) -> set[Path]:
+        """The data files that users' Python has opened on this machine."""
+        return set[Path]().union(*(worker.files_read for worker in self._local))
 
     @property
     def width(self) -> int:
@@ -113,6 +133,12 @@ class Workers:
         self._give_up_at = min(self._give_up_at, time.monotonic() + 2 * STOP_SECONDS)
         for worker in self._local:
             worker.watch.stop()
+
+    def rest(self) -> None:
+        """Stop, and end the children, whose memory and threads later work must not meet."""
+        self.stop()
+        for worker in self._local:
+            worker.close()
 
     def map(
         self,

@@ -18,19 +18,20 @@ from arena.engine.watch import POLL_SECONDS, Watch
 from arena.support import system
 from arena.workers import child
 from arena.workers.host import HOST, HostDied
+from arena.workers.limits import Limits
 
 FAMILY_SECONDS = 0.5  # between searches for what a child has started, which read every process
 
 
 class Child:
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits, hash_seed: int) -> None:
         self.calls, their_calls = Pipe()
         output, their_output = system.output_pipe()
         self._output = os.fdopen(output, "rb", 0)
         with their_calls, os.fdopen(their_output, "wb"), _shared_file() as memory:
             memory.truncate(Watch.BYTES)
             self.watch = Watch(mmap.mmap(memory.fileno(), 0))
-            self._start(their_calls.fileno(), their_output, memory.fileno())
+            self._start(their_calls.fileno(), their_output, memory.fileno(), hash_seed)
         self.is_fresh = True
         self._status: int | None = None
         self._family: list[psutil.Process] = []
@@ -38,15 +39,16 @@ class Child:
         self._measured_at = self._counted_at = time.monotonic()
         with suppress(OSError, psutil.Error):  # its first call will find that it has died
             self._family.append(psutil.Process(self.pid))
-            self.calls.send((str(Path.cwd()), dict(os.environ), sys.path))
+            self.calls.send((str(Path.cwd()), os.environ | limits.for_runtimes(), sys.path))
 
-    def _start(self, calls: int, output: int, memory: int) -> None:
+    def _start(self, calls: int, output: int, memory: int, hash_seed: int) -> None:
         if sys.platform == "win32":
-            command, env = child.python_command(child.__name__, calls), child.python_environment()
+            command = child.python_command(child.__name__, calls)
+            env = child.python_environment(hash_seed)
             job = system.Job(command, env, calls, stdin=memory, stdout=output, stderr=output)
             self.pid, self._end = job.pid, job.end
         else:
-            self.pid = HOST.fork([calls, output, memory])
+            self.pid = HOST.fork([calls, output, memory], hash_seed)
             self._end = partial(HOST.end, self.pid)
 
     def wait(self) -> bool:
@@ -56,6 +58,11 @@ class Child:
     def printed(self) -> bytes:
         is_waiting = system.is_readable(self._output.fileno())
         return self._output.read(system.PIPE_BYTES) if is_waiting else b""
+
+    def has_one_thread(self) -> bool:
+        with suppress(psutil.Error):
+            return psutil.Process(self.pid).num_threads() == 1
+        return False
 
     def uses_over(self, limit: int, now: float) -> bool:
         """Do it and all that it started hold more bytes than these, besides arena's own?"""
@@ -90,10 +97,10 @@ class Child:
         return self._status
 
 
-def new_child() -> Child:
+def new_child(limits: Limits, hash_seed: int) -> Child:
     with suppress(HostDied):
-        return Child()
-    return Child()  # from a new host
+        return Child(limits, hash_seed)
+    return Child(limits, hash_seed)  # from a new host
 
 
 def _share_of_memory(process: psutil.Process) -> int:

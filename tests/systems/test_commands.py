@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import arena
 from arena.support import system
 
 pytestmark = pytest.mark.slow
@@ -54,3 +55,22 @@ def test_a_command_line_is_split_as_its_system_would(is_windows, line, words, mo
     monkeypatch.setattr(system, "IS_WINDOWS", is_windows)
     assert system.split_command(line) == words
     assert system.split_command(system.join_command(words)) == words
+
+
+def test_a_pattern_and_a_raw_string_reach_arena_as_they_were_typed():
+    for name in ("ann", "bob"):
+        Path("class", name).mkdir(parents=True)
+        Path("class", name, "bot.py").write_text(
+            "import arena\nbot = arena.strategy(lambda pos: pos.moves)"
+        )
+    assert "of 2 players" in arena_says("verify", "class/*/bot.py", status=1)
+    assert arena.player(r'program(r"bots\a.exe")').steps[0].arguments["command"] == r"bots\a.exe"
+
+
+@pytest.mark.skipif(not system.IS_WINDOWS, reason="only Windows has batch files")
+def test_a_compiler_that_is_a_batch_file_is_run(monkeypatch):
+    for tool in ("mcs.bat", "mono.bat"):
+        Path(tool).write_text("@echo it ran\n@exit /b 1\n")
+    monkeypatch.setenv("PATH", str(Path.cwd()), prepend=";")
+    result = arena.export("medium", out="Bot.cs")
+    assert result.path.exists() and "mcs failed: it ran" in result.notes[-1]

@@ -9,6 +9,7 @@ import pytest
 
 from arena.support import memory
 from arena.support.memory import memory_bytes
+from arena.workers.limits import Limits
 from arena.workers.supervised import FAMILY_SECONDS
 from arena.workers.worker import Worker
 
@@ -46,7 +47,7 @@ def test_the_default_is_half_of_the_cgroups_limit(groups, files, limit, write, m
 
 def test_a_new_process_is_weighed_only_once_it_has_had_time_to_start(write, monkeypatch):
     monkeypatch.syspath_prepend(write("hoarder.py", HOARDER).resolve().parent)
-    with closing(Worker(move_timeout=120)) as worker:
+    with closing(Worker(Limits(move_timeout=120))) as worker:
         with monkeypatch.context() as patched:
             patched.setattr("arena.workers.supervised.Child.uses_over", lambda *_: False)
             worker.call_in_child(pkgutil.resolve_name("hoarder:start"))

@@ -48,7 +48,7 @@ def assert_forfeits_as_x(bot, reason, detail):
 
 @pytest.fixture(autouse=True)
 def little_memory(monkeypatch):
-    monkeypatch.setattr("arena.workers.worker.MAX_MEMORY_BYTES", 2**29)
+    monkeypatch.setattr("arena.workers.limits.DEFAULT_PLAYER_MEMORY", 0.5)
 
 
 @pytest.mark.parametrize("kind", TRIED)

@@ -34,9 +34,26 @@ def test_the_sentence_claims_only_what_was_tested(a, b, elo0, elo1, claim):
 
 
 def test_repeated_games_are_pointed_out():
-    repeated, varied = (arena.compare("rules + first", "first", openings=n) for n in (0, 2))
-    assert "only 2 different ones" in repeated.notes[0] and "--openings 2" in repeated.notes[0]
-    assert varied.notes == []
+    repeated, varied = (arena.compare("rules + first", "first", openings=n) for n in (0, 4))
+    assert "only 1 different one" in repeated.notes[0] and "--openings 4" in repeated.notes[0]
+    assert (repeated.verdict, repeated.pairs) == ("unknown", 50)
+    assert (varied.verdict, varied.notes) == ("stronger", [])
+
+
+@pytest.mark.parametrize(
+    ("board", "plies", "cells"), [("3x3", 4, 9), ("connect4", 6, None), ("15x15k5", 4, 25)]
+)
+def test_the_default_openings_suit_the_board(board, plies, cells):
+    arena.compare("random", "random", board, max_pairs=200, elo1=1, out="out")
+    games = arena.load("out")
+    openings = games["moves"].str.split().str[:plies]
+    assert set(games["opening"]) == {plies} and openings.map(tuple).nunique() > 180
+    assert cells in (None, openings.explode().nunique())
+
+
+def test_a_stored_test_of_two_ply_openings_goes_on_without_the_flag():
+    stored = arena.compare("random", "random", max_pairs=50, openings=2, out="out")
+    assert arena.compare("random", "random", max_pairs=50, out="out") == stored
 
 
 def test_too_few_pairs_are_unknown():
@@ -47,7 +64,7 @@ def test_too_few_pairs_are_unknown():
 def test_it_counts_the_games_of_a_run_at_any_jobs():
     result = arena.compare("a=medium", "win", jobs=1)
     assert result == arena.compare("a=medium", "win", jobs=4)
-    games = arena.run(["a=medium", "win"], games=result.pairs, openings=2)
+    games = arena.run(["a=medium", "win"], games=result.pairs, openings=4)
     won = (games["winner"] == "X") & (games["x"] == "a") | (games["winner"] == "O") & (
         games["o"] == "a"
     )

@@ -39,5 +39,5 @@ def fault(request, monkeypatch, hurry):
     if reason == "timeout":
         hurry()
     if request.param == "memory":
-        monkeypatch.setattr(worker, "MAX_MEMORY_BYTES", 2**28)
+        monkeypatch.setattr("arena.workers.limits.DEFAULT_PLAYER_MEMORY", 0.25)
     return statement, reason, detail

@@ -129,7 +129,7 @@ def test_an_answer_that_raises_when_it_is_read(check_traps, write):
 def test_a_program_that_faults(statement, reason, detail, check_traps, hurry, monkeypatch):
     if reason == "timeout":
         hurry()
-    monkeypatch.setattr("arena.workers.worker.MAX_MEMORY_BYTES", 2**28)
+    monkeypatch.setattr("arena.workers.limits.DEFAULT_PLAYER_MEMORY", 0.25)
 
     def make(traps):
         Path("bot.py").write_text(HELPERS + PROGRAM.format(traps=traps, statement=statement))

@@ -69,6 +69,6 @@ def test_memory_that_processes_share_counts_once(work, is_over, write, monkeypat
                 pool.map(think, range(6), 1)
         return pos.moves
     """
-    monkeypatch.setattr("arena.workers.worker.MAX_MEMORY_BYTES", 2**29)
+    monkeypatch.setattr("arena.workers.limits.DEFAULT_PLAYER_MEMORY", 0.5)
     detail = arena.run([write("bot.py", source), "random"], games=1)["detail"][0]
     assert detail == "used over 0.5 GB of memory" * is_over

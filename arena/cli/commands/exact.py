@@ -38,7 +38,7 @@ def verify(
     elif result.players:
         print_json(result, "verdict positions players")
     else:
-        print_json(result, "verdict positions seat moves blunder fault notes")
+        print_json(result, "verdict positions seat moves blunder fault call notes")
     return exit_status(result.verdict)
 
 

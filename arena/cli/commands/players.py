@@ -52,7 +52,9 @@ def tune(
     chosen.setdefault("out", True)
     result = arena.tune(**chosen)
     if as_json:
-        print_json(result, "out goal verdict player trials weights wins gains summary advice")
+        print_json(
+            result, "out goal verdict player trials weights wins gains head_to_head summary advice"
+        )
     else:
         terminal.show(result.blocks())
     return exit_status(result.verdict)
@@ -87,9 +89,10 @@ def list_players(move_timeout: o.MoveTimeout = None, as_json: o.Json = False) ->
     """List the players and utilities, yours in ./strategies too."""
     options = o.given(locals())
     from arena.specs.discovery import catalogue
+    from arena.workers.limits import Limits
     from arena.workers.loading import isolated_resolver
 
-    with isolated_resolver(**options) as resolver:
+    with isolated_resolver(Limits.checked(**options)) as resolver:
         sections = catalogue(resolver.names.load)
     if as_json:
         return print_json(None, **sections)
@@ -107,6 +110,7 @@ def play(
     plain: Annotated[bool, Option("--plain", help="Use a prompt, not the full screen.")] = False,
     seed: o.Seed = 0,
     move_timeout: o.MoveTimeout = None,
+    memory_limit: o.PlayerMemory = None,
     book: o.Book = None,
 ) -> None:
     """Play against a player."""

@@ -22,6 +22,7 @@ def run(
     out: o.Out = None,
     time_limit: o.TimeLimit = None,
     move_timeout: o.MoveTimeout = None,
+    memory_limit: o.PlayerMemory = None,
     cluster: o.Cluster = None,
     book: o.Book = None,
     as_json: o.Json = False,
@@ -35,7 +36,8 @@ def run(
 
     chosen, as_json = settings(options)
     how = "jobs", "time_limit", "move_timeout", "cluster", "book"
-    workers = Workers(**{name: chosen.pop(name) for name in how if name in chosen})
+    of_workers = {name: chosen.pop(name) for name in how if name in chosen}
+    workers = Workers(**of_workers, player_memory=chosen.pop("memory_limit", None))
     out = chosen.pop("out", None)
     out, summary = store(make_schedule(workers, **chosen), workers, out)
     if as_json:
@@ -55,13 +57,16 @@ def compare(
     elo1: Annotated[float, o.option("ELO", "A lead that is worth finding.")] = 10,
     alpha: Annotated[float, o.option("P", "The risk of a false yes.")] = 0.05,
     beta: Annotated[float, o.option("P", "The risk of a false no.")] = 0.05,
-    openings: o.Openings = 2,
+    openings: Annotated[
+        int | None, o.option("N", "Random plies before each pair of games. [enough for the board]")
+    ] = None,
     max_pairs: Annotated[int, o.option("N", "Give up after this many.")] = 20_000,
     seed: o.Seed = None,
     jobs: o.Jobs = None,
     out: o.Out = None,
     time_limit: o.TimeLimit = None,
     move_timeout: o.MoveTimeout = None,
+    memory_limit: o.PlayerMemory = None,
     cluster: o.Cluster = None,
     book: o.Book = None,
     as_json: o.Json = False,

@@ -14,6 +14,7 @@ from arena.solving.solution import MoveValue, move_values
 from arena.solving.solve import solve
 from arena.solving.wording import cell_list
 from arena.workers.asking import analyse
+from arena.workers.limits import Limits
 from arena.workers.worker import Killed, Worker
 
 HINT_SECONDS = 3.0  # for the solver, and again for the player
@@ -56,13 +57,13 @@ class Hint:
         return sorted(set(self.guessed.values()), reverse=True)
 
 
-def hint_for(position: Position, player: Player, move_timeout: float) -> Hint:
+def hint_for(position: Position, player: Player, limits: Limits) -> Hint:
     moves = solve(position, time_limit=HINT_SECONDS, detail="moves").moves
     exact = {cell: move for cell, move in moves.items() if move.value != "unknown"}
     values: dict[int, int] = {}
     if len(exact) < len(moves):
         # A worker of its own, so that the player in the game never hears of the question.
-        with closing(Worker(move_timeout)) as worker, suppress(ArenaError, Killed, Stopped):
+        with closing(Worker(limits)) as worker, suppress(ArenaError, Killed, Stopped):
             question = position.game, [player], _values, player, position
             values = worker.watch.run(lambda: worker.call(*question), HINT_SECONDS)
     return Hint(position.game, exact, {c: v for c, v in values.items() if c not in exact})

@@ -17,8 +17,9 @@ from arena.players.book import prepare_book, report_use
 from arena.players.engines import Engines, functions_for
 from arena.players.player import Player, as_typed
 from arena.specs.resolve import Spec
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, Limits
 from arena.workers.loading import load_player
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
+from arena.workers.worker import Killed, Worker
 
 
 class Match:
@@ -126,7 +127,7 @@ class Match:
     def hint(self) -> Hint:
         if self.is_over:
             raise ArenaError("the game is over")
-        return hint_for(self.position, self._player, self._worker.move_timeout)
+        return hint_for(self.position, self._player, self._worker.limits)
 
 
 @contextmanager
@@ -137,10 +138,12 @@ def open_match(
     seed: int,
     move_timeout: float = DEFAULT_MOVE_TIMEOUT,
     book: Path | None = None,
+    memory_limit: float | None = None,
 ) -> Iterator[Match]:
     game, seat = Game(board), one_of("seat", seat, SEATS)
-    opponent = load_player(player, [game], move_timeout)
-    with closing(Worker(move_timeout)) as worker:
+    limits = Limits.checked(move_timeout, memory_limit)
+    opponent = load_player(player, [game], limits)
+    with closing(Worker(limits)) as worker:
         worker.book = prepare_book(book)
         # Now, as the notice of a compile would spoil the screen.
         for_book = [SEARCH_WITH_BOOK] if book else []

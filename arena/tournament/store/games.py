@@ -48,10 +48,11 @@ def read_games(folder: Path, below: int | None = None) -> pd.DataFrame:
 
 
 def roster_of(manifest: dict[str, Any]) -> Roster:
-    """It knows each player by its identity, and by the files that its programs name."""
+    """It knows each player by its identity, and by the files that its code names."""
     identities = {player["name"]: dict(player) for player in manifest["identity"]["players"]}
-    for name, folders in manifest.get("folders", {}).items():
-        identities[name]["named"] = [folder["named"] for folder in folders]
+    for name, hashes in manifest.get("files", {}).items():
+        outputs = manifest.get("outputs", [])
+        identities[name] |= {f"file {file}": hashes[file] for file in hashes if file not in outputs}
     return Roster(manifest["roster"], identities)
 
 

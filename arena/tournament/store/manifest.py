@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,17 @@ from arena.support.formats import check_format, short_hash
 from arena.support.writing import disk_errors, write_file
 
 FORMAT = 1
+FORMER_OPENINGS = 2  # plies, in a comparison or a tuning that release 1 or 2 stored by default
 RESULTS = Path("results")
 _OURS = ("games", "standings.csv", "report.html", "best.toml", "trials.parquet", "study.db")
+
+
+class OtherRun(ArenaError):
+    """A folder holds the results of other settings, or of other players."""
+
+    def __init__(self, folder: Path, difference: str) -> None:
+        super().__init__(f"{folder} holds another run: {difference}. Name another --out")
+        self.difference = difference
 
 
 def identity_hash(identity: dict[str, Any]) -> str:
@@ -67,6 +76,13 @@ def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
     write_file(folder / "run.json", json.dumps(head | manifest | head, indent=2) + "\n")
 
 
+def holds(folder: Path, identity: dict[str, Any]) -> bool:
+    """Is the run that is stored there one of this identity?"""
+    with suppress(ArenaError):
+        return identity_hash(read_manifest(folder)["identity"]) == identity_hash(identity)
+    return False
+
+
 @contextmanager
 def claim(folder: Path, kind: str, identity: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Lock a folder that is new or holds this same run. Gives its manifest so far."""
@@ -88,15 +104,15 @@ def claim(folder: Path, kind: str, identity: dict[str, Any]) -> Iterator[dict[st
         manifest = read_manifest(folder)
         stored = {"kind": manifest["kind"], **manifest["identity"]}
         if difference := _difference(stored, {"kind": kind, **identity}):
-            raise ArenaError(f"{folder} holds another run: {difference}. Name another --out")
+            raise OtherRun(folder, difference)
         yield manifest
 
 
 def _difference(stored: dict[str, Any], asked: dict[str, Any]) -> str | None:
-    for key, now in asked.items():
-        if (was := stored.get(key)) == now:
+    for key in asked | stored:
+        if (was := stored.get(key)) == (now := asked.get(key)):
             continue
-        if key == "players" and isinstance(was, list):
+        if key == "players" and isinstance(was, list) and isinstance(now, list):
             for old, new in zip(was, now, strict=False):
                 if old["name"] == new["name"] and old["spec"] != new["spec"]:
                     return f"its {new['name']} is {_versus(old['spec'], new['spec'])}"
