@@ -1,9 +1,15 @@
 """The Elo scale, on which 400 points mean ten times the odds."""
 
 import math
+from statistics import NormalDist
 
 ELO_PER_LOGIT = 400 / math.log(10)
-Z_95 = 1.959964  # standard deviations to each end of a 95% interval
+RISK = 0.05  # that an interval misses the truth, or that a verdict names a lead where there is none
+
+
+def z_for(risk: float) -> float:
+    """The standard deviations to each end of an interval."""
+    return NormalDist().inv_cdf(1 - risk / 2)
 
 
 def elo_of(score: float) -> float:

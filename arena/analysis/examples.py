@@ -42,15 +42,6 @@ class FaultTally:
 
 
 @dataclass(frozen=True)
-class Repeat:
-    """A pairing whose first `games` games hold only `different` different ones."""
-
-    players: tuple[str, str]
-    games: int
-    different: int
-
-
-@dataclass(frozen=True)
 class Examples:
     """One board's, in id order."""
 
@@ -114,13 +105,6 @@ class Examples:
         )
         return {str(name): cost for name, cost in costs.dropna().groupby(level=0).median().items()}
 
-    def repeats(self) -> list[Repeat]:
-        """The pairings that keep playing a game or two from each seat."""
-        x, o = self.early["x"], self.early["o"]
-        pairing = [x.where(x < o, o).rename("one"), o.where(x < o, x).rename("other")]
-        counts = self.early["moves"].groupby(pairing).agg(["size", "nunique"])
-        return [Repeat(*row) for row in counts.itertuples(name=None) if is_repetitive(*row[1:])]
-
 
 class Keeper:
     """Games are chosen by id, so the choice does not depend on the order of the parts."""
@@ -156,7 +140,7 @@ class Keeper:
         early = pd.concat(self._early, ignore_index=True).sort_values("game")
         firsts = _merged(pd.concat(self._firsts), _KIND)
         loser = firsts["o"].where(firsts["winner"] == "X", firsts["x"])
-        firsts["loser"] = loser.where(firsts["winner"] != "draw")
+        firsts["loser"] = loser.where(firsts["winner"].isin(["X", "O"]))
         return {
             str(board): Examples(early[early["board"] == board], on_it)
             for board, on_it in firsts.groupby("board")
@@ -169,10 +153,6 @@ def commonest(faults: list[FaultTally], each: int) -> list[FaultTally]:
     for player in dict.fromkeys(fault.player for fault in faults):
         found += [fault for fault in faults if fault.player == player][:each]
     return found
-
-
-def is_repetitive(games: int, different: int) -> bool:
-    return 0 < different <= 4 and games >= 3 * different
 
 
 def _as_text(games: Games, rows: Any, *more: str) -> pd.DataFrame:

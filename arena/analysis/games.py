@@ -58,10 +58,22 @@ class Games:
         self.players = list(dict.fromkeys(x.names + o.names))
         self.board = board.among(self.boards)
         self.x, self.o = x.among(self.players), o.among(self.players)
-        self.result = _labels(self.table["winner"], _winner).among(_RESULTS)
+        self.result = _labels(self._winners(), _winner).among(_RESULTS)
 
     def __len__(self) -> int:
         return len(self.table)
+
+    def _winners(self) -> pd.Series:
+        """With a draw in place of none, where both forfeit. `double_forfeits` tells those apart."""
+        winners = self.table["winner"]
+        if not winners.hasnans:
+            return winners
+        return winners.astype(object).mask(winners.isna() & self._both_forfeit(), "draw")
+
+    def _both_forfeit(self) -> NDArray[np.bool_]:
+        if "detail" not in self.table:
+            return np.zeros(len(self), bool)
+        return self.table["detail"].astype("str").str.startswith(BOTH_FORFEIT).to_numpy(bool)
 
     @cached_property
     def matchups(self) -> tuple[Codes, list[tuple[str, str, str]]]:
@@ -86,11 +98,9 @@ class Games:
 
     @cached_property
     def double_forfeits(self) -> Codes:
-        """The rows that are stored as draws, and count as a loss for both."""
-        found = (self.fault >= 0) & (self.result == DRAW) & ("detail" in self.table)
-        if found.any():
-            found &= self.table["detail"].astype("str").str.startswith(BOTH_FORFEIT).to_numpy(bool)
-        return np.flatnonzero(found)
+        """The rows that have no result, and count as a loss for both."""
+        found = (self.fault >= 0) & (self.result == DRAW)
+        return np.flatnonzero(found & self._both_forfeit() if found.any() else found)
 
     def numbers(self, column: str) -> NDArray[Any]:
         """A column of numbers, with NaN for each one that the table does not give."""
@@ -106,7 +116,9 @@ class Games:
         twin = np.full(len(self), NO_TWIN, np.int8)
         if "pair" in self.table:
             first, second = self._twins()
-            twin[first], twin[second] = self.result[second], self.result[first]
+            result = self.result.copy()
+            result[self.double_forfeits] = NO_TWIN
+            twin[first], twin[second] = result[second], result[first]
         return twin
 
     def _twins(self) -> tuple[slice, slice] | tuple[Codes, Codes]:

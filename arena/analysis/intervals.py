@@ -7,7 +7,7 @@ For a match between two players, that is the exact interval of Clopper and Pears
 
 import numpy as np
 
-from arena.analysis.elo import Z_95
+from arena.analysis.elo import z_for
 from arena.analysis.tally import Floats
 
 FEW = 10  # the approximation serves where it is as good as after so many wins, and as many losses
@@ -22,14 +22,15 @@ def may_be_lopsided(variance: Floats) -> Floats:
 
 
 def margins(
-    variance: float, shift: Floats, expected: Floats, games: Floats, prior: Floats
+    variance: float, shift: Floats, expected: Floats, games: Floats, prior: Floats, risk: float
 ) -> tuple[float, float]:
     """How far the interval reaches below an estimate and above it, in logits.
 
     The arrays are by matchup: how far X's edge would `shift` if the estimate were 1 higher, X's
-    `expected` score, and the `games`, of which some are the `prior`'s.
+    `expected` score, and the `games`, of which some are the `prior`'s. `risk` is the
+    chance that the interval misses the truth.
     """
-    normal = Z_95 * np.sqrt(variance)
+    normal = z_for(risk) * np.sqrt(variance)
     weights = games * expected * (1 - expected) * shift**2
     if weights.sum() * variance < 1e-9:
         return normal, normal  # no game bears on it
@@ -40,8 +41,8 @@ def margins(
     log_likelihood = _log_likelihood(shift / scale, expected, games, weights / scale**2)
     log_likelihood /= weights.sum() * variance  # so that draws narrow it, as they do the variance
     given = max(1 - prior @ (shift / scale) ** 2 / 2, 0.5)  # with the prior's, a whole point
-    below = -_quantile(log_likelihood - given * _LOGITS, 0.025)
-    above = _quantile(log_likelihood + given * _LOGITS, 0.975)
+    below = -_quantile(log_likelihood - given * _LOGITS, risk / 2)
+    above = _quantile(log_likelihood + given * _LOGITS, 1 - risk / 2)
     return min(below, _FURTHEST) / scale, min(above, _FURTHEST) / scale
 
 

@@ -1,39 +1,46 @@
 """Say in sentences what one board's figures show, and where they could mislead."""
 
+import math
 from collections.abc import Sequence
-from statistics import NormalDist
 
 import numpy as np
 
-from arena.analysis.elo import plus_minus
-from arena.analysis.examples import FaultTally, Repeat
+from arena.analysis.elo import RISK, plus_minus, z_for
+from arena.analysis.examples import FaultTally
 from arena.analysis.games import DRAW, O_WINS, X_WINS
 from arena.analysis.ratings import Fit
 from arena.analysis.tally import FAULTS, Tally
 from arena.errors import counted
 from arena.game.board import Game, advice_on_board
+from arena.game.openings import Openings
 
 _NAMED = 3  # players, pairings or groups in one note; the rest are counted
 
 
-def verdict(tally: Tally, fit: Fit) -> str:
-    """Who is strongest, in each group of players that can be compared."""
+def verdict(tally: Tally, fit: Fit, boards: int = 1) -> str:
+    """Who is strongest, in each group of players that can be compared.
+
+    Among many equals, luck alone parts the best from the worst. So the risk of a false claim is
+    shared out among every two players, on each of a run's `boards`.
+    """
+    comparisons = sum(math.comb(size, 2) for size in np.bincount(fit.group).tolist())
+    risk = RISK / (boards * max(comparisons, 1))
     ranking = np.argsort(-fit.elo, kind="stable")
     groups = [ranking[fit.group[ranking] == group] for group in np.unique(fit.group)[:_NAMED]]
     if len(groups) == 1:
-        return f"On {tally.board}, {_leaders(tally, fit, ranking)}."
+        return f"On {tally.board}, {_leaders(tally, fit, ranking, risk)}."
     return " ".join(
-        f"In group {number} on {tally.board}, {_leaders(tally, fit, group)}."
+        f"In group {number} on {tally.board}, {_leaders(tally, fit, group, risk)}."
         for number, group in enumerate(groups, 1)
     )
 
 
-def notes(tally: Tally, fit: Fit, repeats: list[Repeat], faults: list[FaultTally]) -> list[str]:
+def notes(tally: Tally, fit: Fit, faults: list[FaultTally]) -> list[str]:
     found = (
         _disconnected(tally, fit),
         _one_result(tally),
         _perfect_scores(tally),
-        _repeated(repeats),
+        _repeated(tally),
         _cycle(tally),
         _forfeits(tally, faults),
         _double_forfeits(tally),
@@ -41,13 +48,14 @@ def notes(tally: Tally, fit: Fit, repeats: list[Repeat], faults: list[FaultTally
     return [note for note in found if note]
 
 
-def _leaders(tally: Tally, fit: Fit, ranking: np.ndarray) -> str:
+def _leaders(tally: Tally, fit: Fit, ranking: np.ndarray, risk: float) -> str:
     names, best = tally.players, ranking[0]
     if len(ranking) == 1:
-        return f"{names[best]} has played only itself"
+        return f"{names[best]} has no result against another player"
     lead, (above, below) = fit.elo[best] - fit.elo, fit.margins(against=best)
-    level = [player for player in ranking[1:] if lead[player] <= below[player]]
-    beaten = [player for player in ranking[1:] if lead[player] > below[player]]
+    _, luck = fit.margins(against=best, risk=risk)
+    level = [player for player in ranking[1:] if lead[player] <= luck[player]]
+    beaten = [player for player in ranking[1:] if lead[player] > luck[player]]
     tie = f"these games cannot tell {_listed([names[player] for player in (best, *level)])} apart"
     if not beaten:
         return tie
@@ -98,24 +106,29 @@ def _perfect_scores(tally: Tally) -> str | None:
     )
 
 
-def _repeated(repeats: list[Repeat]) -> str | None:
-    if not repeats:
+def _repeated(tally: Tally) -> str | None:
+    repeats, games = tally.grid(tally.repeats), tally.grid(tally.results.sum(axis=1))
+    repeats, games = repeats + repeats.T, games + games.T
+    if not len(pairings := np.argwhere(np.triu(repeats))):
         return None
-    first, others = repeats[0], len(repeats) - 1
+    one, other = max(pairings, key=lambda pairing: repeats[*pairing] / games[*pairing])
+    played, different = int(games[one, other]), int(games[one, other] - repeats[one, other])
+    others, plies = len(pairings) - 1, Openings.plenty_for(Game(tally.board)).plies
     return (
-        f"{first.players[0]} and {first.players[1]} repeat themselves: a sample of "
-        f"{first.games} of their games has only {counted(first.different, 'different one')}"
+        f"{tally.players[one]} and {tally.players[other]} repeat themselves, so their "
+        f"{counted(played, 'game')} count as {different:,}"
         + (f". The same goes for {counted(others, 'other pairing')}" if others else "")
-        + ". A repeat is no new evidence, so the intervals are too narrow: add --openings 2."
+        + f". A repeat is no new evidence: for narrower intervals, use --openings {plies}."
     )
 
 
 def _cycle(tally: Tally) -> str | None:
     """The shortest circle of players who each beat the next by more than luck would."""
-    results = tally.head_to_head()
-    wins, losses = results[..., X_WINS], results[..., O_WINS]
+    results = tally.grid(tally.evidence)
+    wins = results[..., X_WINS] + results[..., O_WINS].T
+    losses = wins.T
     # A sign test, made stricter for each further pairing that could pass it by luck.
-    z = NormalDist().inv_cdf(1 - 0.05 / max(len(tally.x), 2))
+    z = z_for(2 * RISK / max(len(tally.x), 2))
     beats = wins - losses > z * np.sqrt(wins + losses)
 
     walks = [beats]  # walks[n][a, b]: n + 1 victories lead from a to b
@@ -139,9 +152,9 @@ def _forfeits(tally: Tally, faults: list[FaultTally]) -> str | None:
     players = list(dict.fromkeys(fault.player for fault in faults))
     note = (
         f"Forfeits count as losses: {_listed(players)} forfeited "
-        f"{sum(fault.games for fault in faults):,} of the {counted(tally.results.sum(), 'game')}."
+        f"{sum(fault.games for fault in faults):,} of the {counted(tally.games.sum(), 'game')}."
     )
-    games, forfeits = tally.results.sum(axis=1), tally.spent[:, 0, FAULTS] - tally.double_forfeits
+    games, forfeits = tally.games, tally.spent[:, 0, FAULTS] - tally.double_forfeits
     x_always_fails = tally.grid(forfeits == games)
     for one, other in np.argwhere(np.triu(x_always_fails * x_always_fails.T, 1))[:1]:
         pairing = f"{tally.players[one]} and {tally.players[other]}"
@@ -153,8 +166,8 @@ def _double_forfeits(tally: Tally) -> str | None:
     if not (games := int(tally.double_forfeits.sum())):
         return None
     return (
-        f"In {counted(games, 'game')}, a player that failed to load met one that failed too. The "
-        "games table has a draw there, and the standings have a loss for both."
+        f"In {counted(games, 'game')}, a player that failed to load met one that failed too. Such "
+        "a game has no winner. It is a loss for both in the standings, and no part of the ratings."
     )
 
 

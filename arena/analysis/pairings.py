@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_scalar
 
 from arena.analysis.games import DRAW, O_WINS, X_WINS, Games
+from arena.analysis.repeats import comparable_moves
 from arena.analysis.tally import Tally, stack, tallies
 
 COLUMNS = ("board", "x", "o", "games", "x_wins", "draws", "o_wins", "distinct")
@@ -21,7 +21,7 @@ def pairings(games: pd.DataFrame) -> pd.DataFrame:
 
 def _board_pairings(tally: Tally) -> pd.DataFrame:
     players, results = np.array(tally.players, object), tally.results
-    counts = [results.sum(axis=1), *(results[:, result] for result in (X_WINS, DRAW, O_WINS))]
+    counts = [tally.games, *(results[:, result] for result in (X_WINS, DRAW, O_WINS))]
     columns = [tally.board, players[tally.x].tolist(), players[tally.o].tolist(), *counts]
     return pd.DataFrame(dict(zip(COLUMNS, columns, strict=False)))
 
@@ -29,7 +29,5 @@ def _board_pairings(tally: Tally) -> pd.DataFrame:
 def _distinct(games: Games) -> dict[tuple[str, str, str], int]:
     if "moves" not in games.table:
         return {}
-    moves, (matchup, names) = games.table["moves"], games.matchups
-    if moves.dtype == object:  # a list cannot be hashed
-        moves = moves.map(lambda written: written if is_scalar(written) else str(list(written)))
+    moves, (matchup, names) = comparable_moves(games), games.matchups
     return dict(zip(names, moves.groupby(matchup).nunique(dropna=False), strict=True))

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis import intervals
-from arena.analysis.elo import ELO_PER_LOGIT, Z_95
+from arena.analysis.elo import ELO_PER_LOGIT, RISK, z_for
 from arena.analysis.games import NO_TWIN, O_WINS, X_WINS, Codes, Games
 from arena.analysis.tally import POINTS, Floats, Tally, stack, tallies
 from arena.errors import ArenaError, shorten, suggestion
@@ -56,10 +56,11 @@ class Fit:
         below, above = self._margins(variance, column / column[:, -1:])[:, 0]
         return below, above
 
-    def margins(self, against: int | None = None) -> Floats:
+    def margins(self, against: int | None = None, risk: float = RISK) -> Floats:
         """How far below and above each rating its 95% interval reaches, in two rows.
 
-        With `against`, the intervals are those of the differences from that player.
+        With `against`, the intervals are those of the differences from that player. With a
+        lower `risk` of missing the truth, they are wider.
         """
         contrasts = np.eye(len(self.group), len(self.parameters))
         if against is not None:
@@ -67,18 +68,19 @@ class Fit:
         variance = (contrasts @ self.covariance * contrasts).sum(axis=1)
         paths = contrasts @ self.inverse_curvature
         along = (paths * contrasts).sum(axis=1, keepdims=True)
-        return self._margins(variance, paths / np.where(along, along, 1))
+        return self._margins(variance, paths / np.where(along, along, 1), risk)
 
-    def _margins(self, variance: Floats, paths: Floats) -> Floats:
+    def _margins(self, variance: Floats, paths: Floats, risk: float = RISK) -> Floats:
         """An estimate's path is the likeliest change of the parameters that would raise it by 1."""
-        found = np.tile(Z_95 * np.sqrt(np.maximum(variance, 0)), (2, 1))
+        found = np.tile(z_for(risk) * np.sqrt(np.maximum(variance, 0)), (2, 1))
         x, o = self.tally.x, self.tally.o
-        seated, games = self.seated[x, o], self.tally.results.sum(axis=1)
+        seated, games = self.seated[x, o], self.tally.evidence.sum(axis=1)
         prior = _prior(self.tally.grid(games))[x, o]
         expected = _expected(self.parameters, self.seated)[x, o]
         for n in np.flatnonzero(intervals.may_be_lopsided(variance)):
             shift = paths[n, x] - paths[n, o] + seated * paths[n, -1]
-            found[:, n] = intervals.margins(variance[n], shift, expected, games + prior, prior)
+            matchups = shift, expected, games + prior, prior
+            found[:, n] = intervals.margins(variance[n], *matchups, risk)
         return found * ELO_PER_LOGIT
 
 
@@ -117,7 +119,7 @@ def best_first(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def fit(tally: Tally) -> Fit:
-    results = tally.grid(tally.results)
+    results = tally.grid(tally.evidence)
     results[..., [O_WINS, X_WINS]] += _prior(results.sum(axis=2))[..., None] / 2
     games, points = results.sum(axis=2), results @ POINTS
     group, seated = _groups(games + games.T > 0), tally.played_out()
@@ -133,7 +135,7 @@ def fit(tally: Tally) -> Fit:
         curvature = _spread(games * expected * (1 - expected), seated) + pinned
         gradient = _credit(points - games * expected, seated) - pinned @ parameters
         step = np.linalg.solve(curvature, gradient).astype(np.float64)
-        longest = np.abs(_logits(step, seated)[games > 0]).max()
+        longest = np.abs(_logits(step, seated)[games > 0]).max(initial=0)
         parameters += step / max(longest, 1)  # Newton's method may overshoot beyond one logit
         if longest < 1e-9:
             break
@@ -155,6 +157,7 @@ def _prior(games: Floats) -> Floats:
     That keeps a 100% score finite, and leaves some doubt after nothing but draws.
     """
     played = games.sum(axis=0) + games.sum(axis=1)
+    played[played == 0] = 1  # both sides forfeited each of its games
     return np.asarray((games / played[:, None] + games / played) / 2)
 
 
@@ -199,7 +202,8 @@ def _noise(tally: Tally, results: Floats, expected: Floats, seated: Floats) -> F
 
     own, twin = surprise[tally.x, tally.o], surprise[tally.o, tally.x]
     together = np.einsum("mrt,mr,mt->m", tally.by_twin[..., :NO_TWIN], own, twin)
-    shared = _spread(tally.grid(together), seated)
+    weights = tally.grid(tally.weights)
+    shared = _spread(tally.grid(together) * np.minimum(weights, weights.T), seated)
     # Twins swap seats, so an opening that favours X cancels in the ratings and doubles in the
     # advantage.
     shared[:-1, :-1] *= -1

@@ -5,7 +5,7 @@ import numbers
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from arena.analysis.elo import Z_95, elo_of, score_of
+from arena.analysis.elo import RISK, elo_of, score_of, z_for
 from arena.errors import ArenaError, shorten, whole_number
 
 MAX_ELO = 2000
@@ -34,7 +34,15 @@ def sprt(
     `pairs` counts the pairs of games in which A took 0, ½, 1, 1½ and 2 points. `alpha` is the
     chance of `stronger` if the truth is `elo0`, and `beta` that of `not-stronger` if it is `elo1`.
     """
-    counts = _counts(pairs)
+    return weighted_sprt(pairs, 1, elo0, elo1, alpha, beta)
+
+
+def weighted_sprt(
+    pairs: Iterable[int], share: float, elo0: float, elo1: float, alpha: float, beta: float
+) -> Sprt:
+    """As `sprt`, if the pairs are worth only this share of their number."""
+    whole = _counts(pairs)
+    counts = [share * count for count in whole]
     elo0, elo1 = _within("elo0", elo0, -MAX_ELO, MAX_ELO), _within("elo1", elo1, -MAX_ELO, MAX_ELO)
     alpha, beta = _within("alpha", alpha, 0, 1), _within("beta", beta, 0, 1)
     if elo0 >= elo1:
@@ -45,10 +53,10 @@ def sprt(
     lower, upper = math.log(beta) - math.log1p(-alpha), math.log1p(-beta) - math.log(alpha)
     llr = _log_likelihood(counts, elo1) - _log_likelihood(counts, elo0) if any(counts) else 0.0
     verdict = "stronger" if llr >= upper else "not-stronger" if llr <= lower else "unknown"
-    return Sprt(verdict, sum(counts), llr, *_estimate(counts), lower, upper)
+    return Sprt(verdict, sum(whole), llr, *_estimate(counts), lower, upper)
 
 
-def _log_likelihood(counts: list[int], elo: float) -> float:
+def _log_likelihood(counts: list[float], elo: float) -> float:
     """Of the likeliest distribution whose mean score is that of `elo`, up to a constant.
 
     It gives a bin the chance frequency / (1 + t × gap), for the t that makes the gaps average 0.
@@ -66,14 +74,14 @@ def _log_likelihood(counts: list[int], elo: float) -> float:
     return -sum(n * math.log1p(t * gap) for n, gap in bins)
 
 
-def _estimate(counts: list[int]) -> tuple[float, float]:
+def _estimate(counts: list[float]) -> tuple[float, float]:
     """The difference in Elo, and its margin."""
     total = max(sum(counts), 1)
     bins = list(zip(counts, _SCORES, strict=True))
     mean = sum(n * score for n, score in bins) / total if any(counts) else 0.5
     variance = sum(n * (score - mean) ** 2 for n, score in bins) / total
     # If every pair ended alike, allow for one that would not have.
-    reach = Z_95 * math.sqrt((variance or 0.25 / total) / total)
+    reach = z_for(RISK) * math.sqrt((variance or 0.25 / total) / total)
 
     def elo(score: float, edge: float) -> float:
         return elo_of(min(max(score, edge), 1 - edge))

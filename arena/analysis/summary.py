@@ -39,7 +39,7 @@ class BoardSummary:
 
     @property
     def games(self) -> int:
-        return self.x_wins + self.draws + self.o_wins
+        return int(self.tally.games.sum())
 
     @property
     def ranks(self) -> list[int]:
@@ -81,11 +81,11 @@ def summarise(parts: Iterable[pd.DataFrame], planned: int = 0) -> Summary:
             games = Games(part)
             counter.add(games)
             keeper.add(games, counter.matchups)
-    examples = keeper.examples()
-    return Summary([_summarise_board(t, examples[t.board]) for t in counter.tallies()], planned)
+    examples, tallies = keeper.examples(), counter.tallies()
+    return Summary([_summarise_board(t, examples[t.board], len(tallies)) for t in tallies], planned)
 
 
-def _summarise_board(tally: Tally, examples: Examples) -> BoardSummary:
+def _summarise_board(tally: Tally, examples: Examples, boards: int) -> BoardSummary:
     fitted = fit(tally)
     rated = board_standings(tally).join(board_ratings(tally, fitted)[list(_RATING)])
     standings = best_first(rated).reset_index(drop=True)
@@ -101,8 +101,8 @@ def _summarise_board(tally: Tally, examples: Examples) -> BoardSummary:
         tally=tally,
         standings=standings,
         crosstable=board_crosstable(tally).loc[ranking, ranking],
-        verdict=verdict(tally, fitted),
-        notes=notes(tally, fitted, examples.repeats(), faults),
+        verdict=verdict(tally, fitted, boards),
+        notes=notes(tally, fitted, faults),
         faults=faults,
         examples=examples,
     )

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from arena.analysis.games import DRAW, X_WINS, Codes, Games
+from arena.analysis.repeats import Repeats
 from arena.errors import ArenaError
 from arena.game.board import Game
 
@@ -30,11 +31,26 @@ class Tally:
     o: Codes
     by_twin: NDArray[np.int64]  # [matchup, result, the twin game's result or NO_TWIN]
     spent: Floats  # [matchup, seat, FAULTS or TURNS or ...]
+    repeats: NDArray[np.int64]  # the games that are no new evidence
 
     @property
     def results(self) -> NDArray[np.int64]:
-        """Games by [matchup, result]."""
+        """Games by [matchup, result]. One that both sides forfeit has no result."""
         return np.asarray(self.by_twin.sum(axis=2))
+
+    @property
+    def games(self) -> NDArray[np.int64]:
+        return np.asarray(self.results.sum(axis=1) + self.double_forfeits)
+
+    @property
+    def weights(self) -> Floats:
+        """By matchup, what each of its results is worth as evidence."""
+        return np.asarray(1 - self.repeats / np.maximum(self.results.sum(axis=1), 1))
+
+    @property
+    def evidence(self) -> Floats:
+        """The results, in the same shares, but only as many as there are different games."""
+        return self.results * self.weights[:, None]
 
     @property
     def double_forfeits(self) -> NDArray[np.int64]:
@@ -43,7 +59,7 @@ class Tally:
     def records(self, side: int) -> NDArray[np.int64]:
         """One seat's losses, draws and wins, by matchup."""
         results = self.results[:, ::-1] if side else self.results
-        return results + np.outer(self.double_forfeits, [1, -1, 0])
+        return results + np.outer(self.double_forfeits, [1, 0, 0])
 
     def by_player(self, seat: Codes, values: NDArray[Any]) -> NDArray[Any]:
         """Add up the matchups' `values` by who sat in one seat, `self.x` or `self.o`."""
@@ -65,7 +81,7 @@ class Tally:
     def played_out(self) -> Floats:
         """By [X, O], 1 if the two ever finished a game with no forfeit, in either seat."""
         forfeited = self.spent[..., FAULTS].sum(axis=1) - self.double_forfeits
-        finished = self.grid(self.results.sum(axis=1) - forfeited)
+        finished = self.grid(self.games - forfeited)
         return np.sign(finished + finished.T)
 
     def head_to_head(self) -> Floats:
@@ -80,6 +96,7 @@ class Counter:
         self._rows: dict[tuple[str, str, str], int] = {}
         self._by_twin = np.zeros((0, 3, 4), np.int64)
         self._spent = np.zeros((0, 2, 5))
+        self._repeats = Repeats()
 
     @property
     def matchups(self) -> int:
@@ -93,19 +110,22 @@ class Counter:
             self._spent = np.pad(self._spent, [(0, new), (0, 0), (0, 0)])
         kind = matchup * 12
         kind += games.result * 4 + games.twin_result()
+        kind = np.delete(kind, games.double_forfeits) if len(games.double_forfeits) else kind
+        self._repeats.add(games, rows[matchup], self.matchups)
         self._by_twin[rows] += np.bincount(kind, minlength=len(rows) * 12).reshape(-1, 3, 4)
         self._spent[rows] += _spent(games, matchup, len(rows))
 
     def tallies(self) -> list[Tally]:
         """A tally for each board, smallest first. The order of the games makes no difference."""
-        tallies = []
+        tallies, repeats = [], self._repeats.counts()
         for board, group in groupby(sorted(self._rows), key=lambda name: name[0]):
             names = list(group)
             players = sorted({player for name in names for player in name[1:]})
             place = {player: index for index, player in enumerate(players)}
             x, o = np.array([(place[x], place[o]) for _, x, o in names]).T
             rows = [self._rows[name] for name in names]
-            tallies.append(Tally(board, players, x, o, self._by_twin[rows], self._spent[rows]))
+            counts = self._by_twin[rows], self._spent[rows], repeats[rows]
+            tallies.append(Tally(board, players, x, o, *counts))
         return sorted(tallies, key=lambda tally: Game(tally.board).size)
 
 

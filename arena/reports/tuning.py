@@ -62,7 +62,7 @@ def tuning_report(
     links: Mapping[str, str],
 ) -> str:
     """`trials` has the columns of optuna's `trials_dataframe`."""
-    gains = result.get("gains") or []
+    gains = [gain for gain in (*result.get("gains", ()), result.get("head_to_head")) if gain]
     ends = (gain[end] for gain in gains for end in ("low", "high"))
     weights = [_weight(name, result, trials, importances) for name in result["weights"]]
     context = {

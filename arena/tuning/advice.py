@@ -1,23 +1,31 @@
 """What to try when no safe weights were found, or there can be none."""
 
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
-from arena.errors import Fault
-from arena.game.position import replay
+from arena.engine.solver import SOLVABLE_CELLS
+from arena.errors import ArenaError, Fault
+from arena.game.position import SEATS, replay
 from arena.players.engines import Engines
 from arena.players.evaluation.built_in import UTILITIES, with_defaults
+from arena.players.player import Player, Term
 from arena.players.steps.minimax import last_minimax, utility_of
+from arena.proofs.repeatability import is_random
+from arena.solving.oracle import perfect_winner
 from arena.support.system import join_command
+from arena.tournament.entries import Entry, playing
 from arena.tuning.counterexamples import Counterexample, chooser
 from arena.tuning.space import Space, Weights
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, Limits
 from arena.workers.worker import Killed, Worker
 
 POSITIONS, WEIGHT_SETS = 30, 200
 
 
 def conflict(worker: Worker, task: tuple[Space, list[Counterexample], list[Weights]]) -> list[str]:
-    """Name a position that no weights get right, or two that none get right together."""
+    """Name a position that none of these weights get right, or two that none get both of."""
     space, examples, tried = task
     examples = examples[:POSITIONS]
     tried = tried[:: 1 + len(tried) // WEIGHT_SETS]
@@ -25,10 +33,10 @@ def conflict(worker: Worker, task: tuple[Space, list[Counterexample], list[Weigh
         passed = worker.call(space.only_board, [space.player], _who_passes, space, examples, tried)
     except Killed:
         return []
-    among = f"of the {len(tried)} sets of weights tried"
+    among = f"Of {len(tried)} sets of weights that were tried"
     for example, passers in zip(examples, passed, strict=True):
         if not passers:
-            return [f"None {among} plays safely in {_describe(example)}."]
+            return [f"{among}, none plays safely in {_describe(example)}."]
     conflicts = [
         (min(len(a), len(b)), -i, -j)
         for (i, a), (j, b) in combinations(enumerate(passed), 2)
@@ -38,39 +46,61 @@ def conflict(worker: Worker, task: tuple[Space, list[Counterexample], list[Weigh
         return []
     _, i, j = max(conflicts)
     return [
-        f"Two positions demand opposite weights: {among}, {len(passed[-i])} play safely in "
-        f"{_describe(examples[-i])}, {len(passed[-j])} in {_describe(examples[-j])}, and "
-        "none in both."
+        f"{among}, {len(passed[-i])} play safely in {_describe(examples[-i])}, {len(passed[-j])} "
+        f"in {_describe(examples[-j])}, and none in both. Others might."
     ]
 
 
-def other_players(space: Space) -> list[str]:
-    advice = []
+def other_players(space: Space, goal: str, opponents: list[Entry], limits: Limits) -> list[str]:
+    """The same tuning, with one change to the player's last search."""
+    changes: dict[str, dict[str, Any]] = {}
     if search := last_minimax(space.player):
         name = "parity" if all(game.gravity for game in space.boards) else "forks"
-        parts = utility_of(search).walk()
-        if not any(part.definition is UTILITIES[name] for part in parts):
-            with_utility = search.with_arguments({"utility": with_defaults(name)})
-            advice.append(f"Try a utility that sees {name}: {with_utility}.")
+        utility = utility_of(search)
+        is_lacking = not any(part.definition is UTILITIES[name] for part in utility.walk())
+        if is_lacking and not any(part.definition.is_users_code for part in utility.walk()):
+            changes[f"Try a utility that sees {name}"] = {"utility": with_defaults(name)}
         if depth := search.arguments.get("depth"):
-            advice.append(f"Try the next depth: {search.with_arguments({'depth': depth + 1})}.")
+            changes["Try the next depth"] = {"depth": depth + 1}
+    against = [
+        word for player in playing(opponents).values() for word in ("--against", str(player))
+    ]
+    advice = []
+    for aim, change in changes.items():
+        changed = replace(space, player=_with_change(space.player, search, change))
+        advice.append(f"{aim}: {_command(changed, goal, limits, *against)}")
     return [*advice, "Or allow more --trials: the same command goes on from these."]
 
 
-def other_goals(space: Space, winner: str | None) -> list[str]:
-    """For a goal that cannot be met, given who wins by force if that is known."""
+def _with_change(player: Player, search: Term | None, change: dict[str, Any]) -> Player:
+    return player.mapped(lambda term: term.with_arguments(change) if term == search else term)
+
+
+def other_goals(space: Space, winner: str | None, limits: Limits) -> list[str]:
+    """For a goal that cannot be met, given who wins one board by force if that is known."""
+    aims: dict[str, tuple[Space, str]] = {}
+    can_be_proved = all(game.size <= SOLVABLE_CELLS for game in space.boards)
+    if winner and can_be_proved and not is_random(space.player):
+        winners = {perfect_winner(game.position()) for game in space.boards}
+        if winners == {"draw"}:
+            aims["Tune it to win as often as it safely can"] = space, "most-wins"
+        elif winners == {winner}:
+            with suppress(ArenaError):  # it has nothing to tune in that seat
+                as_winner = Space.of(space.player, space.boards, [SEATS.index(winner)], {})
+                aims[f"Tune {winner} to win every game"] = as_winner, "win"
+        if winner != "draw":
+            aims["Tune it to punish every mistake"] = space, "keep-value"
+    aims["Tune for strength instead"] = space, "score"
+    return [f"{aim}: {_command(*how, limits)}" for aim, how in aims.items()]
+
+
+def _command(space: Space, goal: str, limits: Limits, *more: str) -> str:
     boards = [word for game in space.boards for word in ("-b", game.name)]
-    aims = {"Tune for strength instead": ["score"]}
-    if winner == "draw":
-        aims = {"Tune it to win as often as it safely can": ["most-wins"]} | aims
-    elif winner:
-        seat = ["--seat", "O"] if winner == "O" else []  # X is that goal's default
-        aims = {
-            f"Tune {winner} to win every game": ["win", *seat],
-            "Tune the loser to punish every mistake": ["keep-value"],
-        } | aims
-    command = ["arena", "tune", *boards, "-p", str(space.player), "--goal"]
-    return [f"{aim}: {join_command([*command, *goal])}" for aim, goal in aims.items()]
+    seat = SEATS[space.sides[0]] if len(space.sides) == 1 else "both"
+    words = ["arena", "tune", *boards, "-p", str(space.player), "--goal", goal, "--seat", seat]
+    if limits.move_timeout != DEFAULT_MOVE_TIMEOUT:
+        words += "--move-timeout", f"{limits.move_timeout:g}"
+    return join_command([*words, *more])
 
 
 def _describe(example: Counterexample) -> str:

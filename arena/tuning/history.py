@@ -62,11 +62,11 @@ class History:
         }
         with self._database_errors():
             self.study = _open_study(folder, self.direction)
-            self._stored = [
+            self.stored = [
                 Trial(t.params, t.value, t.user_attrs, t.state == TrialState.PRUNED)
                 for t in self.study.get_trials(deepcopy=False)
             ]
-        self.limit = max(limit, len(self._stored))  # asking for fewer must not lose the best
+        self.limit = max(limit, len(self.stored))  # asking for fewer must not lose the best
 
     def loss(self, trial: Trial) -> float:
         """A trial's rank: lower is better, and a failed one is last."""
@@ -80,7 +80,7 @@ class History:
         """Each task's trial. No task can depend on another of its batch, or on `--jobs`."""
         first = len(self.trials)
         last = min(first + len(tasks), self.limit)
-        ready = dict(enumerate(self._stored[first:last], first))
+        ready = dict(enumerate(self.stored[first:last], first))
         self._take(ready)
         waiting = [(number, tasks[number - first]) for number in range(len(self.trials), last)]
         for number, trial in workers.map(_do, waiting, tick):
@@ -93,11 +93,11 @@ class History:
     def take_stored(self) -> None:
         """A search that ends before it has caught up must not lose the best stored trial."""
         with suppress(SearchOver):
-            self._take(dict(enumerate(self._stored)))
+            self._take(dict(enumerate(self.stored)))
 
     def _take(self, ready: dict[int, Trial]) -> None:
         while trial := ready.pop(len(self.trials), None):
-            if len(self.trials) >= len(self._stored) and not trial.cut_short:
+            if len(self.trials) >= len(self.stored) and not trial.cut_short:
                 with self._database_errors():
                     self.study.add_trial(self.to_optuna(trial))
             self.trials.append(trial)

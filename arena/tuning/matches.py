@@ -1,19 +1,28 @@
 """Play a candidate against a pool: the objective of a score trial."""
 
 import math
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from arena.engine.played import NO_WINNER
-from arena.errors import ArenaError, Fault
+from arena.errors import ArenaError, Fault, Stopped
+from arena.game.board import Game
+from arena.game.openings import Openings
 from arena.players.engines import Forfeit
 from arena.players.player import Player
+from arena.support.progress import Progress
 from arena.tournament.chunks import Chunk, Pairing, play_chunk
 from arena.tournament.dispatch import STALLS, most_pairs
+from arena.tuning.openings import Moves, played_with
 from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
+from arena.workers.pool import Workers
 from arena.workers.worker import Worker
 
 CANDIDATE = "candidate"  # one name for all weights, so that they meet the same random draws
@@ -29,45 +38,73 @@ class Matches:
     space: Space
     opponents: dict[str, Player]
     pairs: int
-    openings: int
+    openings: dict[tuple[str, Game], Openings]  # by opponent and board
     seed: int
     faults_lose: bool = False  # just their own games, as in a tournament, and not the whole trial
 
     def scores(self, worker: Worker, weights: Weights, numbers: range | None = None) -> Any:
         """The mean score from each opening, by opponent and board. Raises the candidate's Fault."""
-        player = self.space.player_at(weights)
-        pairings = [
-            Pairing(game, (CANDIDATE, name), (player, opponent), self.seed, self.openings)
-            for name, opponent in self.opponents.items()
-            for game in self.space.boards
-        ]
         numbers = range(self.pairs) if numbers is None else numbers
-        scores = [self._play(worker, pairing, numbers) for pairing in pairings]
+        scores = [self._play(worker, pairing, numbers) for pairing in self._pairings(weights)]
         return np.reshape(scores, (len(self.opponents), len(self.space.boards), len(numbers)))
 
-    def at_stage(self, stage: int, pairs: int) -> "Matches":
-        """The same matches, with new openings."""
-        return replace(self, seed=self.seed + stage, pairs=pairs)
+    def openings_on(self, game: Game) -> list[Moves]:
+        """All that are played there."""
+        pairings = (each for each in self._pairings(self.space.start) if each.game == game)
+        played = (played_with(game, p.openings, p.keys(), self.pairs) for p in pairings)
+        return [moves for each in played for moves in each]
+
+    def _pairings(self, weights: Weights) -> Iterator[Pairing]:
+        player = self.space.player_at(weights)
+        for (name, opponent), game in product(self.opponents.items(), self.space.boards):
+            openings = self.openings[name, game]
+            yield Pairing(game, (CANDIDATE, name), (player, opponent), self.seed, openings)
 
     def _play(self, worker: Worker, pairing: Pairing, numbers: range) -> Any:
-        winners, stalls = [np.empty((0, 2))], [0, 0]
+        winners, stalls = [np.empty((0, 2))], Counter[tuple[int, int]]()  # by player and side
         while numbers:
             worker.watch.raise_if_stopped()
-            benched = {(0, side): _BENCHED for side in (0, 1) if stalls[side] >= STALLS}
+            benched = {role: _BENCHED for role, count in stalls.items() if count >= STALLS}
             chunk = Chunk(0, pairing, numbers[: most_pairs(pairing)], benched)
             played = play_chunk(worker, chunk).played
             numbers = numbers[len(played) // 2 :]
             for game, fault in played.faults.items():
-                side = game % 2  # the candidate's
-                if played.winners[game - played.first] != side:
-                    if side in self.space.sides and not self.faults_lose:
-                        raise fault
-                    stalls[side] += fault.stalled
-                elif fault.stalled:
+                side = 1 - int(played.winners[game - played.first])
+                player = side ^ game % 2  # 0 is the candidate
+                stalls[player, side] += fault.stalled
+                if not self.faults_lose and player == 0 and side in self.space.sides:
+                    raise fault
+                if not self.faults_lose and player == 1 and fault.stalled:
                     raise ArenaError(f"the opponent {pairing.names[1]} {fault}: leave it out")
             winners.append(played.winners.reshape(-1, 2))
         by_side = np.concatenate(winners)[:, self.space.sides]
         return ((by_side == self.space.sides) + (by_side == NO_WINNER) / 2).mean(axis=1)
+
+
+def play_all(
+    workers: Workers, matches: Matches, all_weights: list[Weights], label: str
+) -> list[Any]:
+    """The scores of each set of weights, or None for one that fails."""
+    pool = matches.opponents
+    tasks = [
+        ((index, name), replace(matches, opponents={name: pool[name]}), weights)
+        for index, weights in enumerate(all_weights)
+        for name in pool
+    ]
+    played: dict[tuple[int, str], Any] = {}
+    with Progress(label, "matches", len(tasks)) as progress:
+        played.update(workers.map(_scores_or_none, tasks, lambda: progress.show(len(played))))
+    if len(played) < len(tasks):
+        raise Stopped
+    tables = ([played[index, name] for name in pool] for index in range(len(all_weights)))
+    return [None if any(s is None for s in rows) else np.concatenate(rows) for rows in tables]
+
+
+def _scores_or_none(worker: Worker, task: tuple[Any, Matches, Weights]) -> tuple[Any, Any]:
+    key, matches, weights = task
+    with suppress(Fault):
+        return key, matches.scores(worker, weights)
+    return key, None
 
 
 def standard_error(scores: Any) -> float:

@@ -35,7 +35,8 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: TuningGoa
     if proof and proof.moves is not None:
         refutation = {"board": proof.start.game.name, "seat": proof.seat}
         refutation |= {"moves": proof.moves, "blunder": proof.blunder}
-    facts |= {k: getattr(result, k) for k in ("player", "weights", "summary", "advice", "gains")}
+    shown = "player", "weights", "summary", "advice", "gains", "head_to_head"
+    facts |= {name: getattr(result, name) for name in shown}
     facts |= {"defaults": goal.space.defaults, "refutation": refutation}
     facts["positions"] = proof.positions if proof and proof.verdict == "proved" else None
     manifest = manifest | {"result": facts}
@@ -59,7 +60,7 @@ def _save_player(best: Path, facts: dict[str, Any], result: Tuning, goal: Tuning
 
 def _difference(best: Path, result: Tuning, goal: TuningGoal) -> str:
     try:
-        loaded = load_player(best, goal.space.boards, goal.workers.move_timeout)
+        loaded = load_player(best, goal.space.boards, goal.workers.limits)
     except ArenaError as error:
         return str(error)
     if result.verdict != goal.success or goal.holds_for(loaded, result.weights):

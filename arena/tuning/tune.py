@@ -1,30 +1,33 @@
 """Check a tuning run's settings, run the search for its goal, and store what it finds."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
 from optuna.samplers import BaseSampler
 
 from arena.errors import ArenaError, one_of, whole_number
+from arena.game.marks import X_FIRST
+from arena.game.position import SEATS
+from arena.proofs.calls import as_asked
 from arena.proofs.verify import MAX_SEED, sides_of
 from arena.specs.resolve import BuiltIn, Spec
 from arena.support.paths import as_path
 from arena.support.system import join_command
-from arena.tournament.entries import Entry, Players, playing
+from arena.tournament.entries import Entry, Players
 from arena.tournament.schedule import Boards, read_boards
-from arena.tournament.store.folders import folders_of, with_folders
-from arena.tournament.store.manifest import RESULTS, claim, folder_name, write_manifest
+from arena.tournament.store.manifest import FORMER_OPENINGS, holds, write_manifest
+from arena.tournament.store.resuming import Manifest, Run, default_folder, opened
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.history import History, quiet_optuna
 from arena.tuning.sampling import sampler_name
 from arena.tuning.space import Space
 from arena.tuning.storage import save
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, beside_a_walk
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT
 
 DEFAULT_PLAYER = BuiltIn("minimax(depth=2)")
 
@@ -62,13 +65,14 @@ def tune(
     kind = GOALS[one_of("goal", goal, GOALS)]
     sides = sorted(sides_of(kind.default_seat if seat is None else seat))
     seed = whole_number("seed", seed, 0, MAX_SEED)
-    workers = Workers(jobs, time_limit, move_timeout, cluster, book)
+    workers = Workers(jobs, time_limit, move_timeout, cluster, book, beside_a_walk(memory_limit))
     settings = {"against": against, "games": games, "openings": openings}
     settings = {name: value for name, value in settings.items() if value is not None}
     for name in sorted(settings.keys() - set(kind.settings)):
         owners = " or ".join(other.name for other in GOALS.values() if name in other.settings)
         raise ArenaError(f"{name} belongs to --goal {owners}: add that")
-    tuned = load_player(player, played_on, move_timeout)
+    named_seat = SEATS[sides[0]] if seat is not None and len(sides) == 1 else None
+    tuned = as_asked(load_player(player, played_on, workers.limits), X_FIRST, named_seat)
     aim = kind(Space.of(tuned, played_on, sides, ranges or {}), workers, sampler, seed)
     own = aim.configure(memory_limit, **settings)
     identity: dict[str, Any] = {
@@ -79,24 +83,31 @@ def tune(
         "ranges": {name: [span.low, span.high] for name, span in aim.space.ranges.items()},
         "sampler": sampler_name(sampler),
         "seed": seed,
-        "move_timeout": workers.move_timeout,
+        "move_timeout": workers.limits.move_timeout,
     } | own
     limit = aim.default_trials if trials is None else whole_number("trials", trials, 1)
-    folder = RESULTS / folder_name("tune", identity) if out is True else out and as_path("out", out)
-    return _run(aim, limit, folder or None, identity)
+    folder = as_path("out", out) if out and out is not True else None
+    if out and "openings" in own and openings is None:
+        former = identity | {"openings": FORMER_OPENINGS}
+        if holds(folder or default_folder("tuning", former), former):
+            identity |= aim.configure(memory_limit, **settings, openings=FORMER_OPENINGS)
+    run = Run("tuning", identity, aim.players, workers, aim.changed_player)
+    return _run(aim, limit, opened(run, folder) if out else nullcontext((None, {})))
 
 
-def _run(goal: TuningGoal, limit: int, folder: Path | None, identity: dict[str, Any]) -> Tuning:
-    with ExitStack() as stack:
-        stack.enter_context(quiet_optuna())
+def _run(
+    goal: TuningGoal, limit: int, storage: AbstractContextManager[tuple[Path | None, Manifest]]
+) -> Tuning:
+    with quiet_optuna(), ExitStack() as stack:
+        stack.enter_context(goal.workers.started([*goal.players.values()], goal.kernel_functions()))
+        folder, manifest = stack.enter_context(storage)
         if folder:
-            manifest = stack.enter_context(claim(folder, "tuning", identity))
-            players = {"tuned": goal.space.player} | playing(goal.opponents)
-            manifest = with_folders(folder, manifest, folders_of(players))
             write_manifest(folder, manifest)
         goal.history = History(goal.space, goal.objective, limit, folder)
         try:
-            result = goal.run()
+            goal.run()
+            goal.workers.rest()
+            result = goal.conclude()
         except KeyboardInterrupt as interrupt:
             if folder:
                 save(folder, manifest, goal.so_far(), goal)

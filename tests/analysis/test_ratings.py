@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from arena import ArenaError, ratings
-from arena.analysis.elo import ELO_PER_LOGIT, Z_95
+from arena.analysis.elo import ELO_PER_LOGIT
 from arena.analysis.games import Games
 from arena.analysis.ratings import fit
 from arena.analysis.tally import tallies
@@ -28,7 +28,7 @@ def test_the_fit_and_its_intervals_agree_with_statsmodels():
     points = games["winner"].map({"X": 1, "draw": 0.5, "O": 0}).astype(float)
     model = sm.GLM(points, design.drop(columns="a").assign(first=1.0), sm.families.Binomial())
     theirs = model.fit(cov_type="cluster", cov_kwds={"groups": games["pair"]})
-    elo, margin = theirs.params * ELO_PER_LOGIT, theirs.bse * ELO_PER_LOGIT * Z_95
+    elo, margin = theirs.params * ELO_PER_LOGIT, theirs.bse * ELO_PER_LOGIT * 1.96
 
     ours = ratings(games, anchor="a").set_index("player")
     for name in "bcd":

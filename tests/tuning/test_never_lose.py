@@ -25,6 +25,7 @@ from arena.proofs.verify import prove
 from arena.tuning.history import History
 from arena.tuning.safety import SAFE, Safety
 from arena.tuning.space import Space
+from arena.workers.limits import Limits
 from arena.workers.worker import Worker
 from tests import naive
 
@@ -68,7 +69,7 @@ def test_a_trials_value_is_the_exact_chance_of_the_first_failure():
         )
         layer = {cells: p for cells, p in following.items() if not twin.winner(cells)}
     space = Space.of(player, [twin.game], [1], {})
-    trial = Safety(space, NEVER_LOSE, 2**30).trial(Worker(10), space.defaults)
+    trial = Safety(space, NEVER_LOSE, 2**30).trial(Worker(Limits()), space.defaults)
     assert trial.value == pytest.approx(math.log(failed) - 20 * (plies // 2))
 
 

@@ -4,8 +4,13 @@ import numpy as np
 import pytest
 
 import arena
+from arena.game.openings import Openings
+from arena.game.symmetry import rigid_symmetries
+from arena.tournament.chunks import Chunk, play_chunk
+from arena.tuning.judging import Judgement
 from arena.tuning.matches import CANDIDATE, Matches, standard_error
 from arena.tuning.space import Space
+from arena.workers.limits import Limits
 from arena.workers.worker import Worker
 
 POOL = ["medium", "minimax(depth=2)"]
@@ -21,7 +26,7 @@ def test_a_real_gain_is_found_and_holds_in_a_separate_run():
     assert outsider["held_out"] and outsider["opponent"] not in POOL
     assert "PRUNED" in {trial.state.name for trial in result.study.trials}
     games = arena.run(
-        [f"tuned={result.player}", *POOL], "4x4x4", gauntlet="tuned", openings=2, games=500, seed=77
+        [f"tuned={result.player}", *POOL], "4x4x4", gauntlet="tuned", openings=4, games=500, seed=77
     )
     assert arena.standings(games).set_index("player").score["tuned"] == pytest.approx(
         pool["tuned"], abs=0.06
@@ -34,10 +39,11 @@ def test_a_real_gain_is_found_and_holds_in_a_separate_run():
 def test_a_trial_scores_what_a_tournament_does(sides, column):
     game, player = arena.Game("3x3"), arena.player("minimax(depth=1)")
     space = Space.of(player, [game], sides, {})
-    matches = Matches(space, {"medium": arena.player("medium")}, 300, 2, seed=5)
+    openings = {("medium", game): Openings(2)}
+    matches = Matches(space, {"medium": arena.player("medium")}, 300, openings, seed=5)
     games = arena.run({CANDIDATE: player, "medium": "medium"}, games=300, openings=2, seed=5)
     expected = arena.standings(games).set_index("player")[column][CANDIDATE]
-    assert matches.scores(Worker(10), space.defaults).mean() == pytest.approx(expected)
+    assert matches.scores(Worker(Limits()), space.defaults).mean() == pytest.approx(expected)
 
 
 def test_the_interval_covers_the_truth():
@@ -82,8 +88,63 @@ def test_a_rare_fault_of_the_defaults_costs_them_only_that_game():
 
 
 def test_judging_that_runs_out_of_time_is_unknown(time_runs_out_in):
-    time_runs_out_in("arena.tuning.goals.score._judge")
+    time_runs_out_in("arena.tuning.judging.play_all")
     settings = {"goal": "score", "against": "random", "games": 2, "trials": 2}
     result = arena.tune("minimax(depth=2)", "4x4x4", time_limit=3600, **settings)
     assert (result.verdict, result.gains) == ("unknown", [])
     assert "--trials 2 and no --time-limit" in result.advice[0]
+
+
+@pytest.mark.parametrize(
+    ("board", "openings"), [("3x3", None), ("connect4", None), ("connect4", 2), ("4x4", 0)]
+)
+def test_no_opening_of_the_judging_was_met_before(board, openings, monkeypatch):
+    game, met, play = arena.Game(board), {False: set(), True: set()}, Matches._play
+
+    def noting(matches, worker, pairing, numbers):
+        games = play_chunk(worker, Chunk(0, pairing, numbers)).played.moves() if numbers else []
+        for moves in games:
+            cells = game.position(
+                moves=list(map(int, moves.split()))[: pairing.openings.plies]
+            ).cells
+            met[matches.faults_lose] |= {
+                "".join(np.array([*cells])[s]) for s in rigid_symmetries(game)
+            }
+        return play(matches, worker, pairing, numbers)
+
+    monkeypatch.setattr(Matches, "_play", noting)
+    settings = {"goal": "score", "against": POOL, "games": 100, "trials": 2, "openings": openings}
+    arena.tune("minimax(depth=1)", board, **settings)
+    assert len(met[True]) > 100 and met[False] and met[True].isdisjoint(met[False])
+
+
+def test_weights_that_are_not_better_are_not_kept(monkeypatch):
+    worse = {"mine_1": 1000, "mine_2": 1, "mine_3": 1, "theirs_1": 1, "theirs_2": 1, "theirs_3": 1}
+    monkeypatch.setattr("arena.tuning.goals.score._pick_winner", lambda *_: worse)
+    settings = {"goal": "score", "against": "medium", "games": 20, "trials": 2}
+    result = arena.tune("minimax(depth=1)", "4x4x4", out="out", **settings)
+    assert result.verdict == "not-improved" and result.head_to_head["high"] < 0
+    assert "the starting ones are kept" in result.summary[0] and "[1000, 1, 1]" in result.advice[0]
+    assert "mine=[1, 10, 100]" in str(arena.player("out/best.toml"))
+
+
+@pytest.mark.parametrize(
+    ("pool", "duel", "is_improved"),
+    [
+        (0.2, 0.0, True),
+        (0.01, 0.2, True),
+        (0.2, -0.01, False),
+        (-0.01, 0.2, False),
+        (0.01, 0.01, False),
+    ],
+)
+def test_one_test_must_show_a_gain_and_the_other_no_loss(pool, duel, is_improved):
+    pool, duel = ({"gain": gain, "low": gain - 0.05} for gain in (pool, duel))
+    assert Judgement(pool, [], {}, duel).is_improved == is_improved
+
+
+@pytest.mark.parametrize("out", ["out", True])
+def test_a_study_of_two_ply_openings_goes_on_without_the_flag(out):
+    settings = {"goal": "score", "against": "medium", "games": 40, "out": out}
+    stored = arena.tune("minimax(depth=1)", "4x4", trials=3, openings=2, **settings)
+    assert arena.tune("minimax(depth=1)", "4x4", trials=4, **settings).out == stored.out

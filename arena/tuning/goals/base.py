@@ -1,5 +1,6 @@
 """What every goal has: its settings, its search, its verdict and its labels."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +12,7 @@ import optuna
 
 from arena.display import Block, Displayed, Table, Verbatim
 from arena.errors import Stopped, counted
+from arena.outside.dependencies import may_vary
 from arena.players.player import Player
 from arena.proofs.verification import Verification, describe_refutation
 from arena.reports.tuning import Objective
@@ -20,6 +22,7 @@ from arena.tuning.history import History, SearchOver, TrialTask
 from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
 from arena.workers.pool import Workers
+from arena.workers.worker import Worker
 
 
 @dataclass
@@ -35,8 +38,10 @@ class Tuning(Displayed):
     advice: list[str] = field(default_factory=list)
     # For every goal but score: the proof, or the game that beats the player.
     verification: Verification | None = field(default=None, repr=False)
-    # For score: the gain over the defaults against the pool, then against each opponent.
+    # For score: the gain over the starting weights against the pool, then against each opponent;
+    # and the gain against those weights themselves.
     gains: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    head_to_head: dict[str, Any] | None = field(default=None, repr=False)
     wins: float | None = None  # for most-wins: the chance of winning
     export: str = field(default="", repr=False)  # the command
 
@@ -46,8 +51,8 @@ class Tuning(Displayed):
         if self.verification:
             yield from describe_refutation(self.verification)
         if self.gains:
-            headers = "against", "default", "tuned", "gain (95%)"
-            yield Table(headers, [_gain_row(gain) for gain in self.gains])
+            headers = "against", "start", "tuned", "gain (95%)"
+            yield Table(headers, [_gain_row(g) for g in (*self.gains, self.head_to_head) if g])
         if self.advice:
             yield from ("", *self.advice)
         if self.out:
@@ -65,6 +70,16 @@ def _gain_row(gain: dict[str, Any]) -> list[str]:
         *(f"{gain[score]:.3f}" for score in ("default", "tuned")),
         "{gain:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain),
     ]
+
+
+def _differs(worker: Worker, task: tuple[TrialTask, Trial]) -> bool:
+    """A player that keeps state may differ too, but not in the same way twice running."""
+    play, stored = task
+    with worker.afresh():
+        now = play(worker)
+        if now.cut_short or math.isclose(now.value or 0, stored.value or 0):
+            return False
+        return play(worker).value == now.value
 
 
 @dataclass
@@ -90,6 +105,10 @@ class TuningGoal(ABC):
     @abstractmethod
     def kernel_functions(self) -> list[str]:
         """Those that its work needs, besides the players' own."""
+
+    @abstractmethod
+    def first_task(self) -> TrialTask:
+        """That of the first trial, which is of the starting weights."""
 
     @abstractmethod
     def search(self) -> None:
@@ -120,16 +139,30 @@ class TuningGoal(ABC):
         language = "python" if game.gravity else "javascript"  # for Kaggle, or for a page
         return ["arena", "export", best, "-b", game.name, "--to", language]
 
-    def run(self) -> Tuning:
-        players = [self.space.player, *playing(self.opponents).values()]
-        with self.workers.started(players, self.kernel_functions()), suppress(SearchOver, Stopped):
+    @property
+    def players(self) -> dict[str, Player]:
+        return {"tuned": self.space.player} | playing(self.opponents)
+
+    def changed_player(self, folder: Path) -> str | None:
+        """Whether the first of the trials that are stored there now comes out otherwise."""
+        if not (folder / "study.db").exists() or any(map(may_vary, self.players.values())):
+            return None
+        for stored in History(self.space, self.objective, 1, folder).stored[:1]:
+            if not stored.notes.get("stalled") and any(
+                self.workers.map(_differs, [(self.first_task(), stored)])
+            ):
+                return "its players no longer give the result of its first trial"
+        return None
+
+    def run(self) -> None:
+        """Search, with the workers started."""
+        with suppress(SearchOver, Stopped):
             self._progress = Progress("Tuning", "trials", self.history.limit)
             try:
                 with self._progress:
                     self.search()
             finally:
                 self.history.take_stored()
-        return self.conclude()
 
     def run_batch(self, tasks: list[TrialTask]) -> list[Trial]:
         def show() -> None:

@@ -63,7 +63,7 @@ class MostWins(NeverLose):
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
         super().configure(memory_limit)
-        with isolated_resolver(self.workers.move_timeout, self.space.boards) as resolver:
+        with isolated_resolver(self.workers.limits, self.space.boards) as resolver:
             self.opponents = enter(settings.get("against", [BuiltIn("random")]), resolver)
         pool = list(playing(self.opponents).values())
         if not pool:

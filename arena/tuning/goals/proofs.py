@@ -65,6 +65,9 @@ class Proof(TuningGoal):
     def _goal_option(self) -> list[str]:
         return [] if self.proves is goals.NEVER_LOSE else ["--goal", self.proves.name]
 
+    def first_task(self) -> TrialTask:
+        return self._task(self.space.start)
+
     def search(self) -> None:
         """Only if a proof is possible."""
         self._obstacle = next(filter(None, map(self._obstacle_on, self.space.boards)), None)
@@ -72,7 +75,7 @@ class Proof(TuningGoal):
             self.sample_and_repair()
 
     def sample_and_repair(self) -> None:
-        self.run_batch([self._task(self.space.start)])
+        self.run_batch([self.first_task()])
         for start in count():
             sampling = Sampling(self.history, self.sampler, f"{self.seed} {start}")
             sample, trials = partial(sampling.run, self._task, self.run_batch), list[Trial]()
@@ -124,10 +127,10 @@ class Proof(TuningGoal):
             fate = "is held to a draw on" if winner == "draw" else "loses"
             why = "so no player can succeed, whatever its weights"
             result = self.result("refuted", f"{SEATS[lost[0]]} {fate} {game} by force, {why}.")
-            result.advice += other_goals(self.space, winner)
+            result.advice += other_goals(self.space, winner, self.workers.limits)
         elif not winner or not suits_walks(game, self.workers.seconds_left):
             result = self.result("unknown", f"{game} is too big to prove a player on.")
-            result.advice += other_goals(self.space, None)
+            result.advice += other_goals(self.space, None, self.workers.limits)
         else:
             return None
         return result
@@ -190,7 +193,11 @@ class Proof(TuningGoal):
             headline = f"The best weights are not proved on {proof.start.game}."
             if workers.stopped and proof.verdict == "unknown":
                 result.advice.append("With more time, the same command goes on to the proof.")
-        result.summary += [headline, *proof.notes]
+        result.summary += [
+            headline,
+            *([f"For example, {proof.call}."] if proof.call else []),
+            *proof.notes,
+        ]
         return result
 
     def _explain(self, notes: dict[str, Any], workers: Workers) -> Tuning:
@@ -213,7 +220,7 @@ class Proof(TuningGoal):
         with suppress(Stopped):
             for sentences in workers.map(conflict, [(self.space, self._examples(workers), tried)]):
                 result.advice += sentences
-        result.advice += other_players(self.space)
+        result.advice += other_players(self.space, self.name, self.opponents, self.workers.limits)
         return result
 
 

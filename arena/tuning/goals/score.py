@@ -3,29 +3,30 @@
 import random
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from arena.analysis.elo import Z_95
 from arena.engine.functions import PLAY
-from arena.errors import ArenaError, Fault, Stopped, whole_number
+from arena.errors import ArenaError, Stopped, whole_number
+from arena.game.board import Game
+from arena.game.openings import Openings
 from arena.players.engines import functions_for
 from arena.players.player import Player
 from arena.reports.tuning import Objective
 from arena.specs.resolve import BuiltIn, player
-from arena.support.progress import Progress
 from arena.tournament.entries import enter, playing
 from arena.tournament.schedule import MAX_GAMES, read_openings
 from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.history import History, TrialTask
-from arena.tuning.matches import Matches, score_trial, standard_error
+from arena.tuning.judging import OUTSIDERS, Gain, Judge, Judgement
+from arena.tuning.matches import Matches, play_all, score_trial
+from arena.tuning.openings import distinct, in_turn
 from arena.tuning.sampling import BATCH, Sampling, is_plain
 from arena.tuning.space import Weights
 from arena.workers.loading import isolated_resolver
 from arena.workers.pool import Workers
-from arena.workers.worker import Worker
 
 POOL = (
     "medium",
@@ -36,17 +37,10 @@ POOL = (
     "minimax(depth=2, utility=open_lines)",
     "win + block + mcts(simulations=50)",
 )
-# The first of these that is not in the pool is held out of the tuning.
-OUTSIDERS = (
-    "minimax(depth=3)",
-    "minimax(depth=3, utility=open_lines)",
-    "win + block + fork + mcts(simulations=123)",
-)
-DEFAULT_GAMES, DEFAULT_OPENINGS = 1400, 2
+DEFAULT_GAMES = 1400
 FINALISTS = 5
 STAGES = 3  # the trials, the final and the judging, each with openings of its own
 FINAL_FACTOR = 3  # times the games of a trial
-MIN_JUDGING_PAIRS = 200
 OVERTIME_SHARE = 0.25  # of the time limit, for the final and the judging
 
 
@@ -56,7 +50,7 @@ class Score(TuningGoal):
     objective = Objective("score", maximise=True)
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
-        with isolated_resolver(self.workers.move_timeout, self.space.boards) as resolver:
+        with isolated_resolver(self.workers.limits, self.space.boards) as resolver:
             self.opponents = enter(settings.get("against", map(BuiltIn, POOL)), resolver)
         space, pool = self.space, playing(self.opponents)
         if not pool:
@@ -64,10 +58,41 @@ class Score(TuningGoal):
         for opponent in pool.values():
             opponent.check(space.boards)
         games = whole_number("games", settings.get("games", DEFAULT_GAMES), 1, MAX_GAMES)
-        openings = read_openings(settings.get("openings", DEFAULT_OPENINGS), space.boards)
-        pairs = -(-games // (len(space.sides) * len(pool) * len(space.boards)))
-        self._matches = Matches(space, pool, pairs, openings, STAGES * self.seed)
-        return {"games": games, "openings": openings}
+        self._pairs = -(-games // (len(space.sides) * len(pool) * len(space.boards)))
+        self._given = (
+            read_openings(settings["openings"], space.boards) if "openings" in settings else None
+        )
+        return {"games": games, "openings": self._given.plies if self._given else "by board"}
+
+    def _openings_on(self, game: Game) -> Openings:
+        return self._given or Openings.plenty_for(game)
+
+    @cached_property
+    def _matches(self) -> Matches:
+        """Those of each trial."""
+        return self._stage(0, self._pairs)
+
+    @cached_property
+    def _final(self) -> Matches:
+        return self._stage(1, FINAL_FACTOR * self._pairs)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        like = {game: self._openings_on(game) for game in self.space.boards}
+        return Judge.after([self._matches, self._final], like, STAGES * self.seed + 2)
+
+    def _stage(self, stage: int, pairs: int) -> Matches:
+        """Unless the user has set their length, each stage has its own share of the openings."""
+        pool, openings = playing(self.opponents), {}
+        for game in self.space.boards:
+            random = self._openings_on(game)
+            count = STAGES * FINAL_FACTOR * self._pairs * len(pool)
+            share = [] if self._given else distinct(game, random, count, self.seed)[stage::STAGES]
+            for number, name in enumerate(pool):
+                start = number * pairs % max(len(share), 1)
+                own = (share[start:] + share[:start])[:pairs]
+                openings[name, game] = in_turn(own) if own else random
+        return Matches(self.space, pool, pairs, openings, STAGES * self.seed + stage)
 
     def kernel_functions(self) -> list[str]:
         return [PLAY, *functions_for([player(BuiltIn(OUTSIDERS[0]))])]
@@ -75,9 +100,12 @@ class Score(TuningGoal):
     def check_command(self, best: str, board: str, seat: str) -> list[str]:
         return ["compare", best, str(self.space.player), "-b", board]
 
+    def first_task(self) -> TrialTask:
+        return partial(score_trial, matches=self._matches, weights=self.space.start, best=None)
+
     def search(self) -> None:
         history, seed = self.history, self._matches.seed
-        self.run_batch([self._task(self.space.start)])
+        self.run_batch([self.first_task()])
         sampling = Sampling(history, self.sampler, str(seed))
         while True:
             best = history.best
@@ -100,10 +128,15 @@ class Score(TuningGoal):
         if not self.history.best:
             fault = self.history.trials[0].notes["fault"]
             raise ArenaError(f"every trial failed, the first with: {fault}")
+        if self._judge.different < 2:
+            why = "no opening is left that the search has not seen"
+            return self.result(
+                "not-improved", f"It cannot be judged, as {why}.", weights=self.space.start
+            )
         try:
             with self._overtime() as workers:
-                winner = _pick_winner(self._matches, self.history, workers)
-                pool, *_, outsider = gains = _judge(self._matches, winner, workers)
+                winner = _pick_winner(self._final, self.history, workers)
+                return self._verdict(winner, self._judge.judge(workers, winner))
         except Stopped:
             result = self.so_far()
             result.advice.append(
@@ -111,20 +144,27 @@ class Score(TuningGoal):
                 "and no --time-limit."
             )
             return result
-        improved = pool["low"] > 0
-        result = self.result("improved" if improved else "not-improved", weights=winner)
-        result.gains = gains
+
+    def _verdict(self, winner: Weights, judged: Judgement) -> Tuning:
+        pool, opponents, outsider, head_to_head = judged
+        after = f"After {self.trials_so_far}, the tuned weights are"
+        if judged.is_improved:
+            result = self.result(
+                "improved", f"{after} stronger than the starting ones.", weights=winner
+            )
+        else:
+            headline = f"{after} not shown to be stronger, so the starting ones are kept."
+            result = self.result("not-improved", headline, weights=self.space.start)
+            if winner != self.space.start:
+                result.advice.append(f"The weights that fell short: {self.space.player_at(winner)}")
+        result.gains, result.head_to_head = [pool, *opponents, outsider], head_to_head
         result.summary += [
-            f"After {self.trials_so_far}, the tuned weights "
-            f"{'are' if improved else 'are not shown to be'} stronger than the defaults "
-            "against the pool.",
-            *(
-                "On fresh openings against {opponent}{0}, the score goes from {default:.3f} to "
-                "{tuned:.3f}: {gain:+.3f} (95%: {low:+.3f} to {high:+.3f}).".format(aside, **gain)
-                for gain, aside in ((pool, ""), (outsider, ", which the tuning never met"))
-            ),
+            "They were judged on openings that the search never saw.",
+            _describe(pool, "Against the pool"),
+            _describe(head_to_head, "Head to head with the starting weights"),
+            _describe(outsider, f"Against {outsider['opponent']}, which the tuning never met"),
         ]
-        if improved and outsider["low"] <= 0:
+        if judged.is_improved and outsider["low"] <= 0:
             result.advice.append(
                 f"No gain shows against {outsider['opponent']}, so the weights may fit the pool "
                 "rather than the game: try more --trials, or other opponents with --against."
@@ -132,10 +172,10 @@ class Score(TuningGoal):
         return result
 
     def holds_for(self, saved: Player, weights: Weights) -> bool:
-        tuned = self._matches.at_stage(2, MIN_JUDGING_PAIRS)
+        tuned = self._judge.against_the_pool()
         loaded = replace(tuned, space=replace(self.space, player=saved))
         with self._overtime() as workers, suppress(Stopped):
-            one, other = (_play_all(workers, m, [weights], "Checking") for m in (tuned, loaded))
+            one, other = (play_all(workers, m, [weights], "Checking") for m in (tuned, loaded))
             return np.array_equal(one, other)
         return False
 
@@ -147,63 +187,15 @@ class Score(TuningGoal):
         return partial(score_trial, matches=self._matches, weights=weights, best=best)
 
 
-def _pick_winner(matches: Matches, history: History, workers: Workers) -> Weights:
+def _pick_winner(final: Matches, history: History, workers: Workers) -> Weights:
     """The best trial was lucky as well as good, so the best few play again on new openings."""
     whole = [trial for trial in history.trials if trial.is_whole]
-    distinct = {str(t.weights): t.weights for t in sorted(whole, key=history.loss)}
-    finalists = list(distinct.values())[:FINALISTS]
-    final = matches.at_stage(1, FINAL_FACTOR * matches.pairs)
-    scores = _play_all(workers, final, finalists, "Final")
+    different = {str(t.weights): t.weights for t in sorted(whole, key=history.loss)}
+    finalists = list(different.values())[:FINALISTS]
+    scores = play_all(workers, final, finalists, "Final")
     return finalists[int(np.argmax([-1 if s is None else s.mean() for s in scores]))]
 
 
-def _judge(matches: Matches, winner: Weights, workers: Workers) -> list[dict[str, Any]]:
-    """The winner's gain over the defaults: against the pool, each opponent, and an outsider."""
-    pool = matches.opponents
-    outsiders = {spec: player(BuiltIn(spec)) for spec in OUTSIDERS}
-    unmet = (spec for spec in OUTSIDERS if outsiders[spec] not in pool.values())
-    outsider = next(unmet, OUTSIDERS[-1])
-    fresh = matches.at_stage(2, max(MIN_JUDGING_PAIRS, FINAL_FACTOR * matches.pairs))
-    fresh = replace(
-        fresh, opponents={**pool, f"{outsider} ": outsiders[outsider]}, faults_lose=True
-    )
-    default, tuned = _play_all(workers, fresh, [matches.space.defaults, winner], "Judging")
-
-    def gain(name: str, rows: slice, held_out: bool = False) -> dict[str, Any]:
-        gains = tuned[rows] - default[rows]
-        mean, margin = float(gains.mean()), Z_95 * standard_error(gains)
-        scores = {"default": float(default[rows].mean()), "tuned": float(tuned[rows].mean())}
-        interval = {"gain": mean, "low": mean - margin, "high": mean + margin}
-        return {"opponent": name, "held_out": held_out, **scores, **interval}
-
-    return [
-        gain("the pool", slice(len(pool))),
-        *(gain(name, slice(row, row + 1)) for row, name in enumerate(pool)),
-        gain(outsider, slice(len(pool), None), held_out=True),
-    ]
-
-
-def _play_all(
-    workers: Workers, matches: Matches, all_weights: list[Weights], label: str
-) -> list[Any]:
-    """The scores of each set of weights, or None for one that fails."""
-    pool = matches.opponents
-    tasks = [
-        ((index, name), replace(matches, opponents={name: pool[name]}), weights)
-        for index, weights in enumerate(all_weights)
-        for name in pool
-    ]
-    played: dict[tuple[int, str], Any] = {}
-    with Progress(label, "matches", len(tasks)) as progress:
-        played.update(workers.map(_play, tasks, lambda: progress.show(len(played))))
-    if len(played) < len(tasks):
-        raise Stopped
-    tables = ([played[index, name] for name in pool] for index in range(len(all_weights)))
-    return [None if any(s is None for s in rows) else np.concatenate(rows) for rows in tables]
-
-
-def _play(worker: Worker, task: tuple[Any, Matches, Weights]) -> tuple[Any, Any]:
-    key, matches, weights = task
-    with suppress(Fault):
-        return key, matches.scores(worker, weights)
-    return key, None
+def _describe(gain: Gain, against: str) -> str:
+    change = "from {default:.3f} to {tuned:.3f}: {gain:+.3f} (95%: {low:+.3f} to {high:+.3f})"
+    return f"{against}, the score goes {change.format(**gain)}."

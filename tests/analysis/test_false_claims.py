@@ -1,0 +1,58 @@
+"""Luck and repeats are not taken for a difference in strength."""
+
+import pandas as pd
+import pytest
+
+import arena
+from arena.analysis.summary import summarise
+from tests.analysis.made_up import simulated
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("players", "boards"), [(2, 1), (8, 1), (30, 1), (2, 6)])
+def test_equals_are_seldom_told_apart(players, boards):
+    def claims(seed):
+        equals, names = dict.fromkeys(map(str, range(players)), 0), range(3, 3 + boards)
+        parts = (
+            simulated(equals, 20, advantage=80, draws=0.6, seed=9 * seed + n, board=f"3x{n}")
+            for n in names
+        )
+        different = (part.assign(moves=part["game"].astype(str)) for part in parts)
+        return any("is stronger" in board.verdict for board in summarise(different).boards)
+
+    print(claimed := sum(map(claims, range(100))), "of 100 seeds claim a difference")
+    assert claimed <= 8
+
+
+def test_repeats_do_not_narrow_an_interval():
+    once, often = (arena.run(["perfect + first", "first"], games=n) for n in (1, 500))
+    pd.testing.assert_frame_equal(arena.ratings(often), arena.ratings(once))
+    (board,) = summarise([often[:300], often[300:]]).boards
+    assert "cannot tell" in board.verdict and "1,000 games count as 2" in board.notes[-1]
+
+
+def test_an_opening_counts_once_between_players_that_never_vary():
+    def width(games):
+        rated = arena.ratings(arena.run(["medium + first", "first"], games=games, openings=1))
+        return (rated["high"] - rated["low"]).mean()
+
+    assert width(5000) == pytest.approx(width(200), rel=0.15)
+
+
+def test_varied_games_count_in_full():
+    games = arena.run(["medium", "random"], games=3000)
+    assert games["moves"].duplicated().any()
+    pd.testing.assert_frame_equal(arena.ratings(games), arena.ratings(games.drop(columns="moves")))
+
+
+def test_a_game_that_both_forfeit_is_no_draw(write):
+    for name in ("ada", "ben"):
+        write(f"class/{name}.py", "def (")
+    games = arena.run(["class", "random", "medium"], games=10, out="out")
+    both = games["winner"].isna()
+    assert both.sum() == 20 == pd.read_parquet("out/games")["winner"].isna().sum()
+    pd.testing.assert_frame_equal(arena.ratings(games), arena.ratings(games[~both]))
+    pairing = arena.pairings(games).set_index(["x", "o"]).loc["ada", "ben"]
+    assert list(pairing[["games", "x_wins", "draws", "o_wins"]]) == [10, 0, 0, 0]
+    (board,) = summarise([arena.run("class", games=10, out="alone")]).boards
+    assert (board.games, board.draws) == (20, 0)
