@@ -2,6 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+BUNDLERS := esbuild@0.25 vite@5 webpack@5 webpack-cli@5
 
 .PHONY: demo install lint bench bench-all
 .PHONY: test test-slow test-bounds test-install test-oldest test-windows
@@ -14,7 +15,7 @@ install: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest --quiet --numprocesses 2 -m "not slow"
 
-test-slow: .venv/installed-dev
+test-slow: .venv/installed-dev .venv/bundlers
 	$(BIN)/pytest --quiet --numprocesses 2 -m slow
 
 lint: .venv/installed-dev
@@ -62,6 +63,10 @@ bench-all: bench
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "arena needs Python 3.11+: try make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
+
+# For the tests of exported JavaScript, which skip without them.
+.venv/bundlers: | $(BIN)/python
+	if which npm >/dev/null; then npm install --silent --no-package-lock --prefix $@ $(BUNDLERS); fi
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing arena into .venv. This happens once."

@@ -9,6 +9,7 @@ import arena
 from arena.cli.app import app
 
 WORKERS = "jobs=None, out=None, time_limit=None, move_timeout=10.0, cluster=None, book=None"
+WORKERS += ", memory_limit=None"
 START = "moves=None, first='X'"
 WALK = f"position=None, {START}, time_limit=None, memory_limit=None, move_timeout=10.0, book=None"
 # Positional parameters, then keywords.
@@ -17,11 +18,12 @@ SIGNATURES = {
     "tune": (
         "player='minimax(depth=2)', board=None",
         "boards=None, goal='never-lose', seat=None, against=None, games=None, openings=None, "
-        f"trials=None, sampler='cma-es', ranges=None, seed=0, memory_limit=None, {WORKERS}",
+        f"trials=None, sampler='cma-es', ranges=None, seed=0, {WORKERS}",
     ),
     "compare": (
         "a, b, board='3x3'",
-        f"elo0=0, elo1=10, alpha=0.05, beta=0.05, openings=2, max_pairs=20000, seed=0, {WORKERS}",
+        "elo0=0, elo1=10, alpha=0.05, beta=0.05, openings=None, max_pairs=20000, seed=0, "
+        f"{WORKERS}",
     ),
     "verify": (
         "player, board=None",
@@ -51,18 +53,17 @@ SIGNATURES = {
 
 PLAY = "--board -b --move-timeout --book"
 FROM = "--moves --first"
-STORE = "--seed --jobs --out --time-limit --cluster --openings --json"
+STORE = "--seed --jobs --out --time-limit --cluster --openings --memory-limit --json"
 FLAGS = {
     "run": f"{PLAY} {STORE} --player -p --games --gauntlet",
-    "tune": f"{PLAY} {STORE} --player -p --goal --seat --against --games --trials --sampler "
-    "--memory-limit",
+    "tune": f"{PLAY} {STORE} --player -p --goal --seat --against --games --trials --sampler",
     "compare": f"{PLAY} {STORE} --elo0 --elo1 --alpha --beta --max-pairs",
     "verify": f"{PLAY} {FROM} --seat --goal --position --seed --jobs --time-limit --memory-limit "
     "--out --json",
     "export": "--board -b --to --out --goal --jobs --time-limit --move-timeout --json",
     "odds": f"{PLAY} {FROM} --position --time-limit --memory-limit --json",
     "solve": f"{FROM} --board -b --time-limit --detail --memory-limit --json",
-    "play": f"{PLAY} --seat --plain --seed",
+    "play": f"{PLAY} --seat --plain --seed --memory-limit",
     "report": "--json",
     "replay": "--json",
     "list": "--move-timeout --json",
@@ -113,12 +114,12 @@ def test_the_columns_and_attributes():
         (position.game, "shape k lines position cell"),
         (arena.player("first").analyse(position), "values nodes seconds"),
         (arena.solve(position), "value plies best fastest moves complete"),
-        (arena.verify("first"), "verdict positions seat moves blunder fault players"),
+        (arena.verify("first"), "verdict positions seat moves blunder fault call players"),
         (arena.export("medium", to="json"), "path language kind verdicts tested notes"),
         (arena.verify("first").blunder, "ply played safe"),
         (arena.odds("first", "first"), "x o draw"),
         (arena.compare("rules", "first"), "verdict pairs llr elo"),
-        (arena.tune(), "out goal verdict player trials weights wins gains study"),
+        (arena.tune(), "out goal verdict player trials weights wins gains head_to_head study"),
     ]
     for thing, names in promised:
         assert [name for name in names.split() if not hasattr(thing, name)] == []

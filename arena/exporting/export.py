@@ -29,10 +29,12 @@ from arena.support.memory import memory_bytes
 from arena.support.notices import notice
 from arena.support.paths import as_path, is_folder
 from arena.support.progress import Progress
+from arena.support.seal import BLANK_SEAL, is_unedited, sealed
 from arena.support.writing import disk_errors, write_file
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
-from arena.workers.worker import DEFAULT_MOVE_TIMEOUT, Killed, Worker
+from arena.workers.worker import Killed, Worker
 
 T = TypeVar("T")
 
@@ -76,20 +78,21 @@ def export(
     language = language_for(to, path)
     _check_free(path := path or Path(language.default_file))
     new_workers = partial(Workers, jobs, positive("time_limit", time_limit), move_timeout)
-    job = _Job(load_player(player, [game], move_timeout), game, new_workers)
+    job = _Job(load_player(player, [game], new_workers().limits), game, new_workers)
     load_functions([*functions_for([job.player]), *functions_to_prove(game)])  # all at once
     recipe = job.recipe(prefers_table=language.name == "json")
     proofs = [job.prove(side, aim) for side in (0, 1)]
     claims = [_claim(proof, aim) for proof in proofs] + _coverage(recipe)
     title = f"A player for the {game} board, {SIGNATURE} {__version__}."
-    header = [title, "", f"Player: {job.player.write(as_typed)}", *claims]
-    text = source_of(recipe, header, language, path)
+    header = [title, "", f"Player: {job.player.write(as_typed)}", *claims, BLANK_SEAL]
+    text = sealed(source_of(recipe, header, language, path))
     verdicts = {seat: proof.verdict for seat, proof in zip(SEATS, proofs, strict=True)}
     result = Export(
         path, language.name, "table" if recipe.tables else "search", verdicts, 0, claims
     )
     if language.commands:
         job.test(result, recipe, text, language, min(time_limit, TEST_SECONDS))
+    _check_free(path)  # again, as the work may have been long
     with disk_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, text)
@@ -102,6 +105,9 @@ def _check_free(path: Path) -> None:
     with suppress(OSError), path.open("rb") as file:
         if (start := file.read(200)) and SIGNATURE.encode() not in start:
             raise ArenaError(f"{path} exists, and was not {SIGNATURE}: choose another --out")
+        if start and not is_unedited(path):
+            problem = f"{path} may have been edited since it was exported, and that would be lost"
+            raise ArenaError(f"{problem}: delete it, or choose another --out")
 
 
 def _claim(proof: Verification, goal: Goal) -> str:
@@ -162,8 +168,9 @@ class _Job:
         self, result: Export, recipe: Recipe, text: str, language: Language, seconds: float
     ) -> None:
         name = class_name(language, result.path)
-        suffix = ".mjs" if is_module(result.path) else Path(language.default_file).suffix
-        names = {"class": name, "file": name + suffix}
+        names = {"class": name, "file": name + Path(language.default_file).suffix}
+        if is_module(result.path):  # which knows its own name
+            names = {"file": f"./{result.path.name}", "package.json": '{"type": "module"}'}
         notice(f"Running the {language.title} against the player.")
         try:
             said = run_file(text, names, language, self.game, positions_for(recipe), seconds)

@@ -16,10 +16,11 @@ class Language:
     suffixes: tuple[str, ...] = ()  # other than the default file's
 
 
+_BUILD_CSHARP = "mcs", "-define:ARENA_MAIN", "-out:bot.exe", "{file}"
 _ALL = (
     Language("python", "Python", "bot.py", ((sys.executable, "-I", "{file}"),)),
     Language("javascript", "JavaScript", "bot.js", (("node", "{file}"),), (".mjs", ".cjs")),
-    Language("csharp", "C#", "Bot.cs", (("mcs", "-out:bot.exe", "{file}"), ("mono", "bot.exe"))),
+    Language("csharp", "C#", "Bot.cs", (_BUILD_CSHARP, ("mono", "bot.exe"))),
     Language("java", "Java", "Bot.java", (("javac", "{file}"), ("java", "-cp", ".", "{class}"))),
     Language("json", "JSON", "bot.json"),
 )

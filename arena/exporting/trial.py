@@ -46,13 +46,17 @@ def run_file(
     text: str, names: dict[str, str], language: Language, game: Game, positions: Sequence[str],
     seconds: float,
 ) -> list[MoveTable]:  # fmt: skip
-    """Its answers in the time, if X began and if O did. `names` has its `file` and `class`."""
+    """Its answers in the time, if X began and if O did. `names` has its `file` and `class`.
+
+    For Node, it may also have the text of a `package.json`.
+    """
     commands = [[_fill(word, names) for word in command] for command in language.commands]
     if missing := [command[0] for command in commands if not shutil.which(command[0])]:
         raise NotRun(f"{missing[0]} is not installed")
     questions = "".join(_questions(game, cells) for cells in positions)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, names["file"]).write_text(text)
+        Path(folder, "package.json").write_text(names.get("package.json", "{}"))
         for command in commands[:-1]:
             _output(command, folder, "", BUILD_SECONDS)
         lines = _output(commands[-1], folder, questions, seconds).split(b"\n")[:-1]
@@ -72,10 +76,13 @@ def _questions(game: Game, cells: str) -> str:
 
 
 def _output(command: list[str], folder: str, given: str, seconds: float) -> bytes:
+    words = [shutil.which(command[0]) or command[0], *command[1:]]  # which may add .bat
     try:
         done = subprocess.run(
-            command, input=given.encode(), capture_output=True, cwd=folder, timeout=seconds
+            words, input=given.encode(), capture_output=True, cwd=folder, timeout=seconds
         )
+    except OSError as error:
+        raise NotRun(f"{command[0]} cannot be run: {error.strerror}") from None
     except subprocess.TimeoutExpired as late:
         return late.stdout or b""
     if done.returncode:
