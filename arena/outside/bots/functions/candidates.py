@@ -80,7 +80,7 @@ class Candidates:
         return self._questions(list(boards), list(dict.fromkeys([*USUAL_MARKS, *shown])))
 
     def variants(self, question: Question) -> Iterator[Question]:
-        """Those that differ from it only in the empty cell, or in the type that holds the cells.
+        """Those that differ from it only in the empty cell and in the type that holds the cells.
 
         Play is no guide to these: a bot may tell them apart in one line, and that may be its bug.
         """
@@ -89,9 +89,9 @@ class Candidates:
         kin = next((boards for boards in _KINDRED_BOARDS if question.board in boards), ())
         # JavaScript ignores a write to a string, where Python would raise an error.
         is_read_only = self.is_python or not re.search(r"\]\s*=[^=]", self.source)
-        others = [replace(question, marks=(*pair, empty)) for empty in empties if empty not in pair]
-        others += [replace(question, board=board) for board in kin if is_read_only]
-        for other in others:
+        boards = dict.fromkeys([question.board, *(kin if is_read_only else ())])
+        marks = dict.fromkeys([question.marks, *((*pair, e) for e in empties if e not in pair)])
+        for other in (replace(question, board=b, marks=m) for b, m in product(boards, marks)):
             is_as_given = all(
                 self.given.get(key, part) == part for key, part in vars(other).items()
             )

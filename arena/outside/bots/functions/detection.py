@@ -103,8 +103,11 @@ class _Detector:
         return slow
 
     def _could_be_chosen(self, question: Question) -> bool:
-        """A question cannot win if a likelier one already plays too well to be surpassed."""
-        rank = self._candidates.rank
+        """A question cannot win if one that fits is closer to what the file shows, or if a
+        likelier one already plays too well to be surpassed."""
+        rank, conflicts = self._candidates.rank, self._candidates.evidence.conflicts
+        if any(conflicts(each.convention.question) < conflicts(question) for each in self.readings):
+            return False
         best = (each.convention.question for each in self.readings if each.is_unsurpassable)
         return all(rank(question) <= rank(each) for each in best)
 
@@ -132,7 +135,8 @@ class _Detector:
 
         A list whose first item is unused also fits many a bot that counts from 0.
         """
-        conflicts = [self._candidates.evidence.conflicts(r.convention.question) for r in readings]
+        evidence, questions = self._candidates.evidence, [r.convention.question for r in readings]
+        conflicts = [evidence.conflicts(each) + evidence.denies_mark(each) for each in questions]
         readings = [r for r, n in zip(readings, conflicts, strict=True) if n == min(conflicts)]
         usual = [r for r in readings if self._candidates.is_usual(r.convention.question.board)]
         legal = max((reading.legal for reading in usual), default=0)

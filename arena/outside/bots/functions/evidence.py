@@ -54,9 +54,7 @@ class Argument(NamedTuple):
 @dataclass(frozen=True)
 class Evidence:
     boards: list[str] = field(default_factory=list)  # the forms that its empty board has
-    empties: list[Any] = field(
-        default_factory=list
-    )  # what it puts in an empty cell, or seeks there
+    empties: list[Any] = field(default_factory=list)  # what it puts in an empty cell, or seeks
     own_marks: list[Any] = field(default_factory=list)  # as in COMPUTER = "O"
     passed: dict[str, list[Argument]] = field(default_factory=dict)  # by parameter
 
@@ -65,10 +63,11 @@ class Evidence:
         parts = (self.boards, question.board), (self.empties, question.empty)
         return sum(bool(shown) and part not in shown for shown, part in parts)
 
-    def own_mark(self, marks: Sequence[Any]) -> Any:
-        """The one of these that the file says is the computer's, if it does."""
+    def denies_mark(self, question: Question) -> bool:
+        """Does the file say that the computer's mark is not the question's `me`, but the other?"""
+        marks = question.marks[:2]
         own = [m for m in marks if m in self.own_marks or re.fullmatch(_OWN, str(m).lower())]
-        return own[0] if len(own) == 1 else None
+        return len(own) == 1 and question.me not in (None, own[0])
 
 
 def evidence_in(

@@ -38,7 +38,7 @@ class Examiner:
         """The readings of a question over all the probes, if the first few give it any.
 
         If the function plays for one mark whoever is to move, they are instead those of the
-        question with each mark as `me`, or with the one that its file says is its own.
+        question with each mark as `me`.
         """
         if not self._readings_in(probes(self._game)[:FIRST_PROBES], question, seconds):
             return []
@@ -48,9 +48,7 @@ class Examiner:
         )
         if not (may_be_given_a_side and any(reading.has_fixed_side for reading in readings)):
             return readings
-        own = self._candidates.evidence.own_mark(question.marks[:2])
-        marks = question.marks[:2] if own is None else [own]
-        with_sides = (replace(question, me=mark) for mark in marks)
+        with_sides = (replace(question, me=mark) for mark in question.marks[:2])
         return [reading for each in with_sides for reading in self.readings(each, seconds)]
 
     def readings_again(self, question: Question) -> list[Reading]:
