@@ -84,4 +84,4 @@ def _difference(worker: Worker, sample: _Sample) -> str | None:
     moves = zip_longest(now[game][0], sample.stored[game][0])
     ply = next((n for n, (new, old) in enumerate(moves) if new != old), len(now[game][0]))
     name = sample.chunk.pairing.names[(ply + game) % 2]
-    return f"its {name} no longer makes the moves of its stored games"
+    return f"the player {name} no longer makes the moves of its stored games"

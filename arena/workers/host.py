@@ -42,9 +42,8 @@ class _Host:
         with self._lock:
             if not self._process:
                 self._start()
-            return self._ask(
-                ["fork" if system.CAN_FORK else "exec", str(hash_seed), *loaded], files
-            )
+            can_fork = system.CAN_FORK and not hash_seed  # only a new Python takes another seed
+            return self._ask(["fork" if can_fork else "exec", str(hash_seed), *loaded], files)
 
     def end(self, pid: int) -> int:
         """Kill a child and all that it started, and give its exit status."""
@@ -101,11 +100,10 @@ def main(file: int, functions: list[str]) -> None:
                 answer = _reap(pid) if (pid := int(words[0])) in children else 0
                 children.discard(pid)
             else:
-                hash_seed = int(words[0])
-                load_functions(words[1:])  # the parent's, or each child would load them again
+                hash_seed, *functions = words
+                load_functions(functions)  # the parent's, or each child would load them again
                 gc.freeze()
-                execs = verb == "exec" or hash_seed != 0  # which only a new Python can be given
-                children.add(answer := _fork(requests, files, execs, hash_seed))
+                children.add(answer := _fork(requests, files, verb == "exec", int(hash_seed)))
             requests.sendall(str(answer).encode())
     for pid in children:
         _reap(pid)

@@ -148,9 +148,8 @@ class Worker:
     def _call_child(self, game: Game | None, function: Callable[..., T], arguments: Any) -> T:
         if game not in self._children:
             if len(self._children) >= self.most_children:
-                self._end(
-                    next(reversed(self._children))
-                )  # the newest, as boards take turns in a circle
+                newest = next(reversed(self._children))  # as boards take turns in a circle
+                self._end(newest)
             self._children[game] = new_child(self.limits, self._hash_seed)
         child = self._children[game]
         try:

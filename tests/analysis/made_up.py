@@ -1,6 +1,8 @@
 """Games tables whose truth is known, made without playing a tournament."""
 
 import random
+from collections import defaultdict
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -71,20 +73,25 @@ def stored(table):
     )
 
 
-def varied(games, seed=0):
-    """`games`, each with random moves that lead to its result."""
-    rng, game = random.Random(seed), Game(games["board"].iloc[0])
-    found = {winner: [] for winner in set(games["winner"])}
-    while min(map(len, found.values())) < 20:
+def varied(games):
+    """`games`, each with moves that lead to its result, and with too many of those for repeats."""
+    found = _random_games(games["board"].iloc[0])
+    chosen = [found[winner][n % len(found[winner])] for n, winner in enumerate(games["winner"])]
+    return games.assign(
+        moves=[" ".join(map(str, moves)) for moves in chosen], plies=list(map(len, chosen))
+    )
+
+
+@cache
+def _random_games(board):
+    rng, game, found = random.Random(0), Game(board), defaultdict(list)
+    for _ in range(3001):
         position, moves = game.position(), []
         while not position.winner:
             moves.append(rng.choice(position.moves))
             position = position.play(moves[-1])
-        found.get(position.winner, []).append(moves)
-    chosen = [rng.choice(found[winner]) for winner in games["winner"]]
-    return games.assign(
-        moves=[" ".join(map(str, moves)) for moves in chosen], plies=list(map(len, chosen))
-    )
+        found[position.winner].append(moves)
+    return found
 
 
 def forfeited(games, player, reason, detail):

@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 
 import arena
 from arena.analysis.summary import summarise
-from tests.analysis.made_up import results, stored
+from tests.analysis.made_up import results, stored, varied
 
 
 def match(one, other, wins, losses):
@@ -26,7 +26,7 @@ def test_ten_wins_in_ten_games_beside_a_third_player():
     rows = *match("a", "b", 5, 0), *match("b", "c", 10, 10)
     exact = binomtest(10, 10).proportion_ci().low
     assert lead(*rows)[0] == pytest.approx(400 * np.log10(exact / (1 - exact)), abs=15)
-    assert "a is stronger than" in summarise([stored(results(*rows))]).boards[0].verdict
+    assert "a is stronger than" in summarise([varied(stored(results(*rows)))]).boards[0].verdict
 
 
 @pytest.mark.parametrize("wins", [5, 6])

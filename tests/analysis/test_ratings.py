@@ -7,7 +7,7 @@ from arena.analysis.elo import ELO_PER_LOGIT
 from arena.analysis.games import Games
 from arena.analysis.ratings import fit
 from arena.analysis.tally import tallies
-from tests.analysis.made_up import results, simulated
+from tests.analysis.made_up import results, simulated, varied
 
 TRUTH = {"a": -150, "b": -30, "c": 40, "d": 140}
 
@@ -23,7 +23,7 @@ def test_three_points_in_four_are_191_elo():
 def test_the_fit_and_its_intervals_agree_with_statsmodels():
     import statsmodels.api as sm
 
-    games = simulated(TRUTH, 1000, advantage=80, draws=0.5, decided=0.6)
+    games = varied(simulated(TRUTH, 1000, advantage=80, draws=0.5, decided=0.6))
     design = pd.get_dummies(games["x"], dtype=float) - pd.get_dummies(games["o"], dtype=float)
     points = games["winner"].map({"X": 1, "draw": 0.5, "O": 0}).astype(float)
     model = sm.GLM(points, design.drop(columns="a").assign(first=1.0), sm.families.Binomial())

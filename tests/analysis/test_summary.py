@@ -65,7 +65,7 @@ def test_the_verdict_names_the_stronger_player():
 
 def test_the_verdict_admits_a_tie():
     level = [("a", "b", "draw", 20), ("b", "a", "draw", 20)]
-    board = board_of(stored(results(*level, *beats("a", "c"), *beats("b", "c"))))
+    board = board_of(varied(stored(results(*level, *beats("a", "c"), *beats("b", "c")))))
     assert "cannot tell a and b apart; a is stronger than c" in board.verdict
 
 
@@ -76,8 +76,6 @@ def test_the_verdict_admits_a_tie():
         ([("a", "b", "X", 9), ("b", "a", "X", 9)], "X won every game"),
         ([("a", "b", "draw", 9), ("b", "a", "draw", 9)], "Every game was drawn"),
         (beats("a", "b"), "a won every game, while b lost every game"),
-        (beats("a", "b", 10), "20 of their games has only 2 different ones"),
-        (beats("a", "b"), "add --openings"),
         (
             [*beats("a", "b"), *beats("b", "c"), *beats("c", "a"), *beats("a", "d")],
             "a beats b, which beats c, which beats a.",
@@ -89,7 +87,12 @@ def test_the_verdict_admits_a_tie():
     ],
 )
 def test_notes(rows, words):
-    assert words in " ".join(board_of(stored(results(*rows))).notes)
+    assert words in " ".join(board_of(varied(stored(results(*rows)))).notes)
+
+
+def test_repeats_are_noted_with_what_to_do():
+    note = board_of(stored(results(*beats("a", "b", 10)))).notes[-1]
+    assert "their 20 games count as 2" in note and "use --openings 4" in note
 
 
 def test_luck_among_equals_is_no_cycle():
@@ -107,7 +110,7 @@ def test_forfeits_are_counted_with_an_example_and_are_no_repeats():
 
 
 def test_two_broken_players_do_not_change_what_the_first_move_is_worth():
-    games = simulated({"a": 0, "b": 50, "bad": 0, "worse": 0}, 300, advantage=80)
+    games = varied(simulated({"a": 0, "b": 50, "bad": 0, "worse": 0}, 300, advantage=80))
     sound = games[games["x"].isin(["a", "b"]) & games["o"].isin(["a", "b"])]
     games = forfeited(forfeited(games, "bad", "error", "oops"), "worse", "error", "oops")
     games.loc[(games["x"] == "bad") & (games["o"] == "worse"), "winner"] = "O"

@@ -8,7 +8,7 @@ from arena.analysis.summary import summarise
 from arena.cli.terminal.tables import print_summary, print_table
 from arena.reports.figures import percent
 from arena.reports.tournament import standings_csv
-from tests.analysis.made_up import HOSTILE, LONG, forfeited, results, simulated, stored
+from tests.analysis.made_up import HOSTILE, LONG, forfeited, results, simulated, stored, varied
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +26,7 @@ def test_the_standings_split_by_seat(capsys):
     games = results(
         ("a", "b", "X", 7), ("a", "b", "draw", 3), ("b", "a", "X", 1), ("b", "a", "O", 9)
     )
-    text = printed(stored(games), capsys)
+    text = printed(varied(stored(games)), capsys)
     assert "3x3: 20 games. X won 40.0%, O won 45.0%, 15.0% drawn." in text
     assert re.search(r"^1 a +\+\d+ +-\d+/\+\d+ +87.5% +7 +3 +0 +9 +0 +1$", text, re.MULTILINE)
     assert "a is stronger than b" in text

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import arena
+from arena.game.openings import Openings
 from arena.players.engines import Engines
 
 GAME = arena.Game("20x20k15")
@@ -13,7 +14,7 @@ GAME = arena.Game("20x20k15")
 
 def play(player):
     with Engines().open(GAME, [arena.player(player)] * 2) as engine:
-        return engine.play([1, 2, 3], 0, range(20), 60)
+        return engine.play([1, 2, 3], Openings(), range(20), 60)
 
 
 @pytest.mark.parametrize("answer", [[], [399], {399}, [np.int64(399)], [398, 2.0], (1, 2), 10**30])

@@ -150,7 +150,8 @@ def test_a_lost_start_says_so():
     for spec, board in (("perfect", "3x3x3"), ("minimax(depth=2)", "4x4x4"), ("perfect", "3x4")):
         result = arena.verify(spec, board)
         assert (result.verdict, result.seat, result.blunder) == ("refuted", "O", None)
-        assert "by force" in result.notes[0] and "--goal keep-value" in result.notes[0]
+        assert "by force" in result.notes[0]
+        assert ("--goal keep-value" in result.notes[0]) == (board != "4x4x4")  # too large for it
         assert "--goal win --seat X" in result.notes[0]
         check_refutation(result, spec)
     assert arena.verify("perfect", "3x4", goal="keep-value").verdict == "proved"

@@ -92,7 +92,7 @@ def test_a_change_that_no_move_shows_is_refused(case, bot):
 
 def test_a_change_that_no_file_shows_is_refused(bot):
     run(bot(UNSEEN, "0"))
-    with pytest.raises(arena.ArenaError, match="its bot no longer makes the moves"):
+    with pytest.raises(arena.ArenaError, match="the player bot no longer makes the moves"):
         run(bot(UNSEEN, "-1"))
 
 
@@ -109,12 +109,12 @@ def test_with_no_out_a_changed_bot_gets_a_new_run(case, bot, cli):
 @pytest.mark.parametrize("case", [BOTS["a plug-in's data"], UNSEEN])
 def test_a_tuning_is_guarded_too(case, bot):
     def tune(value):
-        spec = f"early({bot(case, value).replace('bot.py', repr('bot.py'))}, 2) + minimax(depth=1)"
+        spec = f"early({bot(case, value).replace('bot.py', repr('bot.py'))}, 6) + minimax(depth=1)"
         return arena.tune(spec, goal="score", against="medium", games=200, trials=1, out="out")
 
     assert tune("0").trials == tune("0").trials == 1
     with pytest.raises(arena.ArenaError, match="holds another run"):
-        tune("4")
+        tune("-1")
 
 
 @pytest.mark.parametrize(

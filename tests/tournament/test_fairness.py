@@ -45,7 +45,7 @@ def test_a_stored_run_that_credited_such_a_player_is_corrected(broken_class, cli
     assert arena.standings(arena.load("out")).set_index("player").at["ada", "score"] == 0
     rows = json.loads(cli("report", "out", "--json").stdout)["standings"]
     assert {row["player"]: row["score"] for row in rows} == {"ada": 0, "ben": 0, "cy": 0.5}
-    assert json.loads(cli("replay", "out", 0, "--json").stdout)["winner"] == "draw"
+    assert json.loads(cli("replay", "out", 0, "--json").stdout)["winner"] is None
 
 
 @pytest.fixture
@@ -59,37 +59,29 @@ def extend(cwd, out="project/out"):
     return arena.run({"me": MODULE.format(cwd), "it": "random"}, games=2, out=out)
 
 
-def forget_folders():
+def forget_files():
+    """As in a run that release 1 or 2 stored."""
     manifest = json.loads((path := Path("project/out/run.json")).read_text())
-    del manifest["folders"]
+    del manifest["files"]
     path.write_text(json.dumps(manifest))
 
 
-@pytest.mark.parametrize("prepare", [lambda: None, forget_folders])
+@pytest.mark.parametrize("prepare", [lambda: None, forget_files])
 def test_one_command_in_two_folders_is_two_players(prepare, folders):
     extend("project/alice")
     prepare()
-    with pytest.raises(arena.ArenaError, match=r"its me ran other code, in .*alice, than .*bob"):
+    with pytest.raises(arena.ArenaError, match=r"the player me (uses|no longer makes)"):
         extend("project/bob")
-
-
-@pytest.mark.parametrize("file", ["helper.py", "weights.json"])
-def test_the_difference_may_be_in_a_file_that_the_command_does_not_name(file, folders):
-    shutil.copytree("project/alice", "project/twin")
-    extend("project/alice")
-    Path("project/twin", file).write_text("1")
-    with pytest.raises(arena.ArenaError, match="other code"):
-        extend("project/twin")
 
 
 def test_an_edited_module_is_another_player(folders):
     extend("project/alice")
     shutil.copy("project/bob/bot.py", "project/alice")
-    with pytest.raises(arena.ArenaError, match="its me has been edited"):
+    with pytest.raises(arena.ArenaError, match="which the player me uses, has changed"):
         extend("project/alice")
 
 
-@pytest.mark.parametrize("prepare", [lambda: None, forget_folders])
+@pytest.mark.parametrize("prepare", [lambda: None, forget_files])
 def test_a_programs_run_resumes_after_a_move(prepare, folders):
     moves = list(extend("project/alice")["moves"])
     prepare()
@@ -104,7 +96,7 @@ def test_a_programs_run_resumes_after_a_move(prepare, folders):
 def test_a_tuning_run_knows_its_programs_folder(folders):
     spec = MODULE + " + minimax(depth=1)"
     arena.tune(spec.format("project/alice"), trials=1, out="out")
-    with pytest.raises(arena.ArenaError, match="its tuned ran other code"):
+    with pytest.raises(arena.ArenaError, match="which the player tuned uses, has changed"):
         arena.tune(spec.format("project/bob"), trials=2, out="out")
 
 

@@ -45,7 +45,8 @@ def test_a_search_that_fails_shows_the_game(board, goal):
 def test_no_weights_win_a_drawn_board():
     result = arena.tune("minimax(depth=2)", goal="win")
     assert (result.verdict, result.trials) == ("refuted", 0)
-    assert "held to a draw" in result.summary[0] and result.advice[0].endswith("most-wins")
+    assert "held to a draw" in result.summary[0]
+    assert result.advice[0].endswith("most-wins --seat X")
 
 
 @pytest.mark.parametrize("against", [None, "win"])

@@ -86,7 +86,7 @@ def test_a_seat_that_is_lost_by_force(cli):
     assert "no player can succeed" in answer["summary"][0]
     command = "arena tune -b 3x3x3 -p 'minimax(depth=2)' --goal "
     goals = [advice.partition(command)[2] for advice in answer["advice"]]
-    assert goals == ["win", "keep-value", "score"]
+    assert goals == ["win --seat X", "keep-value --seat O", "score --seat O"]
     assert arena.tune("minimax(depth=2)", "4x4x4", seat="X").verdict == "unknown"
 
 

@@ -158,9 +158,9 @@ def test_a_line_utility_that_faults(fault, write):
     write("rival.py", RIVAL)
     write("bot.py", f"{HELPERS}\n@line_utility\ndef score(mine, theirs):\n    {statement}\n")
     games = against_one("minimax(depth=1, utility='bot.py:score')")
-    # It is tabulated before the game, so one that kills the child leaves no moves.
-    is_killed = reason != "error" or "flood" in statement
-    assert_forfeits_all(games, against_one("first"), reason, detail, (0, 0 if is_killed else 1))
+    # It is tabulated before the game, so one that hangs there leaves no moves.
+    plies = 0, int(reason != "timeout")
+    assert_forfeits_all(games, against_one("first"), reason, detail, plies)
 
 
 def test_a_board_utility_that_faults(fault, write):

@@ -114,7 +114,7 @@ class _Files:
         outputs = manifest["outputs"]
         for player, old in manifest.get("files", {}).items():
             if names := [name for name in changed(old, hashes[player]) if name not in outputs]:
-                return f"{names[0]}, which its {player} uses, has changed since"
+                return f"{names[0]}, which the player {player} uses, has changed since"
         for place, old in manifest.get("read", {}).items():
             path = self.folder.resolve() / place
             if path.name not in outputs and file_hash(path) not in (old, ""):  # it may have moved

@@ -185,17 +185,17 @@ def test_the_first_step_takes_none_of_the_games_draws():
     assert agent.equals(plug_in)
 
 
-AGENT = "def agent(obs, config):\n    {}\n    return obs.board.index(0)\n"
+DOES_FIRST = "def agent(obs, config):\n    {}\n    return obs.board.index(0)\n"
 PICKLED = "import pickle\nclass Net: pass\nNET = pickle.loads(pickle.dumps(Net()))\n"
 
 
 @pytest.mark.parametrize(
     ("source", "warning"),
     [
-        ("\ufeff" + AGENT.format("pass"), "byte order mark"),
-        (AGENT.format("import late_helper"), "imports late_helper inside a function"),
-        (PICKLED + AGENT.format("pass"), "holds a Net"),
-        ("import early_helper\n" + AGENT.format("import early_helper"), ""),
+        ("\ufeff" + DOES_FIRST.format("pass"), "byte order mark"),
+        (DOES_FIRST.format("import late_helper"), "imports late_helper inside a function"),
+        (PICKLED + DOES_FIRST.format("pass"), "holds a Net"),
+        ("import early_helper\n" + DOES_FIRST.format("import early_helper"), ""),
     ],
 )
 def test_what_fails_only_on_kaggle_is_pointed_out(source, warning, capsys):
@@ -214,6 +214,6 @@ def test_what_fails_only_on_kaggle_is_pointed_out(source, warning, capsys):
 def test_an_agent_may_be_large_and_slow_to_load():
     weights = f"import time\nWEIGHTS = '{'0a' * 2_000_000}'\n"
     once = "import os\nif not os.path.exists('cache'):\n    time.sleep(7)\n    os.mkdir('cache')\n"
-    Path("agent.py").write_text(weights + once + AGENT.format("pass"))
+    Path("agent.py").write_text(weights + once + DOES_FIRST.format("pass"))
     games = arena.run(["agent.py", "first"], "connect4", games=1, move_timeout=1)
     assert set(games["detail"]) == {""}

@@ -48,6 +48,7 @@ BOARDS: dict[str, Callable[[list[Any], Game], Any]] = {
     "columns": lambda values, game: [[values[at] for at in stack] for stack in game.rules.stacks],
 }
 PYTHON_BOARDS = "array", "flat_array", "tuple", "tuple_rows", "position", "array_from_bottom"
+FLAT_BOARDS = "flat", "string", "flat_from_1", "dict_from_1", "flat_array", "tuple"
 GRAVITY_BOARDS = "rows_from_bottom", "array_from_bottom", "columns"
 GRAVITY_ANSWERS = "column", "column_from_1"
 ROLES = (

@@ -4,7 +4,7 @@ This comes before how well the function plays, as a bot with a bug may play bett
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ import numpy as np
 from tree_sitter import Node
 
 from arena.game.board import Game
-from arena.outside.bots.functions.convention import BLANKS, BOARDS, NUMBERED, Question
+from arena.outside.bots.functions.convention import BLANKS, BOARDS, FLAT_BOARDS, NUMBERED, Question
 from arena.outside.bots.functions.outline import (
     UNKNOWN,
     Outline,
@@ -57,11 +57,13 @@ class Evidence:
     empties: list[Any] = field(default_factory=list)  # what it puts in an empty cell, or seeks
     own_marks: list[Any] = field(default_factory=list)  # as in COMPUTER = "O"
     passed: dict[str, list[Argument]] = field(default_factory=dict)  # by parameter
+    has_rows: bool = False  # as in board[row][column]
 
     def conflicts(self, question: Question) -> int:
         """In how many of its parts a question is not what the file shows."""
         parts = (self.boards, question.board), (self.empties, question.empty)
-        return sum(bool(shown) and part not in shown for shown, part in parts)
+        lacks_rows = self.has_rows and question.board in FLAT_BOARDS
+        return lacks_rows + sum(bool(shown) and part not in shown for shown, part in parts)
 
     def denies_mark(self, question: Question) -> bool:
         """Does the file say that the computer's mark is not the question's `me`, but the other?"""
@@ -100,7 +102,14 @@ def evidence_in(
             parameter: [Argument(text_of(node), outline.constant(node)) for node in nodes]
             for parameter, nodes in passed.items()
         },
+        has_rows=_indexes_twice(outline.functions.get(name, []), filter(_BOARD.search, names)),
     )
+
+
+def _indexes_twice(functions: list[Node], names: Iterable[str]) -> bool:
+    patterns = [re.compile(rf"{re.escape(name)}\[[^][]+\]\[[^][]+\]") for name in names]
+    nodes = (node for each in functions for node in inside(each) if "subscript" in node.type)
+    return any(pattern.fullmatch(text_of(node)) for node in nodes for pattern in patterns)
 
 
 def _constants(outline: Outline, pattern: re.Pattern[str]) -> list[Any]:
