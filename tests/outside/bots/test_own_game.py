@@ -28,7 +28,8 @@ def ranked(cells, mover, waiter, plies):
 
 def perfect(cells, mover, waiter=None, plies=9):
     waiter = waiter or ("X" if mover == "O" else "O")
-    return ranked(tuple(cells), mover, waiter, plies)[1]
+    marks = tuple(cell if cell in (mover, waiter) else None for cell in cells)
+    return ranked(marks, mover, waiter, plies)[1]
 """
 JAVASCRIPT = """
 const TRIPLES = ["012", "345", "678", "036", "147", "258", "048", "246"], memo = new Map();

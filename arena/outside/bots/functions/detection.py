@@ -52,7 +52,7 @@ def detect(subject: Subject, game: Game, candidates: Candidates) -> Detected:
         raise Unclear(f"{game} has too few positions that would tell conventions apart")
     detector = _Detector(Examiner(subject, game, candidates), game, candidates)
     detector.try_out(candidates.usual())
-    if not detector.has_expert:
+    if not detector.is_understood:
         empties = (reading.convention.question.empty for reading in detector.readings)
         detector.try_out(candidates.rare(empties))
     return detector.choice()
@@ -67,8 +67,8 @@ class _Detector:
         self.readings: list[Reading] = []
 
     @property
-    def has_expert(self) -> bool:
-        return any(reading.is_expert for reading in self.readings)
+    def is_understood(self) -> bool:
+        return any(reading.sees_lines for reading in self.readings)
 
     def try_out(self, questions: Iterable[Question]) -> None:
         """Add the readings of these questions: first quickly, and then if need be patiently.
@@ -81,7 +81,7 @@ class _Detector:
         slow = self._try_within(QUICK_SECONDS, new)
         if fitting := {_how_empty(reading.convention.question) for reading in self.readings}:
             slow = [question for question in slow if _how_empty(question) in fitting]
-        if not self.has_expert:
+        if not self.is_understood:
             self._try_within(PATIENT_SECONDS, slow)
 
     def _try_within(self, seconds: float, questions: list[Question]) -> list[Question]:

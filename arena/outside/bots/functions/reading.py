@@ -11,6 +11,7 @@ from arena.outside.bots.functions.probes import Kind, Probe
 
 LEGAL_SHARE = 0.75  # in one seat at least: a bot with a bug must still be read
 EXPERT_SHARE = 0.9  # of good moves
+SIGHTED_SHARE = 0.7  # a guess gets half at most
 SIGMAS = 2  # for the sign test
 
 
@@ -47,9 +48,20 @@ class Reading:
     @property
     def has_skill(self) -> bool:
         """Does it pass nearly all the probes of some kind?"""
+        return max(self._shares.values()) >= EXPERT_SHARE
+
+    @property
+    def sees_lines(self) -> bool:
+        """Does it mostly win and block? Then it knows both marks, and where the cells are."""
+        shares = [share for kind, share in self._shares.items() if kind != Kind.QUIET]
+        return self.is_expert or min(shares, default=0) >= SIGHTED_SHARE
+
+    @cached_property
+    def _shares(self) -> dict[Kind, float]:
+        """Of each kind of probe, the share that it passes."""
         asked = Counter(probe.kind for probe in self.probes)
         passed = Counter(self.probes[n].kind for n in self.passed)
-        return any(passed[kind] >= EXPERT_SHARE * asked[kind] for kind in asked)
+        return {kind: passed[kind] / asked[kind] for kind in asked}
 
     @property
     def is_unsurpassable(self) -> bool:
