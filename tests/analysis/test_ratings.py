@@ -45,7 +45,7 @@ def test_intervals_cover_the_truth_95_times_in_100(draws, decided):
     covered = []
     for seed in range(400):
         games = simulated(TRUTH, 50, advantage=80, draws=draws, decided=decided, seed=seed)
-        fitted = fit(tallies(Games(games))[0])
+        fitted = fit(tallies(Games(games.drop(columns="moves")))[0])
         covered += list(abs(fitted.elo - list(TRUTH.values())) <= fitted.margins())
     print(f"coverage {np.mean(covered):.1%} of {len(covered)} intervals")
     assert 0.93 <= np.mean(covered) <= 0.97

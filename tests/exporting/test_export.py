@@ -22,7 +22,11 @@ from tests import naive
 TOOLS = {
     "python": ("bot.py", [], [sys.executable, "bot.py"]),
     "javascript": ("bot.js", [], ["node", "bot.js"]),
-    "csharp": ("Bot.cs", ["mcs", "-warnaserror", "Bot.cs"], ["mono", "Bot.exe"]),
+    "csharp": (
+        "Bot.cs",
+        ["mcs", "-warnaserror", "-define:ARENA_MAIN", "Bot.cs"],
+        ["mono", "Bot.exe"],
+    ),
     "java": ("Bot.java", ["javac", "-Xlint", "-Werror", "Bot.java"], ["java", "-cp", ".", "Bot"]),
 }
 LANGUAGES = [

@@ -13,6 +13,7 @@ from distributed import Client
 
 import arena
 from arena.workers.cluster import _Remote
+from arena.workers.limits import Limits
 from tests.tournament.same import assert_same_games
 from tests.workers.waiting import wait_for
 
@@ -194,4 +195,4 @@ def test_a_worker_takes_half_of_its_own_memory(monkeypatch):
         memory_manager=SimpleNamespace(memory_limit=2**28), state=SimpleNamespace(nthreads=4)
     )
     monkeypatch.setattr("distributed.get_worker", lambda: dask)
-    assert _Remote(move_timeout=1).memory == 2**25
+    assert _Remote(Limits()).memory == 2**25

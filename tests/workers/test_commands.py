@@ -69,9 +69,7 @@ def test_utilities_and_programs_fault_as_strategies_do(spec, write, cli):
 
 @pytest.mark.parametrize("goal", ["never-lose", "score"])
 def test_a_fault_fails_one_trial(fault, bot, goal, monkeypatch):
-    monkeypatch.setattr(
-        "arena.tuning.goals.score.MIN_JUDGING_PAIRS", 2
-    )  # the defaults fault there too
+    monkeypatch.setattr("arena.tuning.judging.FEWEST_PAIRS", 2)  # the defaults fault there too
     settings = {"against": ["random"], "games": 2} if goal == "score" else {}
     spec = bot("w == 1") + " + rules"
     result = arena.tune(spec, goal=goal, trials=4, move_timeout=TIMEOUT, **settings)

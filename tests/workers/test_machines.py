@@ -71,4 +71,4 @@ def test_memory_that_processes_share_counts_once(work, is_over, write, monkeypat
     """
     monkeypatch.setattr("arena.workers.limits.DEFAULT_PLAYER_MEMORY", 0.5)
     detail = arena.run([write("bot.py", source), "random"], games=1)["detail"][0]
-    assert detail == "used over 0.5 GB of memory" * is_over
+    assert detail == "used over 0.5 GB of memory (--memory-limit)" * is_over

@@ -110,7 +110,8 @@ def test_each_convention_is_found_and_proved(spec, samples, capsys):
 def test_each_is_refuted_at_a_planted_hole(spec, samples):
     for file, (place, hole) in HOLES.items():
         edit(file, place, hole + place)
-    result = arena.verify(spec, seat="O")
+    plays_only_x = "(me='X')" if spec.startswith("in_place") else ""
+    result = arena.verify(spec + plays_only_x, seat="O")
     assert (result.verdict, result.fault, result.moves[:2]) == ("refuted", None, [4, 1])
     assert result.blunder == {"ply": 2, "played": 1, "safe": [0, 2, 6, 8]}
 

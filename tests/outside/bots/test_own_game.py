@@ -10,7 +10,7 @@ import pytest
 import arena
 from arena.errors import Unreadable
 
-pytestmark = pytest.mark.usefixtures("no_extra_rounds")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_extra_rounds")]
 
 # Each plays perfectly with any empty cell, so only the bot's own lines can tell them apart.
 PYTHON = """
@@ -124,7 +124,7 @@ def test_readings_that_agree_in_the_walk_are_not():
 
 SHALLOW = {
     "a constant": """
-        LOOK_AHEAD = 2
+        LOOK_AHEAD, EMPTY = 2, " "
         def move(board, depth, player):
             return perfect(board, player, plies=depth)
         def turn(board):
@@ -194,7 +194,7 @@ def test_marks_are_not_swapped_for_a_seat_that_was_named(source):
 
 
 def test_a_bot_of_one_mark_is_said_to_be(cli):
-    spec = bot(WRONG_SIDES["no named mark"])
+    spec = bot("EMPTY = ' '\n" + WRONG_SIDES["no named mark"])
     said = " ".join(cli("verify", spec).stdout.split())
     assert "bot.py:move never loses as X, moving first or second, on 3x3" in said
     assert "plays only the mark 'X'" in said and "marks swapped" in said
@@ -205,7 +205,7 @@ def test_a_bot_of_one_mark_is_said_to_be(cli):
 
 def test_a_game_that_o_began_is_shown_as_that():
     turn = '"O" if board.count("X") > board.count("O") else "X"'
-    spec = bot(f"def move(board):\n    return perfect(board, {turn})")
+    spec = bot(f"EMPTY = ' '\ndef move(board):\n    return perfect(board, {turn})")
     assert arena.verify(spec, seat="O").verdict == "proved"
     assert arena.verify(spec, seat="O", first="O").verdict == "refuted"
 

@@ -190,6 +190,7 @@ class Candidates:
             *(not self._mentions(mark) for mark in question.marks),
             question.marks not in USUAL_MARKS,
             question.marks in RARE_MARKS,  # again, as the source's own words are likelier
+            isinstance(question.marks[0], int) and isinstance(question.empty, str),
             "array" in question.board and "numpy" not in self.source,
             # A parameter that is named like a mark is given a flag or a sign.
             any(likely[0] == "mark" and role in _SIDES[1:] for likely, role in roles),

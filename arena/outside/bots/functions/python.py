@@ -1,6 +1,7 @@
 """Call an ordinary Python function."""
 
 import ctypes
+import gc
 import inspect
 import math
 import random
@@ -30,6 +31,7 @@ from arena.outside.plugins.imports import IMPORTS, modules_of
 from arena.support.streams import silenced
 
 WATCHDOG_SECONDS = 0.02
+AGAIN_SECONDS = 0.2  # in case a bare `except:` has caught the error
 
 
 @dataclass(frozen=True)
@@ -146,16 +148,19 @@ class Watchdog:
 
     @contextmanager
     def allowing(self, seconds: float) -> Iterator[None]:
-        self._deadline = time.process_time() + seconds
+        self._deadline, collects = time.process_time() + seconds, gc.isenabled()
+        gc.disable()  # or the error might be raised in a finaliser, which would print it
         try:
             yield
         finally:
             with self._lock:
                 self._deadline = math.inf
+            if collects:
+                gc.enable()
 
     def _watch(self) -> None:
         while not self._is_over.wait(WATCHDOG_SECONDS):
             with self._lock:
-                if time.process_time() > self._deadline:
-                    self._deadline, error = math.inf, ctypes.py_object(TooSlow)
+                if (now := time.process_time()) > self._deadline:
+                    self._deadline, error = now + AGAIN_SECONDS, ctypes.py_object(TooSlow)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(self._watched, error)
