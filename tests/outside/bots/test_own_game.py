@@ -116,6 +116,12 @@ def test_readings_that_differ_in_the_walk_are_asked_about(line):
     assert {arena.verify(spec, seat="O").verdict for spec in specs} == {"proved", "refuted"}
 
 
+def test_a_tournament_asks_too_if_they_differ_in_the_opening():
+    spec = bot(f"def move(board, player):\n    {UNSHOWN['a bug with None']}")
+    with pytest.raises(Unreadable, match="Give the one that is meant"):
+        arena.run([spec, "random"])
+
+
 def test_readings_that_agree_in_the_walk_are_not():
     spec = bot("def move(board, player):\n    return perfect(board, player)")
     assert len(arena.player(spec).steps[0].definition.rivals) > 5

@@ -22,7 +22,7 @@ from arena.outside.bots.functions.examiner import (
     QUICK_SECONDS,
     Examiner,
 )
-from arena.outside.bots.functions.probes import probes
+from arena.outside.bots.functions.probes import Probe, openings, probes
 from arena.outside.bots.functions.reading import Reading
 from arena.outside.bots.functions.subject import Subject, TooSlow, Unclear
 
@@ -128,6 +128,7 @@ class _Detector:
             *(each.convention for each in as_likely),
             *self._examiner.fitting(chosen, variants),
         ]
+        self._check_opening(chosen, others)
         return Detected(chosen.convention, list(dict.fromkeys(others)))
 
     def _as_shown(self, readings: list[Reading]) -> list[Reading]:
@@ -202,15 +203,29 @@ class _Detector:
         other = next((other for other in as_likely if other.moves != reading.moves), None)
         if other and self._repeats_itself(reading):
             place = next(n for n, moves in enumerate(reading.moves) if moves != other.moves[n])
-            cells = reading.probes[place].position.cells
-            why = f"it can be read in two ways, which play differently in {cells!r}"
-            raise Unclear(why, [reading.convention, other.convention])
+            raise _two_ways(reading.probes[place], reading.convention, other.convention)
+
+    def _check_opening(self, reading: Reading, rivals: list[Convention]) -> None:
+        """The same for the opening, as the probes are all late."""
+        ask, chosen = self._examiner.quick_moves, reading.convention
+        own = ask(chosen, openings(self._game)) if rivals else {}
+        for rival in rivals if own else ():
+            for probe, moves in ask(rival, list(own)).items():
+                if moves and moves != own[probe]:
+                    if self._repeats_itself(reading):
+                        raise _two_ways(probe, chosen, rival)
+                    return
 
     def _repeats_itself(self, reading: Reading) -> bool:
         """False only if a new copy is seen to make other moves. It then has a generator of its
         own, and a difference between two readings means nothing."""
         again = self._examiner.readings_again(reading.convention.question)
         return not again or reading in again
+
+
+def _two_ways(probe: Probe, one: Convention, other: Convention) -> Unclear:
+    why = f"it can be read in two ways, which play differently in {probe.position.cells!r}"
+    return Unclear(why, [one, other])
 
 
 def _how_empty(question: Question) -> tuple[str, str]:

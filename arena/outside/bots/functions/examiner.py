@@ -15,7 +15,7 @@ from arena.outside.bots.functions.subject import Subject, TooSlow, Unclear
 from arena.outside.plugins.answers import describe_answer
 
 # Of processor time for one answer. A wrong convention may send a function round a loop for ever.
-QUICK_SECONDS, PATIENT_SECONDS = 0.1, 5.0
+QUICK_SECONDS, OPENING_SECONDS, PATIENT_SECONDS = 0.1, 0.3, 5.0
 TOTAL_SECONDS = 120
 FIRST_PROBES = 8  # after which most questions are dropped
 MISSES = 4  # calls that fail, with none that works, before a question is given up
@@ -70,6 +70,16 @@ class Examiner:
                 pairs = zip(reading.probes, replies, reading.moves, strict=True)
                 if all(self._moves(convention, p, reply) for p, reply, moves in pairs if moves):
                     yield convention
+
+    def quick_moves(self, convention: Convention, asked: list[Probe]) -> dict[Probe, list[int]]:
+        """By a new copy of the function, in each probe that it answers soon. A fault gives none."""
+        self._subject.reload()
+        found = {}
+        for probe in asked:
+            with suppress(TooSlow):
+                reply = self._reply(probe, convention.question, 0, OPENING_SECONDS)
+                found[probe] = self._moves(convention, probe, reply)
+        return found
 
     def _readings_afresh(self, question: Question, seconds: float) -> list[Reading]:
         """Over all the probes, by a new copy of the function."""

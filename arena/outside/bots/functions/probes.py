@@ -42,6 +42,13 @@ def probes(game: Game) -> list[Probe]:
     return [group[n] for n in range(PER_KIND) for group in groups.values() if n < len(group)]
 
 
+def openings(game: Game) -> list[Probe]:
+    """The empty board, and two first moves. Many a bot has a shortcut for these. No move is bad."""
+    empty = game.position()
+    firsts = empty.moves[0], empty.moves[len(empty.moves) // 2]
+    return [Probe(p, Kind.QUIET, frozenset(p.moves)) for p in (empty, *map(empty.play, firsts))]
+
+
 def _random_play(game: Game) -> Iterator[Position]:
     """The positions of random games in which nobody takes a win, so that they last."""
     rng, position = random.Random(0), game.position()
