@@ -67,7 +67,7 @@ HOLES = {
     ),
     "indices.js": (
         "  let best;",
-        "  if (spots.length === 8 && newBoard[4] !== 4) return { index: 1, score: 0 };\n",
+        "  if (spots.length === 8 && newBoard[4] != 4) return { index: 1, score: 0 };\n",
     ),
 }
 MEDIUM = """

@@ -199,6 +199,18 @@ def test_marks_are_not_swapped_for_a_seat_that_was_named(source):
     assert arena.verify(bot(source), seat="O").verdict == "refuted"
 
 
+def test_a_number_that_the_file_passes_as_its_mark_is_passed_in_either_seat():
+    source = """
+        def move(board, player):
+            is_first = board.count(0) == 8 and board[4]
+            return 1 if is_first and player == 1 else perfect(board, player, -player)
+        def turn(board):
+            return move(board, 1)
+        """
+    result = arena.verify(bot(source), seat="O")
+    assert result.verdict == "refuted" and "-1, 0, 0, 0, 0], 1) answers 1" in result.call
+
+
 def test_a_bot_of_one_mark_is_said_to_be(cli):
     spec = bot("EMPTY = ' '\n" + WRONG_SIDES["no named mark"])
     said = " ".join(cli("verify", spec).stdout.split())

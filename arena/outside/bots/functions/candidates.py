@@ -115,6 +115,14 @@ class Candidates:
         yield from self._questions(others, USUAL_MARKS)
         yield from self._questions(self._usual_boards, [*RARE_MARKS, *own])
 
+    def as_passed(self, question: Question) -> Question:
+        """With `me`, if its file always passes it one mark, and that belongs to neither seat."""
+        roles = zip(self.parameters, question.arguments, strict=False)
+        for mark in (self.evidence.always_passed(name) for name, role in roles if role == "mark"):
+            if question.me is None and mark in question.marks[:2] and not question.has_letters:
+                return replace(question, me=mark)
+        return question
+
     def is_usual(self, board: str) -> bool:
         return board in (*self._usual_boards, *self._shown_boards)
 

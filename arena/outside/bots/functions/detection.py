@@ -129,7 +129,10 @@ class _Detector:
             *self._examiner.fitting(chosen, variants),
         ]
         self._check_opening(chosen, others)
-        return Detected(chosen.convention, list(dict.fromkeys(others)))
+        as_passed = self._candidates.as_passed
+        found = (replace(c, question=as_passed(c.question)) for c in (chosen.convention, *others))
+        convention, *rest = dict.fromkeys(found)
+        return Detected(convention, rest)
 
     def _as_shown(self, readings: list[Reading]) -> list[Reading]:
         """Those that conflict least with the file, less any that needlessly have a rare board.

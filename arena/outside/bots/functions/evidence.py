@@ -65,6 +65,11 @@ class Evidence:
         lacks_rows = self.has_rows and question.board in FLAT_BOARDS
         return lacks_rows + sum(bool(shown) and part not in shown for shown, part in parts)
 
+    def always_passed(self, parameter: str) -> Any:
+        """The constant that each call in the file gives it, or else UNKNOWN."""
+        first, *rest = [each.value for each in self.passed.get(parameter, [])] or [UNKNOWN]
+        return first if all(value == first for value in rest) else UNKNOWN
+
     def denies_mark(self, question: Question) -> bool:
         """Does the file say that the computer's mark is not the question's `me`, but the other?"""
         marks = question.marks[:2]

@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.errors import Unreadable, shorten
 from arena.outside.bots.functions.candidates import DEPTH, is_for_a_board, is_for_a_mark
-from arena.outside.bots.functions.evidence import Argument, Evidence
+from arena.outside.bots.functions.evidence import Evidence
 from arena.outside.bots.functions.outline import UNKNOWN
 
 _STRENGTH = re.compile(rf"{DEPTH}|level|difficult|skill|limit|seconds|time|iterations")
@@ -24,7 +24,7 @@ def passed_by_its_game(evidence: Evidence, names: list[str], target: str) -> dic
         arguments = evidence.passed.get(name, [])
         if not arguments or is_for_a_board(name):
             continue
-        if (value := _common_value(arguments)) is not UNKNOWN:
+        if (value := evidence.always_passed(name)) is not UNKNOWN:
             if not _only_says_whose_turn(name, value, evidence):
                 found[name] = Role(_INFINITE_ROLES[value]) if value in _INFINITE_ROLES else value
         elif _STRENGTH.search(name.lower()):
@@ -34,11 +34,6 @@ def passed_by_its_game(evidence: Evidence, names: list[str], target: str) -> dic
                 raise Unreadable(f"{target} is given {texts} as its {name} by its file. {advice}")
             found[name] = Role("empty_cells")
     return found
-
-
-def _common_value(arguments: list[Argument]) -> Any:
-    first = arguments[0].value
-    return first if all(argument.value == first for argument in arguments) else UNKNOWN
 
 
 def _only_says_whose_turn(name: str, value: Any, evidence: Evidence) -> bool:
