@@ -5,20 +5,15 @@ import pytest
 
 import arena
 from arena.analysis.summary import summarise
-from tests.analysis.made_up import simulated
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("players", "boards"), [(2, 1), (8, 1), (30, 1), (2, 6)])
+@pytest.mark.parametrize(("players", "boards"), [(2, 1), (8, 1), (30, 1), (2, 3)])
 def test_equals_are_seldom_told_apart(players, boards):
     def claims(seed):
-        equals, names = dict.fromkeys(map(str, range(players)), 0), range(3, 3 + boards)
-        parts = (
-            simulated(equals, 20, advantage=80, draws=0.6, seed=9 * seed + n, board=f"3x{n}")
-            for n in names
-        )
-        different = (part.assign(moves=part["game"].astype(str)) for part in parts)
-        return any("is stronger" in board.verdict for board in summarise(different).boards)
+        equals = {f"m{n}": "medium" for n in range(players)}
+        games = arena.run(equals, ["3x3", "3x4", "4x4k3"][:boards], seed=seed, jobs=1)
+        return any("is stronger" in board.verdict for board in summarise([games]).boards)
 
     print(claimed := sum(map(claims, range(100))), "of 100 seeds claim a difference")
     assert claimed <= 8
