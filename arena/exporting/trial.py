@@ -76,7 +76,8 @@ def _questions(game: Game, cells: str) -> str:
 
 
 def _output(command: list[str], folder: str, given: str, seconds: float) -> bytes:
-    words = [shutil.which(command[0]) or command[0], *command[1:]]  # which may add .bat
+    tool = Path(shutil.which(command[0]) or command[0]).absolute()  # which may add .bat
+    words = [str(tool), *command[1:]]
     try:
         done = subprocess.run(
             words, input=given.encode(), capture_output=True, cwd=folder, timeout=seconds
