@@ -79,7 +79,7 @@ class Fit:
         expected = _expected(self.parameters, self.seated)[x, o]
         for n in np.flatnonzero(intervals.may_be_lopsided(variance)):
             shift = paths[n, x] - paths[n, o] + seated * paths[n, -1]
-            matchups = shift, expected, games + prior, prior
+            matchups = shift, expected, (games + prior) * self.tally.copies, prior
             found[:, n] = intervals.margins(variance[n], *matchups, risk)
         return found * ELO_PER_LOGIT
 
@@ -121,6 +121,8 @@ def best_first(table: pd.DataFrame) -> pd.DataFrame:
 def fit(tally: Tally) -> Fit:
     results = tally.grid(tally.evidence)
     results[..., [O_WINS, X_WINS]] += _prior(results.sum(axis=2))[..., None] / 2
+    # Every game counts towards a rating, as towards a score. Repeats only add to the noise.
+    results *= tally.grid(tally.copies)[..., None]
     games, points = results.sum(axis=2), results @ POINTS
     group, seated = _groups(games + games.T > 0), tally.played_out()
 
@@ -195,15 +197,15 @@ def _spread(weights: Floats, seated: Floats) -> Floats:
 
 
 def _noise(tally: Tally, results: Floats, expected: Floats, seated: Floats) -> Floats:
-    """The variance of the likelihood's gradient, with an opening's two games as one sample."""
-    surprise = POINTS - expected[..., None]
-    noise = _spread((results * surprise**2).sum(axis=2), seated)
+    """The variance of the likelihood's gradient. One sample is an opening's two games, with all
+    their copies."""
+    surprise, copies = POINTS - expected[..., None], tally.grid(tally.copies)
+    noise = _spread((results * surprise**2).sum(axis=2) * copies, seated)
     noise[-1, -1] += _VAGUE_PRECISION
 
     own, twin = surprise[tally.x, tally.o], surprise[tally.o, tally.x]
     together = np.einsum("mrt,mr,mt->m", tally.by_twin[..., :NO_TWIN], own, twin)
-    weights = tally.grid(tally.weights)
-    shared = _spread(tally.grid(together) * np.minimum(weights, weights.T), seated)
+    shared = _spread(tally.grid(together) * np.maximum(copies, copies.T), seated)
     # Twins swap seats, so an opening that favours X cancels in the ratings and doubles in the
     # advantage.
     shared[:-1, :-1] *= -1

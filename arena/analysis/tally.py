@@ -43,14 +43,15 @@ class Tally:
         return np.asarray(self.results.sum(axis=1) + self.double_forfeits)
 
     @property
-    def weights(self) -> Floats:
-        """By matchup, what each of its results is worth as evidence."""
-        return np.asarray(1 - self.repeats / np.maximum(self.results.sum(axis=1), 1))
+    def copies(self) -> Floats:
+        """By matchup, how often it has played each of its different games, on average."""
+        played = np.maximum(self.results.sum(axis=1), 1)
+        return np.asarray(played / (played - self.repeats))
 
     @property
     def evidence(self) -> Floats:
         """The results, in the same shares, but only as many as there are different games."""
-        return self.results * self.weights[:, None]
+        return self.results / self.copies[:, None]
 
     @property
     def double_forfeits(self) -> NDArray[np.int64]:

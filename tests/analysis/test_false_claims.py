@@ -51,3 +51,8 @@ def test_a_game_that_both_forfeit_is_no_draw(write):
     assert list(pairing[["games", "x_wins", "draws", "o_wins"]]) == [10, 0, 0, 0]
     (board,) = summarise([arena.run("class", games=10, out="alone")]).boards
     assert (board.games, board.draws) == (20, 0)
+
+
+def test_repeats_count_towards_a_rating_as_towards_a_score():
+    games = arena.run(["random", "medium", "minimax(depth={2,4})"])
+    assert list(arena.ratings(games)["player"]) == list(arena.standings(games)["player"])
