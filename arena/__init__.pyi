@@ -25,6 +25,7 @@ from .tournament.compare import compare as compare
 from .tournament.replay import replay as replay
 from .tournament.run import run as run
 from .tournament.store.games import load as load
+from .tuning.ablation import ablate as ablate
 from .tuning.tune import tune as tune
 
 __version__: str

@@ -30,6 +30,7 @@ SPECS = [
     "mix(minimax(depth=2), random, p=0.7)",
     "seats(x=mix(mix(first, centre, p=0.4), win + focus), o=mix(bot, medium, p=0.5))",
     "plain.py:choose",
+    "alphabeta(depth=3)",
 ]
 GRAVITY_BOARDS = ["4x4g", "5x4g", "connect4", "3x3x3g", "4x4x4g"]
 SOLVABLE_WITH_GRAVITY = GRAVITY_BOARDS[:2]
@@ -132,7 +133,7 @@ def nodes():
     return {
         name: " ".join(on(board, arena.player(spec)) for board in boards)
         for name, (spec, boards) in cases().items()
-        if any(search in spec for search in ("minimax", "perfect", "mcts"))
+        if any(search in spec for search in ("minimax", "alphabeta", "perfect", "mcts"))
     }
 
 
@@ -187,6 +188,7 @@ def trials():
         "a plug-in": ("minimax(depth=1, utility=pressure)", "3x3", {"trials": 12}),
         "score": ("minimax(depth=1)", "3x3x3", score | {"seed": 1}),
         "gravity": ("minimax(depth=2, utility=parity)", "5x4g", {}),
+        "spsa": ("minimax(1, lines + squares)", "5x5k4", score | {"trials": 20}),
         "a mix": ("mix(minimax(1, forks), win, p=tunable(0.5, 0, 1))", "3x3", score),
     }
     found = {}

@@ -18,7 +18,12 @@ SIGNATURES = {
     "tune": (
         "player='minimax(depth=2)', board=None",
         "boards=None, goal='never-lose', seat=None, against=None, games=None, openings=None, "
-        f"trials=None, sampler='cma-es', ranges=None, seed=0, {WORKERS}",
+        f"trials=None, sampler=None, ranges=None, seed=0, {WORKERS}",
+    ),
+    "ablate": (
+        "player, board='3x3'",
+        "games=2000, openings=None, seed=0, jobs=None, move_timeout=10.0, memory_limit=None, "
+        "cluster=None",
     ),
     "compare": (
         "a, b, board='3x3'",
@@ -57,6 +62,8 @@ STORE = "--seed --jobs --out --time-limit --cluster --openings --memory-limit --
 FLAGS = {
     "run": f"{PLAY} {STORE} --player -p --games --gauntlet",
     "tune": f"{PLAY} {STORE} --player -p --goal --seat --against --games --trials --sampler",
+    "ablate": "--board -b --games --openings --seed --jobs --move-timeout --memory-limit --cluster "
+    "--json",
     "compare": f"{PLAY} {STORE} --elo0 --elo1 --alpha --beta --max-pairs",
     "verify": f"{PLAY} {FROM} --seat --goal --position --seed --jobs --time-limit --memory-limit "
     "--out --json",
@@ -120,6 +127,8 @@ def test_the_columns_and_attributes():
         (arena.odds("first", "first"), "x o draw"),
         (arena.compare("rules", "first"), "verdict pairs llr elo"),
         (arena.tune(), "out goal verdict player trials weights wins gains head_to_head study"),
+        (arena.tune(), "ablation needed paste"),
+        (arena.ablate("minimax(depth=1)", games=2), "weight value elo_lost low high"),
     ]
     for thing, names in promised:
         assert [name for name in names.split() if not hasattr(thing, name)] == []

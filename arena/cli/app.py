@@ -19,7 +19,7 @@ from typer.core import TyperCommand
 import arena
 from arena.cli.commands.exact import odds, solve, verify
 from arena.cli.commands.first_steps import demo, init
-from arena.cli.commands.players import export, list_players, play, tune
+from arena.cli.commands.players import ablate, export, list_players, play, tune
 from arena.cli.commands.tournaments import compare, replay, report, run
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed
@@ -27,7 +27,7 @@ from arena.game.board import Game, advice_on_board
 from arena.support.notices import notice
 
 COMMANDS = (
-    *(run, tune, verify, export, solve, odds, compare),
+    *(run, tune, ablate, verify, export, solve, odds, compare),
     *(report, replay, play, list_players, init, demo),
 )
 # Whoever repeats one of these means both, so keeping the last would answer another question.

@@ -30,16 +30,20 @@ def kernel(name: str) -> Any:
 
 def load_functions(names: Iterable[str]) -> None:
     if wanted := [name for name in names if name not in loaded]:
-        from arena.kernel.compiling import (  # only now, as Numba is slow to import
-            loader,
-            user_utility,
-        )
+        from arena.kernel.compiling import loader  # only now, as Numba is slow to import
 
         functions = {name: loader.find(name) for name in wanted}
         loader.load(functions.values())
         if PYTHON_UTILITY in functions:
-            user_utility.warm_up()
+            utility_compiler().warm_up()
         loaded.update(functions)
+
+
+def utility_compiler() -> Any:
+    """The module that compiles users' utilities."""
+    from arena.kernel.compiling import user_utility
+
+    return user_utility
 
 
 def numba_generators() -> Any:
@@ -47,10 +51,3 @@ def numba_generators() -> Any:
     from arena.kernel.compiling import user_chance
 
     return user_chance
-
-
-def numba_type(function: Any) -> Any:
-    """The type that Numba gives a function of `random` or `numpy.random`."""
-    from arena.kernel.compiling import user_utility
-
-    return user_utility.numba_type(function)

@@ -56,10 +56,9 @@ class Session(Protocol):
 
 @dataclass(frozen=True)
 class BoardScorer:
-    function: Callable[..., float]
-    version: str  # changes with the globals that Numba would freeze into the function
-    arguments: list[Any]
     score: Callable[[NDArray[Any], NDArray[Any]], int]  # calls it as Python, or raises a Fault
+    machine_code: Any  # which has an `address`; or None if it could not be compiled
+    weights: NDArray[Any]  # one record, as that code reads it
 
 
 @dataclass(frozen=True)

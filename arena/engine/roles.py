@@ -77,14 +77,12 @@ def _lay_out_step(workspace: Workspace, step: Any, plan: StepPlan, side: int) ->
 
 
 def _lay_out_scorer(workspace: Workspace, step: Any, scorer: BoardScorer) -> None:
-    from arena.kernel.compiling.user_utility import compile_utility  # which imports Numba
-
     game, utility = workspace.game, step["board_utility"]
     signs, lines = workspace.state["minimax"]["signs"][: game.size], board_tables(game).lines
     signs.flags.writeable = False
-    address, arguments = compile_utility(scorer.function, scorer.version, scorer.arguments)
+    address = scorer.machine_code.address if scorer.machine_code else 0
     utility["in_machine_code"], utility["in_python"] = address, kernel(PYTHON_UTILITY).address
-    utility["arguments"], utility["lines"] = workspace.own(arguments), workspace.own(lines)
+    utility["weights"], utility["lines"] = workspace.own(scorer.weights), workspace.own(lines)
     step["python"]["ask"] = workspace.callback(lambda cells: scorer.score(signs, lines))
     step["tables"]["is_symmetric"] = False  # nothing is known of a user's function
 

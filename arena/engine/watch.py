@@ -103,6 +103,16 @@ class Watch:
         finally:
             self.record["grace"] = before
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For arena's own work in the middle of a call, whose time is not the player's."""
+        was_busy, self.record["is_busy"] = bool(self.record["is_busy"]), False
+        try:
+            yield
+        finally:
+            self.record["calls"] += 1
+            self.record["is_busy"] = was_busy
+
     def loading(
         self, player: int = 0, side: int = 0, seconds: int = LOAD_SECONDS
     ) -> AbstractContextManager[None]:

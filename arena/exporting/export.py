@@ -1,5 +1,6 @@
 """Write a player as a file, say what is proved of it, and test the file against it."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,16 +12,17 @@ from arena import __version__
 from arena.display import Block, Displayed
 from arena.engine.functions import CHOOSE, load_functions
 from arena.errors import ArenaError, Fault, RunFailed, Stopped, TooHard, counted, one_of, positive
-from arena.exporting.languages import Language, language_for
+from arena.exporting.languages import LANGUAGES, Language, language_for
 from arena.exporting.recipe import Policy, Recipe, recipe_for
 from arena.exporting.source import class_name, is_module, source_of
-from arena.exporting.tables import TooLarge, answers, with_tables
-from arena.exporting.trial import NotRun, positions_for, run_file
+from arena.exporting.tables import TooLarge, answers, open_positions, with_tables
+from arena.exporting.trial import Crashed, NotRun, positions_for, run_file
 from arena.game.board import Game
 from arena.game.position import SEATS
 from arena.players.engines import functions_for
 from arena.players.player import Player, as_typed
 from arena.proofs.goals import GOALS, Goal
+from arena.proofs.repeatability import is_random
 from arena.proofs.verification import Verification
 from arena.proofs.verify import prove
 from arena.proofs.walking import functions_to_prove
@@ -40,7 +42,6 @@ T = TypeVar("T")
 
 SIGNATURE = "exported by arena"
 TEST_SECONDS = 10.0
-WHAT_EXPORTS = "A chain of win, block and minimax with no board utility needs no table"
 
 
 @dataclass
@@ -79,10 +80,10 @@ def export(
     _check_free(path := path or Path(language.default_file))
     new_workers = partial(Workers, jobs, positive("time_limit", time_limit), move_timeout)
     job = _Job(load_player(player, [game], new_workers().limits), game, new_workers)
+    recipe = job.recipe(language.name)
     load_functions([*functions_for([job.player]), *functions_to_prove(game)])  # all at once
-    recipe = job.recipe(prefers_table=language.name == "json")
     proofs = [job.prove(side, aim) for side in (0, 1)]
-    claims = [_claim(proof, aim) for proof in proofs] + _coverage(recipe)
+    claims = [_claim(proof, aim) for proof in proofs] + _coverage(recipe) + _needs(recipe)
     title = f"A player for the {game} board, {SIGNATURE} {__version__}."
     header = [title, "", f"Player: {job.player.write(as_typed)}", *claims, BLANK_SEAL]
     text = sealed(source_of(recipe, header, language, path))
@@ -125,31 +126,53 @@ def _coverage(recipe: Recipe) -> list[str]:
     return [] if recipe.is_whole else [own]
 
 
+def _needs(recipe: Recipe) -> list[str]:
+    used = {library for utility in recipe.utilities for library in utility.libraries}
+    needed = sorted(used - sys.stdlib_module_names)
+    return [f"Its utility needs {' and '.join(needed)}."] if needed else []
+
+
+def sure_languages(worker: Worker, player: Player, game: Game) -> list[str]:
+    """Those in which a player is known to export, without trying."""
+
+    def is_sure(language: str) -> bool:
+        with suppress(ArenaError, Fault, Killed):
+            recipe = worker.call(game, [player], recipe_for, player, game, language)
+            return not recipe.tables or (not is_random(player) and bool(open_positions(game)))
+        return False
+
+    if is_sure("javascript"):
+        return [name for name, language in LANGUAGES.items() if language.commands]
+    return ["python"] if is_sure("python") else []
+
+
 @dataclass
 class _Job:
     player: Player
     game: Game
     new_workers: Callable[[], Workers]
 
-    def recipe(self, prefers_table: bool) -> Recipe:
+    def recipe(self, language: str) -> Recipe:
         """Whoever reads JSON would have to write the search, so a table serves them better."""
         try:
-            recipe = self._call(recipe_for, self.player, self.game)
-            if prefers_table and recipe.steps:
+            recipe = self._call(recipe_for, self.player, self.game, language)
+            if language == "json" and recipe.steps:
                 with suppress(TooLarge, Stopped):
                     return self._filled(_all_tables(recipe))
-            return self._filled(recipe) if recipe.tables else recipe
+            try:
+                return self._filled(recipe) if recipe.tables else recipe
+            except (TooLarge, TooHard, Stopped) as error:
+                late = "the time limit ran out before a table of its moves was made"
+                problem = f"{recipe.tables[0].why_a_table}, and {str(error) or late}"
         except RunFailed:
             raise
-        except Stopped:
-            problem = f"the time limit ran out before its table was made. {WHAT_EXPORTS}"
-        except (TooLarge, TooHard) as error:
-            problem = f"{error}. {WHAT_EXPORTS}"
         except (Fault, Killed) as fault:
-            problem = f"it forfeits a game ({fault}). arena verify shows which"
+            problem = f"it forfeits a game ({fault}), which arena verify shows"
+        except Stopped:
+            problem = "the time limit ran out"
         except ArenaError as error:
             problem = str(error)
-        raise ArenaError(f"{self.player.write(as_typed)} cannot be exported: {problem}")
+        raise ArenaError(f"this player cannot be exported: {problem}")
 
     def _filled(self, recipe: Recipe) -> Recipe:
         recipe = self._call(with_tables, recipe)
@@ -176,6 +199,9 @@ class _Job:
             said = run_file(text, names, language, self.game, positions_for(recipe), seconds)
             meant = self._call(answers, self.player, self.game, list(said[0]))
         except (NotRun, Stopped) as why:
+            if isinstance(why, Crashed) and recipe.utilities:
+                problem = f"apart from its own file, its utility does not work ({why})"
+                raise ArenaError(f"{result.path} is not written: {problem}") from None
             result.notes.append(f"The file was not tested: {str(why) or 'the time ran out'}.")
             return
         for table in said:

@@ -9,7 +9,8 @@ from arena.exporting.recipe import Policy, Recipe, Search
 from arena.game.position import SEATS
 
 # A file has the lowest format that can hold it, so that a reader of format 1 misreads none.
-PLAIN_FORMAT, FORMAT_WITH_TABLES = 1, 2
+PLAIN_FORMAT, FORMAT_WITH_TABLES, FORMAT_WITH_RULES = 1, 2, 3
+_PLAIN_STEPS = "win", "block", "first"
 
 
 def rounded(chance: float) -> float:
@@ -21,6 +22,13 @@ def _minimax(search: Search) -> dict[str, Any]:
     return {"minimax": settings | {"scores": search.line_scores} | search.stored.tables}
 
 
+def _format_of(recipe: Recipe) -> int:
+    if any(isinstance(step, str) and step not in _PLAIN_STEPS for step in recipe.steps):
+        return FORMAT_WITH_RULES
+    has_tables = any(search.stored.tables for search in recipe.searches)
+    return FORMAT_WITH_TABLES if has_tables else PLAIN_FORMAT
+
+
 def as_json(recipe: Recipe, header: Sequence[str]) -> str:
     def branch(chance: float, strategy: Policy, side: int) -> dict[str, Any]:
         if strategy.steps is None:
@@ -30,10 +38,10 @@ def as_json(recipe: Recipe, header: Sequence[str]) -> str:
         steps = [_minimax(step) if isinstance(step, Search) else step for step in strategy.steps]
         return {"chance": rounded(chance), "steps": steps}
 
-    game, has_tables = recipe.game, any(search.stored.tables for search in recipe.searches)
+    game = recipe.game
     content = {
         "about": [paragraph for paragraph in header if paragraph],
-        "format": FORMAT_WITH_TABLES if has_tables else PLAIN_FORMAT,
+        "format": _format_of(recipe),
         "board": game.name,
         "shape": game.shape,
         "k": game.k,

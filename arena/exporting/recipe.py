@@ -6,15 +6,18 @@ from dataclasses import dataclass, field
 from arena.engine.evaluation import MAX_SCORE, Evaluation
 from arena.errors import ArenaError
 from arena.game.board import Game
+from arena.outside.plugins.portable.gathering import Unportable
+from arena.outside.plugins.portable.standalone import Standalone, standalone
+from arena.outside.plugins.whole_board import WholeBoard
 from arena.players.engines import Engines
+from arena.players.evaluation.built_in import with_defaults
 from arena.players.evaluation.stored import Stored, stored
-from arena.players.evaluation.utility import TableUtility
 from arena.players.player import Player, Seat, Term
 from arena.players.steps.composite import Seats
-from arena.players.steps.minimax import Minimax, has_budget, utility_of
+from arena.players.steps.minimax import AlphaBeta, Minimax, has_budget, utility_of
 
 WIN = 9 * 10**15  # with the empty cells added, still exact in JavaScript
-PORTED = "win", "block", "first"
+PORTED = "win", "block", "first", "fork", "block_fork", "centre", "corner", "opposite_corner"
 
 MoveTable = dict[str, list[int]]  # the moves, by the position's string
 
@@ -25,6 +28,7 @@ class Search:
     hurry: bool
     evaluation: Evaluation
     stored: Stored  # the same, as JSON has it
+    utility: Standalone | None = None  # a user's, which then takes the evaluation's place
 
     @property
     def line_scores(self) -> list[list[int]]:
@@ -40,6 +44,7 @@ class Policy:
     player: Player
     steps: list[str | Search] | None = None
     table: MoveTable = field(default_factory=dict)
+    why_a_table: str = ""  # such as "the step perfect has no code to export"
 
 
 @dataclass
@@ -61,20 +66,30 @@ class Recipe:
         return [step for strategy in self.strategies for step in strategy.steps or ()]
 
     @property
+    def utilities(self) -> list[Standalone]:
+        return [search.utility for search in self.searches if search.utility]
+
+    @property
     def searches(self) -> list[Search]:
         return [step for step in self.steps if isinstance(step, Search)]
 
 
-def recipe_for(engines: Engines, player: Player, game: Game) -> Recipe:
+class _NoCode(Exception):
+    """Why a step cannot be written in a language."""
+
+
+def recipe_for(engines: Engines, player: Player, game: Game, language: str) -> Recipe:
     """Its tables are still empty."""
     strategies: dict[Player, Policy] = {}
     seats = [_branches(player, game, side) for side in (0, 1)]
     for branch in dict.fromkeys(branch for seat in seats for _, branch in seat):
-        strategies[branch] = Policy(branch)
-        if all(map(_is_ported, branch.steps)):
+        try:
             with engines.watch.loading():
                 seat = Seat(game, 0, engines.watch, None)
-                strategies[branch].steps = [_step(term, seat) for term in branch.steps]
+                steps = [step for term in branch.steps for step in _steps(term, seat, language)]
+            strategies[branch] = Policy(branch, steps)
+        except _NoCode as why:
+            strategies[branch] = Policy(branch, why_a_table=str(why))
     return Recipe(game, [[(chance, strategies[each]) for chance, each in seat] for seat in seats])
 
 
@@ -96,15 +111,33 @@ def _is_one_of(term: Term, built_ins: Collection[str]) -> bool:
     return term.definition.built_in and term.definition.name in built_ins
 
 
-def _is_ported(term: Term) -> bool:
-    if isinstance(term.definition, Minimax):
-        return not has_budget(term) and isinstance(utility_of(term).definition, TableUtility)
-    return _is_one_of(term, PORTED)
-
-
-def _step(term: Term, seat: Seat) -> str | Search:
+def _steps(term: Term, seat: Seat, language: str) -> list[str | Search]:
+    name = term.definition.name
+    if _is_one_of(term, PORTED):
+        return [name]
     if not isinstance(term.definition, Minimax):
-        return term.definition.name
+        raise _NoCode(f"the step {term.label} cannot be written as code")
+    if has_budget(term):
+        raise _NoCode("a search on a budget of nodes or seconds cannot be written as code")
+    utility = utility_of(term)
+    if isinstance(utility.definition, WholeBoard):
+        search = _search(term.with_arguments({"utility": with_defaults("outcome")}), seat)
+        search.utility = _carried(utility.definition, utility, seat.game, language)
+    else:
+        search = _search(term, seat)
+    return [search, "first"] if isinstance(term.definition, AlphaBeta) else [search]
+
+
+def _carried(definition: WholeBoard, utility: Term, game: Game, language: str) -> Standalone:
+    if language != "python":
+        raise _NoCode(f"its utility {definition.name} goes along only with --to python")
+    try:
+        return standalone(definition.call(utility, game))
+    except Unportable as why:
+        raise _NoCode(f"its utility {definition.name} cannot leave its file, as {why}") from None
+
+
+def _search(term: Term, seat: Seat) -> Search:
     [plan], game = term.definition.plan(term, seat), seat.game
     assert plan.evaluation
     if plan.evaluation.largest_score >= WIN:

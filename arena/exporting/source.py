@@ -10,15 +10,19 @@ from pathlib import Path
 
 import jinja2
 
+from arena.engine.evaluation import PLUG_IN_SCALE
 from arena.exporting.empty_cells import EmptyCellIndex
 from arena.exporting.json_file import as_json, rounded
 from arena.exporting.languages import Language
 from arena.exporting.recipe import WIN, MoveTable, Policy, Recipe, Search
+from arena.game.board import Game
 from arena.game.notation import has_numbered_columns
+from arena.players.steps.simple import centre_cells, corner_cells
 
 TEMPLATES = Path(__file__).with_name("templates")
 WIDTH = 96
 MAX_LITERAL = 60_000  # characters, as Java allows a string 65,535
+_FORKS = {"fork", "block_fork"}
 # A class cannot have a keyword's name, or hide one that the file uses.
 _KEYWORDS = """abstract assert boolean break byte case catch char class const continue default do
 double else enum extends false final finally float for goto if implements import instanceof int
@@ -56,7 +60,7 @@ def _render(
 ) -> str:
     strategies, searches = recipe.strategies, recipe.searches
     only = strategies[0] if len(strategies) == 1 else None
-
+    named = {step for step in recipe.steps if isinstance(step, str)}
     empty_cells = EmptyCellIndex.of(recipe.game, [search.evaluation for search in searches])
 
     def suffix(item: Policy | Search) -> str:
@@ -74,8 +78,14 @@ def _render(
             only=only,
             has_cell_scores=any(search.evaluation.has_cell_scores for search in searches),
             empty_cells=empty_cells,
-            needs_seat=bool(recipe.tables) or not only or "falls_to_me" in empty_cells.facts,
-            has_threats=bool(searches) or any(step in recipe.steps for step in ("win", "block")),
+            needs_seat=bool(recipe.tables or recipe.utilities)
+            or not only
+            or "falls_to_me" in empty_cells.facts,
+            has_threats=bool(searches or named & {"win", "block", *_FORKS}),
+            tries_moves=bool(searches or named & _FORKS),
+            prefers=bool(named - {"first"}),
+            liked_cells=_liked_cells(recipe.game, named),
+            scale=PLUG_IN_SCALE,
             suffix=suffix,
             win=WIN,
             name=name,
@@ -84,6 +94,16 @@ def _render(
             is_module=is_module(path),
         )
     )
+
+
+def _liked_cells(game: Game, steps: set[str]) -> dict[str, list[int]]:
+    """The fixed sets of cells that these steps need, by their names in the file."""
+    liked = {}
+    if "centre" in steps:
+        liked["centre"] = centre_cells(game)
+    if steps & {"corner", "opposite_corner"}:
+        liked["corners"] = corner_cells(game)
+    return liked
 
 
 @cache

@@ -18,16 +18,22 @@ from arena.proofs.repeatability import is_random, why_random
 MAX_WHOLE = 10_000  # positions, for a table of them all
 MAX_POSITIONS = 100_000
 MAX_CHARACTERS = 4_000_000  # a C# program can hold twice as many
+MOST_CELLS = 35  # unless three in a row win, and so end the games early
 
 Ask = Callable[[Position], list[int]]
 
 
 class TooLarge(ArenaError):
-    def __init__(self, game: Game) -> None:
-        super().__init__(
-            f"on {game} its table would pass the limit of {MAX_POSITIONS:,} positions or "
-            f"{MAX_CHARACTERS:,} characters. Ending the player with `+ first` makes it smaller"
-        )
+    @classmethod
+    def on(cls, game: Game) -> "TooLarge":
+        return cls(f"a table of its moves on {game} would be too large")
+
+
+def is_beyond_tables(game: Game) -> bool:
+    """Would the table of any sensible player pass the limits?"""
+    # X's first k marks may be in any stacks that O has left.
+    ways = math.prod(range(len(game.rules.stacks), 0, -2)[: game.k]) // math.factorial(game.k)
+    return ways > MAX_POSITIONS or (game.size > MOST_CELLS and game.k > 3)
 
 
 def open_positions(game: Game) -> list[Position]:
@@ -41,6 +47,8 @@ def with_tables(engines: Engines, recipe: Recipe) -> Recipe:
     """The tables have every position if they can, and else those of the player's own games."""
     game, players = recipe.game, [strategy.player for strategy in recipe.strategies]
     with _asking(engines, game, players) as asks:
+        if is_beyond_tables(game):
+            raise TooLarge.on(game)
         ask = dict(zip(recipe.strategies, asks, strict=True))
 
         def own_moves(position: Position) -> list[int]:
@@ -60,17 +68,12 @@ def with_tables(engines: Engines, recipe: Recipe) -> Recipe:
 
 
 def _walk_own_games(recipe: Recipe, own_moves: Ask) -> None:
-    game = recipe.game
-    # X's first k marks may be in any stacks that O has left, so a large board is refused at once.
-    ways = math.prod(range(len(game.rules.stacks), 0, -2)[: game.k]) // math.factorial(game.k)
-    if ways > MAX_POSITIONS:
-        raise TooLarge(game)
-    room = MAX_POSITIONS
+    game, room = recipe.game, MAX_POSITIONS
     for side, seat in enumerate(recipe.seats):
         if any(strategy in recipe.tables for _, strategy in seat):
             room -= len(list(_reached(game, own_moves, room, side)))
     if sum(_characters(strategy) for strategy in recipe.tables) > MAX_CHARACTERS:
-        raise TooLarge(game)
+        raise TooLarge.on(game)
 
 
 def _characters(strategy: Policy) -> int:
@@ -89,7 +92,7 @@ def _reached(game: Game, moves: Ask, most: int, side: int | None = None) -> Iter
             children = map(position.play, moves(position) if is_own else position.moves)
             following |= dict.fromkeys(child for child in children if not child.winner)
             if len(following) > most and (side is None or not is_own):
-                raise TooLarge(game)
+                raise TooLarge.on(game)
         level = list(following)
 
 

@@ -21,6 +21,10 @@ class NotRun(Exception):
     """Why the file could not be tried."""
 
 
+class Crashed(NotRun):
+    pass
+
+
 def positions_for(recipe: Recipe) -> list[str]:
     """The fullest come first, as a search is quickest there."""
     game, rng = recipe.game, random.Random(0)
@@ -55,7 +59,7 @@ def run_file(
         raise NotRun(f"{missing[0]} is not installed")
     questions = "".join(_questions(game, cells) for cells in positions)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        Path(folder, names["file"]).write_text(text)
+        Path(folder, names["file"]).write_text(text, encoding="utf-8")
         Path(folder, "package.json").write_text(names.get("package.json", "{}"))
         for command in commands[:-1]:
             _output(command, folder, "", BUILD_SECONDS)
@@ -87,6 +91,8 @@ def _output(command: list[str], folder: str, given: str, seconds: float) -> byte
     except subprocess.TimeoutExpired as late:
         return late.stdout or b""
     if done.returncode:
-        said = " ".join((done.stderr or done.stdout).decode(errors="replace").split())
-        raise NotRun(f"{Path(command[0]).name} failed: {said[:300]}")
+        lines = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()
+        is_traceback = lines[:1] == ["Traceback (most recent call last):"]
+        said = " ".join(" ".join(lines[-1:] if is_traceback else lines).split())
+        raise Crashed(f"{Path(command[0]).name} failed: {said[:300]}")
     return done.stdout

@@ -1,5 +1,6 @@
 """An immutable position, as users and their plug-ins see it."""
 
+import random
 from collections.abc import Iterable
 from functools import cache
 from itertools import compress
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 SEATS = ("X", "O")
+MOST_SAMPLE_PLIES = 80
 _CELLS = tuple(range(MAX_CELLS))
 _EMPTY = bytes.maketrans(b".XO", b"\1\0\0")
 
@@ -230,3 +232,15 @@ def _finished_lines(position: Position) -> list[Line]:
     game = position.game
     lines = zip(game.lines, game._read_lines(position.cells), strict=True)
     return [line for line, marks in lines if marks in ("X" * game.k, "O" * game.k)]
+
+
+def sample_positions(game: Game, count: int) -> list[Position]:
+    """Unfinished ones from every stage of some random games. They are always the same."""
+    rng, met = random.Random(0), list[Position]()
+    while len(met) < 4 * count:
+        position = game.position()
+        for _ in range(min(game.size - 1, MOST_SAMPLE_PLIES)):
+            if not (quiet := sorted(set(position.moves) - set(position.wins))):
+                break
+            met.append(position := position.play(rng.choice(quiet)))
+    return rng.sample(met, count)

@@ -82,7 +82,6 @@ def python_step(s: State, step: Step) -> None:
 def python_utility(s: State, step: Step) -> None:
     """Have a Python function score the position."""
     gil = _acquire_gil()
-    s.status = OK
     score = _ask(s, step.python.ask)
     if score:
         s.minimax.score = _clamped(score, 0)

@@ -1,86 +1,39 @@
 """Depth-limited minimax that finds every move tied for the best value.
 
-It is negamax with alpha-beta pruning, so a value is for the side to move. `score` is that side's
-running score: see `evaluation`. A *leaf* is a move that the search does not look beyond.
+It is negamax with alpha-beta pruning. `nodes` says what its values, scores and leaves are.
 
 `step.prune` turns on alpha-beta and every other shortcut but the transposition table. At a given
 depth, they change the cost and never the result.
 """
 
-from arena.kernel.chance import split_mix
-from arena.kernel.clock import is_halted, read_clock
-from arena.kernel.compiling.intrinsics import array_at, call
+from arena.kernel.compiling.intrinsics import array_at
 from arena.kernel.compiling.jit import compiled, inline
-from arena.kernel.evaluation import empty_cell_score_after, gain_of, running_score
+from arena.kernel.evaluation import gain_of, running_score
 from arena.kernel.keys import cell_in
 from arena.kernel.move_lists import cell_of, pop_best, rank_of, ranked
-from arena.kernel.position import is_playable, make, to_move, unmake
-from arena.kernel.records.evaluation import ANY_BLOCK, ANY_WIN, GAIN_SHIFT, INFINITY, WIN
-from arena.kernel.records.position import Position
+from arena.kernel.nodes import (
+    enter,
+    has_board_utility,
+    leaf_value,
+    leave,
+    must_stop,
+    start_search,
+    win_in,
+)
+from arena.kernel.position import is_playable
+from arena.kernel.records.evaluation import ANY_BLOCK, ANY_WIN, GAIN_SHIFT, INFINITY
 from arena.kernel.records.searches import Transposition
 from arena.kernel.records.solvers import UNLIMITED
-from arena.kernel.records.state import FAULT, OK, TOO_HARD, State
+from arena.kernel.records.state import OK, State
 from arena.kernel.records.steps import Step
 
 # What a value in the transposition table says of the true one. The third is both of the others.
 AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3
 BOUND_BITS = 2
-NODES_A_CHECK = 1000  # of the clock
 # What a win and a block add to the rank of a move at the root: as much as an entry has room for.
 WIN_FIRST, BLOCK_NEXT = 16 * INFINITY >> GAIN_SHIFT, 8 * INFINITY >> GAIN_SHIFT
 NOT_VALUED = INFINITY
 LOWEST_ENTRY = -(1 << 62)  # of a list of moves
-
-
-@inline
-def _win_in(pos: Position, step: Step, plies: int) -> int:
-    """The value of a win so many plies from now. To hurry is to count the mate distance."""
-    return WIN + (pos.left - plies if step.hurry else 0)
-
-
-@inline
-def _sign(pos: Position, step: Step) -> int:
-    """1 if the side that searches is to move, and -1 if its opponent is."""
-    return 1 if to_move(pos) == step.tables.side else -1
-
-
-@inline
-def _has_board_utility(step: Step) -> bool:
-    return step.board_utility.in_python != 0
-
-
-@inline
-def _ask_board_utility(s: State, step: Step) -> int:
-    """The user's score of the board in `signs`.
-
-    The status is a fault until a call succeeds, and clears it. The function's machine code is tried
-    first. If there is none, or it fails, Python gives the score, or else says what is wrong.
-    """
-    s.status = FAULT
-    if step.board_utility.in_machine_code:
-        call(step.board_utility.in_machine_code, s, step)
-    if s.status == FAULT:
-        call(step.board_utility.in_python, s, step)
-    return s.minimax.score
-
-
-@inline
-def _leaf_value(s: State, step: Step, cell: int, score: int) -> int:
-    """The value of a leaf, for the side that makes the move."""
-    pos = s.position
-    gain = gain_of(pos, step.tables, cell)
-    if gain & ANY_WIN:
-        return _win_in(pos, step, 1)
-    if pos.left == 1:
-        return 0  # the board is full
-    value, sign = score + (gain >> GAIN_SHIFT), _sign(pos, step)
-    if _has_board_utility(step):
-        s.minimax.signs[cell] = sign
-        value = sign * _ask_board_utility(s, step)
-        s.minimax.signs[cell] = 0
-    elif step.tables.has_empty_cell_scores:
-        value += sign * empty_cell_score_after(pos, step.tables, cell)
-    return value
 
 
 @inline
@@ -97,7 +50,7 @@ def _best_leaf_by_gain(s: State, step: Step, score: int) -> int:
         all_gains |= gain
     s.nodes += pos.move_count
     s.minimax.killer = cell_of(best)
-    return _win_in(pos, step, 1) if all_gains & ANY_WIN else score + rank_of(best)
+    return win_in(pos, step, 1) if all_gains & ANY_WIN else score + rank_of(best)
 
 
 @inline
@@ -110,47 +63,18 @@ def _best_leaf(s: State, step: Step, score: int, beta: int) -> int:
     # The killer move, which last caused a cut-off among leaves, often does so again.
     if step.prune and is_playable(pos, s.minimax.killer):
         s.nodes += 1
-        best = _leaf_value(s, step, s.minimax.killer, score)
+        best = leaf_value(s, step, s.minimax.killer, score)
         if best >= beta:
             return best
     if not step.tables.has_empty_cell_scores and pos.left > 1:
         return _best_leaf_by_gain(s, step, score)
     for i in range(pos.move_count):
         s.nodes += 1
-        best = max(best, _leaf_value(s, step, pos.moves[i], score))
+        best = max(best, leaf_value(s, step, pos.moves[i], score))
         if best >= beta and step.prune:
             s.minimax.killer = pos.moves[i]
             break
     return best
-
-
-@inline
-def _enter(s: State, step: Step, cell: int) -> None:
-    """Make a move, and keep up the hash and the board that a board utility sees."""
-    pos = s.position
-    s.nodes += 1
-    s.minimax.signs[cell] = _sign(pos, step)
-    s.minimax.hash ^= s.keys.zobrist[to_move(pos), cell]
-    make(pos, cell)
-
-
-@inline
-def _leave(s: State, cell: int) -> None:
-    """Undo `_enter`."""
-    unmake(s.position)
-    s.minimax.hash ^= s.keys.zobrist[to_move(s.position), cell]
-    s.minimax.signs[cell] = 0
-
-
-@inline
-def _must_stop(s: State) -> bool:
-    """Is the search out of nodes or time, or halted? It reads the clock only now and then."""
-    limits = s.minimax
-    if s.nodes > limits.next_check:
-        if s.nodes > limits.last_node or read_clock(s.clock) > limits.deadline:
-            s.status = TOO_HARD
-        limits.next_check = min(limits.last_node, s.nodes + NODES_A_CHECK)
-    return is_halted(s)
 
 
 @inline
@@ -171,10 +95,10 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
 
     # Step 1. Next to the leaves, just take the best. But a board utility's leaves are costly, and
     # so are worth the table and the ordering below.
-    has_cheap_leaves = not _has_board_utility(step)
+    has_cheap_leaves = not has_board_utility(step)
     if pos.left == 1 or (depth == 1 and has_cheap_leaves):
         return _best_leaf(s, step, score, beta)
-    if _must_stop(s):
+    if must_stop(s):
         return 0
 
     # Step 2. Look in the transposition table. Within one search, a position has only one depth.
@@ -192,7 +116,7 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
         gain = gain_of(pos, step.tables, pos.moves[i])
         if gain & ANY_WIN:
             s.nodes += 1
-            best = _win_in(pos, step, 1)
+            best = win_in(pos, step, 1)
             if step.prune:
                 return best
             continue
@@ -206,10 +130,10 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
     ceiling = INFINITY
     if step.prune and depth > 1:
         if blocks > 1:
-            return -_win_in(pos, step, 2)
+            return -win_in(pos, step, 2)
         if blocks:
             stack[top], end = block, top + 1
-        ceiling = _win_in(pos, step, 3)
+        ceiling = win_in(pos, step, 3)
         if ceiling <= alpha:
             return ceiling
 
@@ -221,14 +145,14 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
         floor = max(alpha, best) if step.prune else alpha
         if depth == 1:
             s.nodes += 1
-            value = _leaf_value(s, step, cell, score)
+            value = leaf_value(s, step, cell, score)
         else:
-            _enter(s, step, cell)
+            enter(s, step, cell)
             if depth == 2 and has_cheap_leaves:  # most nodes are here, and this saves them a call
                 value = -_best_leaf(s, step, -score_after, -floor)
             else:
                 value = -_search(s, step, depth - 1, -score_after, -beta, -floor, end)
-            _leave(s, cell)
+            leave(s, cell)
         best = max(best, value)
         if s.status != OK:
             return 0
@@ -240,18 +164,6 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
         bound = AT_MOST if best <= alpha else AT_LEAST if best >= beta else EXACTLY
         known.hash, known.entry = s.minimax.hash, best << BOUND_BITS | bound
     return best
-
-
-@inline
-def _start_search(s: State, step: Step) -> None:
-    """Forget the last search. A new hash for the root empties the table at no cost."""
-    pos, minimax = s.position, s.minimax
-    minimax.killer, minimax.hash = 0, split_mix(minimax.hash, 0)
-    if _has_board_utility(step):
-        for cell in range(pos.size):
-            minimax.signs[cell] = 0
-        for ply in range(pos.ply):
-            minimax.signs[pos.history[ply]] = 1 if ply & 1 == step.tables.side else -1
 
 
 @inline
@@ -293,7 +205,7 @@ def value_options(s: State, step: Step, depth: int) -> None:
         return
 
     # Step 2. List the options, and the symmetries under which two of them must have one value.
-    _start_search(s, step)
+    start_search(s, step)
     score, count = running_score(pos, step.tables), choice.count
     for i in range(count):
         cell = choice.options[i]
@@ -310,14 +222,14 @@ def value_options(s: State, step: Step, depth: int) -> None:
         gain = gain_of(pos, step.tables, cell)
         if depth == 1 or pos.left == 1 or gain & ANY_WIN:
             s.nodes += 1
-            value = _leaf_value(s, step, cell, score)
+            value = leaf_value(s, step, cell, score)
         else:
             # A bound of `best` would hide ties. One less tells a tie from a worse move.
             floor = max(best - 1, -INFINITY) if wants_best_only else -INFINITY
             score_after = score + (gain >> GAIN_SHIFT)
-            _enter(s, step, cell)
+            enter(s, step, cell)
             value = -_search(s, step, depth - 1, -score_after, -INFINITY, -floor, count)
-            _leave(s, cell)
+            leave(s, cell)
         if s.status != OK:
             return
         choice.values[cell], best = value, max(best, value)

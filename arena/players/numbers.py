@@ -3,12 +3,25 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 from arena.game.board import Game
-from arena.players.parameters import BuiltInWeights, Setting, Tunable, WeightList
+from arena.players.parameters import (
+    BuiltInWeights,
+    Setting,
+    Tunable,
+    TunableTable,
+    WeightList,
+    default_of,
+)
 from arena.players.player import Player, Term
 from arena.players.steps.minimax import last_minimax
+from arena.players.tables import is_table, mapped
+
+# Gives the choice for an entry of an argument, which has a place if the argument is a list.
+Ask = Callable[[int | None, Any], Any]
 
 
 class Number(NamedTuple):
@@ -19,6 +32,24 @@ class Number(NamedTuple):
     span: Tunable | None  # what the tuner may make of it, if the spec leaves it open
     side: int | None  # if it is in one side of `seats`
     step: Term  # the one that it is in
+    term: Term  # that step, or the utility in it, whose argument it is
+    parameter: str  # such as `mine`, for `mine_2`
+
+    @property
+    def whole_name(self) -> str:
+        """That of its list, if it is in one."""
+        return _seat_of(self.side) + self.parameter
+
+    @property
+    def is_weight(self) -> bool:
+        is_number = not isinstance(self.value, bool)
+        return is_number and (
+            self.span is not None or self.term.definition.is_weight(self.parameter)
+        )
+
+
+def _seat_of(side: int | None) -> str:
+    return "" if side is None else f"{'xo'[side]}."
 
 
 class Namer:
@@ -45,7 +76,7 @@ def numbers_in(player: Player, game: Game) -> list[Number]:
 
 
 def filled_in(player: Player, game: Game, choose: Callable[[Number], Any]) -> Player:
-    """The player with each open number set to what `choose` gives. That is shown the rest too."""
+    """The player with each number set to what `choose` gives. Each open one is written out."""
     return _Filler(game, choose).player(player)
 
 
@@ -77,34 +108,30 @@ class _Filler:
                 filled[name] = (self if side is None else replace(self, side=side)).player(value)
             elif isinstance(value, Term):
                 filled[name] = self._term(value, step)
-            elif isinstance(value, Tunable):
-                filled[name] = self._ask(name, value.default, value, step)
-            elif isinstance(value, WeightList):
-                filled[name] = self._weight_list(name, value, step)
             elif isinstance(value, BuiltInWeights):
-                filled[name] = self._weight(name, value, value.default(self.game), step)
+                filled[name] = self._built_in(value, partial(self._ask, step, term, name))
             else:
-                self._show(name, value.default if isinstance(value, Setting) else value, step)
+                own = value.default if isinstance(value, Setting | TunableTable) else value
+                chosen = self._chosen(own, partial(self._ask, step, term, name))
+                if chosen != own:
+                    filled[name] = chosen
         return term.with_arguments(filled)
 
-    def _weight_list(self, name: str, weights: WeightList, step: Term) -> tuple[Any, ...]:
-        defaults, leaders = weights.default(self.game), weights.leaders(self.game)
-        chosen = {
-            place: self._weight(f"{name}_{place + 1}", weights, defaults[place], step)
-            for place in sorted(set(leaders))
-        }
+    def _built_in(self, weights: BuiltInWeights, ask: Ask) -> Any:
+        default = weights.default(self.game)
+        if not isinstance(weights, WeightList):
+            return ask(None, weights.span(self.game, default))
+        leaders = weights.leaders(self.game)
+        chosen = {n: ask(n + 1, weights.span(self.game, default[n])) for n in sorted(set(leaders))}
         return tuple(chosen[leader] for leader in leaders)
 
-    def _weight(self, name: str, weights: BuiltInWeights, default: int, step: Term) -> Any:
-        return self._ask(name, default, weights.span(self.game, default), step)
+    def _chosen(self, value: Any, ask: Ask) -> Any:
+        places = count(1) if is_table(value) else repeat(None)
+        return mapped(value, lambda entry: ask(next(places), entry))
 
-    def _show(self, name: str, value: Any, step: Term) -> None:
-        """For a value that is not open."""
-        items = enumerate(value, 1) if isinstance(value, tuple) else ()
-        for each_name, each in [(name, value), *((f"{name}_{n}", item) for n, item in items)]:
-            if isinstance(each, int | float):
-                self._ask(each_name, each, None, step)
-
-    def _ask(self, name: str, value: Any, span: Tunable | None, step: Term) -> Any:
-        seat = "" if self.side is None else f"{'xo'[self.side]}."
-        return self.choose(Number(seat + name, value, span, self.side, step))
+    def _ask(self, step: Term, term: Term, parameter: str, place: int | None, entry: Any) -> Any:
+        if not isinstance(entry, int | float | Tunable):
+            return entry
+        name = _seat_of(self.side) + (f"{parameter}_{place}" if place else parameter)
+        span = entry if isinstance(entry, Tunable) else None
+        return self.choose(Number(name, default_of(entry), span, self.side, step, term, parameter))

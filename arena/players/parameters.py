@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from arena.engine.evaluation import MAX_SCORE
 from arena.errors import ArenaError, shorten, whole_number
 from arena.game.board import Game
 from arena.game.symmetry import rigid_symmetries
+from arena.players.tables import entries, held_like, is_table, mapped
 
 MAX_DEFAULT_WEIGHT = 10**9
 MIN_WEIGHT_RANGE = 1000
@@ -20,7 +22,10 @@ MIN_WEIGHT_RANGE = 1000
 
 @dataclass(frozen=True)
 class Tunable:
-    """A number that `arena tune` may choose, unless a spec sets it."""
+    """A number that `arena tune` may choose, unless a spec sets it.
+
+    In arithmetic it is its default, so a file that has some still works in its own game.
+    """
 
     default: float
     low: float
@@ -35,8 +40,42 @@ class Tunable:
         return float(_finite(name, value))
 
 
-def tunable(default: float, low: float, high: float, log: bool = False) -> Any:
-    """A default that `arena tune` may change. It is an int if all three numbers are."""
+def _of_default(operation: Callable[..., Any], is_reflected: bool = False) -> Callable[..., Any]:
+    def method(*operands: Any) -> Any:
+        return operation(*map(default_of, operands[::-1] if is_reflected else operands))
+
+    return method
+
+
+for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):
+    setattr(Tunable, f"__r{_name}__", _of_default(getattr(operator, _name), is_reflected=True))
+    setattr(Tunable, f"__{_name}__", _of_default(getattr(operator, _name)))
+for _operation in (operator.neg, operator.lt, operator.le, operator.gt, operator.ge):
+    setattr(Tunable, f"__{_operation.__name__}__", _of_default(_operation))
+for _conversion in (abs, bool, int, float, round):
+    setattr(Tunable, f"__{_conversion.__name__}__", _of_default(_conversion))
+
+
+def default_of(value: Any) -> Any:
+    """With each tunable in it as its default."""
+    if is_table(value) and has_tunable(value):
+        return held_like(value, mapped(value, default_of))
+    return value.default if isinstance(value, Tunable) else value
+
+
+def has_tunable(value: Any) -> bool:
+    return any(isinstance(entry, Tunable) for entry in entries(value))
+
+
+def tunable(default: Any, low: float, high: float, log: bool = False) -> Any:
+    """A default that `arena tune` may change. It is an int if all three numbers are.
+
+    A list of defaults, nested or not, gives a list of tunables.
+    """
+    if is_table(default):
+        is_whole = all(isinstance(entry, numbers.Integral) for entry in entries(default))
+        ends = (low, high) if is_whole else (float(_finite("a tunable's low", low)), high)
+        return held_like(default, mapped(default, lambda entry: tunable(entry, *ends, log)))
     values = [_finite("each number of a tunable", value) for value in (default, low, high)]
     kind = int if all(isinstance(value, numbers.Integral) for value in values) else float
     if not low <= default <= high:
@@ -44,6 +83,37 @@ def tunable(default: float, low: float, high: float, log: bool = False) -> Any:
     if log and low <= 0:
         raise ArenaError(f"a tunable with log=True needs a low above 0, not {low}")
     return Tunable(kind(default), kind(low), kind(high), bool(log))
+
+
+@dataclass(frozen=True, eq=False)
+class TunableTable:
+    """A parameter whose default is a list of tunables, or has some."""
+
+    model: Any  # that default, in lists, tuples or an array
+
+    @property
+    def default(self) -> Any:
+        return mapped(self.model, lambda entry: entry)
+
+    def check(self, name: str, value: Any) -> Any:
+        """The value may be flat or nested, and gets the shape of the default."""
+        own, given = entries(self.default), entries(value)
+        if not is_table(value) or len(given) != len(own):
+            raise ArenaError(f"{name} is a list of {len(own)} numbers, not {shorten(value)}")
+        rest = iter(given)
+
+        def check(entry: Any) -> Any:
+            kind = entry if isinstance(entry, Tunable) else Setting()
+            return kind.check(f"each number in {name}", next(rest))
+
+        return mapped(self.default, check)
+
+
+def parameter_for(default: Any) -> "Tunable | TunableTable | None":
+    """The one that a function's default makes, if it has a tunable."""
+    if is_table(default) and has_tunable(default):
+        return TunableTable(default)
+    return default if isinstance(default, Tunable) else None
 
 
 class BuiltInWeights(ABC):
@@ -116,7 +186,7 @@ class CellWeights(WeightList):
 
     def check(self, name: str, value: Any) -> Any:
         """The list may be nested, as people write such a table."""
-        return super().check(name, _flattened(value) if isinstance(value, list | tuple) else value)
+        return super().check(name, entries(value) if is_table(value) else value)
 
     def misfit(self, game: Game, value: Any) -> str:
         if len(value) == game.size:
@@ -133,12 +203,6 @@ def _power_of_ten(exponent: int) -> int:
     return int(min(10**exponent, MAX_DEFAULT_WEIGHT))
 
 
-def _flattened(items: Any) -> list[Any]:
-    if not isinstance(items, list | tuple):
-        return [items]
-    return [leaf for item in items for leaf in _flattened(item)]
-
-
 def text(name: str, value: Any) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ArenaError(f"{name} must be text in quotes, not {shorten(value)}")
@@ -146,7 +210,7 @@ def text(name: str, value: Any) -> str:
 
 
 def _plain(name: str, value: Any) -> Any:
-    if isinstance(value, list | tuple):
+    if is_table(value):
         return tuple(_plain(name, item) for item in value)
     if value is None or isinstance(value, bool | str | Tunable):
         return value
@@ -162,10 +226,10 @@ class Setting:
     required: bool = False
     positional: bool = False  # whether a spec writes it without its name
     side: int | None = None  # of a player that plays only as X (0) or as O (1)
-    default: float | None = None  # if it is a number or a switch
+    default: Any = None  # if it is a number or a switch, or an evaluator's table
 
 
-Parameter = Tunable | BuiltInWeights | Setting
+Parameter = Tunable | TunableTable | BuiltInWeights | Setting
 
 
 def _finite(name: str, value: Any, wanted: str = "a finite number") -> Any:

@@ -11,7 +11,15 @@ from arena.game.board import Game
 from arena.game.position import Position
 from arena.players.book import Book, Section
 from arena.players.code import Code
-from arena.players.parameters import BuiltInWeights, Parameter, Setting, Tunable
+from arena.players.literals import literal
+from arena.players.parameters import (
+    BuiltInWeights,
+    Parameter,
+    Setting,
+    Tunable,
+    TunableTable,
+    default_of,
+)
 
 if TYPE_CHECKING:
     from arena.workers.asking import Analysis
@@ -103,6 +111,20 @@ class Definition:
         """By name, a hash of each piece of users' code that the term runs."""
         return {self.name: self.code.fingerprint} if self.code and self.is_users_code else {}
 
+    def is_weight(self, parameter: str) -> bool:
+        """Would a number there be a weight, and not a setting such as a depth?"""
+        return self.is_users_code or isinstance(self.parameters.get(parameter), BuiltInWeights)
+
+    def title(self, term: "Term") -> str:
+        """What a user would call the code that a term runs."""
+        return (
+            f"{self.name} in {self.code.path.name}" if self.code and self.code.path else self.name
+        )
+
+    def assignments(self, term: "Term", names: Sequence[str]) -> list[str]:
+        """These arguments of users' code as its own file would set them, a line or more each."""
+        return [f"{name}={literal(term.arguments[name], len(name))}," for name in names]
+
     def as_typed(self, term: "Term") -> "Term":
         """The term, less any arguments that arena has filled in."""
         return term
@@ -179,10 +201,10 @@ class Term:
             value = self.arguments.get(name, parameter)
             if isinstance(value, BuiltInWeights):
                 values[name] = value.default(game)
-            elif isinstance(value, Tunable):
-                values[name] = value.default
+            elif isinstance(value, Tunable | TunableTable):
+                values[name] = default_of(value.default)
             elif name in self.arguments:
-                values[name] = value
+                values[name] = default_of(value)
                 if isinstance(parameter, BuiltInWeights) and (why := parameter.misfit(game, value)):
                     raise ArenaError(f"in {self}, {name} {why}")
         return values

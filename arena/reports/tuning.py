@@ -46,7 +46,7 @@ class Weight:
 
     name: str
     meaning: str
-    importance: float | None
+    is_needed: bool | None  # by a proof, if that is known
     default: float
     tuned: float
     tried: list[float]
@@ -58,13 +58,13 @@ def tuning_report(
     result: Mapping[str, Any],
     trials: pd.DataFrame,
     objective: Objective,
-    importances: Mapping[str, float],
     links: Mapping[str, str],
 ) -> str:
     """`trials` has the columns of optuna's `trials_dataframe`."""
     gains = [gain for gain in (*result.get("gains", ()), result.get("head_to_head")) if gain]
     ends = (gain[end] for gain in gains for end in ("low", "high"))
-    weights = [_weight(name, result, trials, importances) for name in result["weights"]]
+    ablation = result.get("ablation", [])
+    losses = (row[end] for row in ablation for end in ("low", "high"))
     context = {
         "title": title,
         "links": links,
@@ -72,7 +72,9 @@ def tuning_report(
         "advice": [_with_boards(sentence, result["boards"]) for sentence in result["advice"]],
         "progress": _progress(trials, objective),
         "objective": objective,
-        "weights": sorted(weights, key=lambda weight: -(weight.importance or 0)),
+        "weights": [_weight(name, result, trials) for name in result["weights"]],
+        "ablation": ablation,
+        "ablation_axis": Axis([0, *losses], finest=1),
         "gains": gains,
         "gain_axis": Axis([0, *ends], label=figures.points),
         "refutation": result.get("refutation") and refutation_viewer(result["refutation"]),
@@ -136,15 +138,14 @@ def _series(drawn: pd.DataFrame, last: int) -> list[Series]:
     return [*series, Series("the best so far", "plain", line=staircase(steps, last))]
 
 
-def _weight(
-    name: str, result: Mapping[str, Any], trials: pd.DataFrame, importances: Mapping[str, float]
-) -> Weight:
+def _weight(name: str, result: Mapping[str, Any], trials: pd.DataFrame) -> Weight:
     column = trials.get(f"params_{name}")
     tried = [] if column is None else thinned(column.dropna().tolist(), _MOST_TRIED)
     default, tuned = result["defaults"][name], result["weights"][name]
     values = [default, tuned, *tried]
     axis = Axis(values, log=min(values) > 0 and max(values) >= 50 * min(values))
-    return Weight(name, _meaning(name), importances.get(name), default, tuned, tried, axis)
+    is_needed = result.get("needed", {}).get(name)
+    return Weight(name, _meaning(name), is_needed, default, tuned, tried, axis)
 
 
 def _meaning(name: str) -> str:

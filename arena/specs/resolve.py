@@ -10,8 +10,8 @@ from typing import Any
 
 from arena.engine.watch import Watch
 from arena.errors import ArenaError, shorten, suggestion
-from arena.game.board import Game
 from arena.outside.bots import Bot, FileReference, Implied, Settle, TryOut, relocated
+from arena.outside.evaluators.utility import Evaluator
 from arena.outside.plugins.code import Source
 from arena.outside.plugins.definitions import definitions_in
 from arena.players.evaluation.utility import sum_of
@@ -55,7 +55,7 @@ def player(spec: Spec) -> Player:
 
 
 def _try_out_here(settle: Settle, term: Term) -> Any:
-    return settle(Watch(), term, Game("3x3"))
+    return settle(Watch(), term, None)
 
 
 @dataclass(frozen=True)
@@ -104,8 +104,10 @@ class Resolver:
             raise ArenaError(f"a player may have {MAX_STEPS:,} steps, and no more")
         return chained
 
-    def _term(self, call: Call) -> Term:
-        if call.quoted and not call.name.isidentifier():
+    def _term(self, call: Call, is_utility: bool = False) -> Term:
+        if call.quoted and not call.name.isidentifier() and is_utility:
+            definition, implied = self._utility_in(call.name), NOTHING_IMPLIED
+        elif call.quoted and not call.name.isidentifier():
             definition, implied = self._in_file(call.name)
         else:
             definition, implied = self.names.meaning(call.name, self.built_ins_win), NOTHING_IMPLIED
@@ -120,7 +122,9 @@ class Resolver:
             term = replace(term, label=call.name)
         if self.base.resolve() != Path.cwd():
             term = relocated(term, lambda folder: (self.base / folder).resolve())
-        return definition.completed(term, self.try_out) if isinstance(definition, Bot) else term
+        if isinstance(definition, Bot | Evaluator):
+            return definition.completed(term, self.try_out)
+        return term
 
     def _value(self, definition: Definition, name: str, node: Any) -> Any:
         if isinstance(node, tuple):
@@ -145,7 +149,7 @@ class Resolver:
 
     def _utility(self, calls: Calls) -> Term | Player:
         """One utility, or a sum. A player is passed on, for the parameter to refuse."""
-        first, *rest = map(self._term, calls.calls)
+        first, *rest = (self._term(call, is_utility=True) for call in calls.calls)
         if not first.definition.is_utility:
             return Player((first, *rest))
         return sum_of([first, *rest]) if rest else first
@@ -167,6 +171,20 @@ class Resolver:
             if implied := kind.recognise(FileReference(file, name, source)):
                 return kind, implied
         raise discovery.not_one_player(path, [])
+
+    def _utility_in(self, reference: str) -> Definition:
+        """A plug-in, or else an ordinary function."""
+        file, name = _file_and_name(reference)
+        if not file.lower().endswith(".py"):
+            raise ArenaError(f"a utility in a file is FILE.py:NAME, and not {shorten(reference)}")
+        source = Source.read(self._locate(file))
+        found = self.names.load(source)
+        if name:
+            return found.get(name) or Evaluator.named(source, name)
+        utilities = [each for each in found.values() if each.is_utility]
+        if len(utilities) != 1:
+            raise ArenaError(f"say which function of {file} is the utility, as in {file}:evaluate")
+        return utilities[0]
 
     def _plug_in(self, source: Source, file: str, name: str) -> Definition | None:
         found = self.names.load(source)

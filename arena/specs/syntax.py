@@ -2,7 +2,8 @@
 
 chain := call ("+" call)*
 call  := (NAME | STRING) ["(" [NAME "="] value, ... ")"]
-value := NUMBER | True | False | None | "[" value, ... "]" | "{" value, ... "}" | chain
+value := NUMBER | True | False | None | list | "{" value, ... "}" | chain
+list  := "[" value, ... "]" ["*" NUMBER]
 """
 
 import re
@@ -13,10 +14,12 @@ from typing import Any, NoReturn
 
 from arena.errors import ArenaError, shorten
 from arena.players.player import quote
+from arena.players.tables import entries
 
 MAX_LENGTH = 10_000
 MAX_NESTING = 20
 MAX_GRID = 256
+MAX_REPEATED = 1024
 
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -130,10 +133,18 @@ class _Parser:
             self._next += 1
             return _CONSTANTS[text.lower()]
         if self._take("["):
-            return self._items(self._value, "]")
+            return self._repeated(self._items(self._value, "]"))
         if self._take("{"):
             return Grid(self._items(self._value, "}") or self._fail("a grid with values in it"))
         return self._chain() if kind in _CALLABLE else self._fail("a value")
+
+    def _repeated(self, items: tuple[Any, ...]) -> tuple[Any, ...]:
+        if not self._take("*"):
+            return items
+        times = self._value()
+        if type(times) is not int or not 0 < times * len(entries(items)) <= MAX_REPEATED:
+            raise ArenaError(f"write [...] * N, with a whole N, for up to {MAX_REPEATED:,} entries")
+        return items * times
 
     def _items(self, item: Callable[[], Any], closing: str) -> tuple[Any, ...]:
         self._depth += 1

@@ -31,3 +31,8 @@ def locate(base: Path, written: str) -> Path:
 
 # Unlike pathlib's, these are False for text that is too long to be a path.
 is_file, is_folder = os.path.isfile, os.path.isdir
+
+
+def as_argument(path: Path) -> str:
+    """For a command line, where it must not look like an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)

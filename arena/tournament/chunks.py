@@ -25,10 +25,12 @@ class Pairing:
     players: tuple[Contestant, Contestant]
     seed: int
     openings: Openings
+    shares_draws: bool = False  # between the games of a pair, so that equals play one game twice
 
     def keys(self) -> list[int]:
         """The random keys of the two matchups, and of the openings that they share."""
-        draws = [self.names, self.names[::-1], ("opening", *sorted(self.names))]
+        swapped = self.names if self.shares_draws else self.names[::-1]
+        draws = [self.names, swapped, ("opening", *sorted(self.names))]
         texts = [json.dumps([self.seed, self.game.name, *names]).encode() for names in draws]
         return [int.from_bytes(hashlib.sha256(text).digest()[:8], signed=True) for text in texts]
 

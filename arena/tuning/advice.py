@@ -1,5 +1,6 @@
-"""What to try when no safe weights were found, or there can be none."""
+"""What to try when a tuning falls short, or cannot succeed."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
@@ -16,7 +17,9 @@ from arena.proofs.repeatability import is_random
 from arena.solving.oracle import perfect_winner
 from arena.support.system import join_command
 from arena.tournament.entries import Entry, playing
+from arena.tuning.contest import Contest
 from arena.tuning.counterexamples import Counterexample, chooser
+from arena.tuning.judging import Judgement
 from arena.tuning.space import Space, Weights
 from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, Limits
 from arena.workers.worker import Killed, Worker
@@ -92,6 +95,31 @@ def other_goals(space: Space, winner: str | None, limits: Limits) -> list[str]:
             aims["Tune it to punish every mistake"] = space, "keep-value"
     aims["Tune for strength instead"] = space, "score"
     return [f"{aim}: {_command(*how, limits)}" for aim, how in aims.items()]
+
+
+def after_a_score(
+    contest: Contest, judged: Judgement, winner: Weights, trials: int, limits: Limits
+) -> Iterator[str]:
+    space, outsider = contest.space, judged.outsider
+    if judged.is_improved and outsider["low"] <= 0:
+        yield (
+            f"No gain shows against {outsider['opponent']}, so the weights may fit the pool "
+            "rather than the game: try more --trials, or other opponents with --against."
+        )
+    if not judged.is_improved:
+        if winner != space.start:
+            yield f"The weights that fell short: {space.player_at(winner)}"
+        if judged.head_to_head["high"] < 0 < judged.pool["gain"]:
+            start = "--against", str(space.player_at(space.start))
+            tune = _command(space, "score", limits, *start)
+            yield f"They fit the pool, but lose to the starting weights. Tune against those: {tune}"
+        yield (
+            f"To search for longer, give the same command with --trials {3 * trials}. If that "
+            "finds nothing either, the weights are about as good as they can be: add a term for "
+            "something that the utility does not see yet, or search deeper."
+        )
+    if ends := space.at_an_end(winner):
+        yield f"A wider range may help {', '.join(ends)}, which ran up against an end."
 
 
 def _command(space: Space, goal: str, limits: Limits, *more: str) -> str:

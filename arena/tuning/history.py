@@ -32,6 +32,7 @@ STUDY_NAME = "arena"
 STALLS = 8  # a player that hangs in this many trials from the start is taken to hang in all
 
 TrialTask = Callable[[Worker], Trial]
+RunBatch = Callable[[list[TrialTask]], list[Trial]]
 
 
 @contextmanager

@@ -10,10 +10,11 @@ from optuna.samplers import BaseSampler, CmaEsSampler, RandomSampler, TPESampler
 from optuna.trial import TrialState
 
 from arena.errors import ArenaError, one_of
-from arena.tuning.history import History, SearchOver, TrialTask
+from arena.tuning.history import History, RunBatch, SearchOver, TrialTask
 from arena.tuning.space import Weights
 from arena.tuning.trial import Trial
 
+DEFAULT_SAMPLER = "cma-es"
 BATCH = 8  # fixed, because the trials must not depend on the number of workers
 
 _SAMPLERS: dict[str, Callable[..., BaseSampler]] = {
@@ -22,8 +23,6 @@ _SAMPLERS: dict[str, Callable[..., BaseSampler]] = {
     "random": RandomSampler,
 }
 _PLAIN = RandomSampler, optuna.samplers.GridSampler, optuna.samplers.BruteForceSampler
-
-RunBatch = Callable[[list[TrialTask]], list[Trial]]
 
 
 def sampler_name(sampler: str | BaseSampler) -> str:

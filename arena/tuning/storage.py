@@ -11,12 +11,12 @@ from arena.reports.pages import FILE, links_from
 from arena.reports.tuning import tuning_report
 from arena.specs import saved
 from arena.support.notices import notice
+from arena.support.paths import as_argument
 from arena.support.system import join_command
 from arena.support.writing import write_file
 from arena.tournament.store.manifest import write_manifest
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Tuning, TuningGoal
-from arena.tuning.importance import importances
 from arena.workers.loading import load_player
 
 
@@ -26,8 +26,7 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: TuningGoa
     facts = {"goal": result.goal, "boards": identity["boards"], "seat": seat}
     facts |= {"verdict": result.verdict, "trials": result.trials}
     best = folder / "best.toml"
-    path = f"./{best}" if str(best).startswith("-") else str(best)  # or it would be an option
-    commands = (goal.check_command(path, board, seat) for board in identity["boards"])
+    commands = (goal.check_command(as_argument(best), board, seat) for board in identity["boards"])
     checks = (join_command(["arena", *words]) for words in commands)
     _save_player(best, facts | {"check": " && ".join(checks)}, result, goal)
     write_file(folder / "trials.parquet", _trials_table(result).to_parquet(index=False))
@@ -35,8 +34,9 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: TuningGoa
     if proof and proof.moves is not None:
         refutation = {"board": proof.start.game.name, "seat": proof.seat}
         refutation |= {"moves": proof.moves, "blunder": proof.blunder}
-    shown = "player", "weights", "summary", "advice", "gains", "head_to_head"
+    shown = "player", "weights", "summary", "advice", "gains", "head_to_head", "needed", "paste"
     facts |= {name: getattr(result, name) for name in shown}
+    facts["ablation"] = result.ablation_rows
     facts |= {"defaults": goal.space.defaults, "refutation": refutation}
     facts["positions"] = proof.positions if proof and proof.verdict == "proved" else None
     manifest = manifest | {"result": facts}
@@ -79,8 +79,7 @@ def write_report(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
             "give its command again"
         ) from None
     title, objective = folder.resolve().name, GOALS[result["goal"]].objective
-    shares = importances(trials, objective.maximise)
-    page = tuning_report(title, result, trials, objective, shares, links_from(folder))
+    page = tuning_report(title, result, trials, objective, links_from(folder))
     write_file(folder / FILE, page)
     return result
 

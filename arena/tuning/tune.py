@@ -1,19 +1,22 @@
 """Check a tuning run's settings, run the search for its goal, and store what it finds."""
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
 from optuna.samplers import BaseSampler
 
 from arena.errors import ArenaError, one_of, whole_number
+from arena.exporting.export import sure_languages
+from arena.exporting.languages import LANGUAGES
 from arena.game.marks import X_FIRST
 from arena.game.position import SEATS
 from arena.proofs.calls import as_asked
 from arena.proofs.verify import MAX_SEED, sides_of
+from arena.specs import saved
 from arena.specs.resolve import BuiltIn, Spec
-from arena.support.paths import as_path
+from arena.support.paths import as_argument, as_path
 from arena.support.system import join_command
 from arena.tournament.entries import Entry, Players
 from arena.tournament.schedule import Boards, read_boards
@@ -28,6 +31,7 @@ from arena.tuning.storage import save
 from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, beside_a_walk
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
+from arena.workers.worker import Worker
 
 DEFAULT_PLAYER = BuiltIn("minimax(depth=2)")
 
@@ -43,7 +47,7 @@ def tune(
     games: int | None = None,
     openings: int | None = None,
     trials: int | None = None,
-    sampler: str | BaseSampler = "cma-es",
+    sampler: str | BaseSampler | None = None,
     ranges: Mapping[str, Any] | None = None,
     seed: int = 0,
     jobs: int | None = None,
@@ -81,16 +85,18 @@ def tune(
         "players": [entry.identity() for entry in (Entry("tuned", tuned), *aim.opponents)],
         "seats": ["XO"[side] for side in sides],
         "ranges": {name: [span.low, span.high] for name, span in aim.space.ranges.items()},
-        "sampler": sampler_name(sampler),
+        "sampler": sampler_name(aim.sampler),
         "seed": seed,
         "move_timeout": workers.limits.move_timeout,
     } | own
     limit = aim.default_trials if trials is None else whole_number("trials", trials, 1)
     folder = as_path("out", out) if out and out is not True else None
-    if out and "openings" in own and openings is None:
-        former = identity | {"openings": FORMER_OPENINGS}
-        if holds(folder or default_folder("tuning", former), former):
-            identity |= aim.configure(memory_limit, **settings, openings=FORMER_OPENINGS)
+    if out and "openings" in own:  # release 2 had other defaults, and its studies go on with them
+        former = identity | {"sampler": sampler_name(aim.sampler)}
+        former["openings"] = FORMER_OPENINGS if openings is None else own["openings"]
+        if former != identity and holds(folder or default_folder("tuning", former), former):
+            aim.chosen_sampler, identity = aim.sampler, former
+            aim.configure(memory_limit, **settings | {"openings": former["openings"]})
     run = Run("tuning", identity, aim.players, workers, aim.changed_player)
     return _run(aim, limit, opened(run, folder) if out else nullcontext((None, {})))
 
@@ -113,10 +119,27 @@ def _run(
                 save(folder, manifest, goal.so_far(), goal)
                 best = folder / "best.toml"
                 interrupt.add_note(f"The best so far is {best}. To go on, run the same again.")
+            else:
+                interrupt.add_note("Nothing was stored. With an `out`, a tuning can go on later.")
             raise
         if folder:
             save(folder, manifest, result, goal)
     result.out = folder
-    best_spec = str(folder / "best.toml") if folder else result.player
-    result.export = join_command(goal.export_command(best_spec))
+    result.export = _export_command(goal, result)
     return result
+
+
+def _export_command(goal: TuningGoal, result: Tuning) -> str:
+    """It is empty unless it is sure to work."""
+    player, game = goal.space.player_at(result.weights), goal.space.boards[0]
+    if saved.obstacle(player) or result.verdict == "unknown":
+        return ""
+    with closing(Worker(goal.workers.limits)) as worker:
+        if not (languages := sure_languages(worker, player, game)):
+            return ""
+    for_a_page = "javascript" in languages and not game.gravity  # or else for Kaggle
+    language = LANGUAGES["javascript" if for_a_page else "python"]
+    spec = as_argument(result.out / "best.toml") if result.out else result.player
+    words = ["arena", "export", spec, "-b", game.name, "--to", language.name, *goal.export_options]
+    out = ["--out", as_argument(result.out / language.default_file)] if result.out else []
+    return join_command([*words, *out])

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import Any, cast
+from typing import Any
 
 from arena.engine.watch import LOAD_SECONDS, LONG_LOAD_SECONDS, Watch
 from arena.errors import ArenaError, Unreadable
 from arena.game.board import Game
-from arena.outside.bots import Bot, Settle
+from arena.outside.bots import Settle
 from arena.outside.bots.connectx import is_agent
 from arena.outside.bots.functions import javascript
 from arena.outside.plugins.answers import PYTHON_GUARD, STARTS_A_GAME
@@ -24,7 +24,7 @@ from arena.workers.worker import Killed, Worker
 @contextmanager
 def isolated_resolver(limits: Limits, games: Sequence[Game] = ()) -> Iterator[Resolver]:
     """Ordinary functions are tried out on the smallest of the `games`."""
-    game = min(games, key=lambda each: each.size, default=Game("3x3"))
+    game = min(games, key=lambda each: each.size, default=None)
     with closing(Worker(limits)) as worker:
 
         def load(source: Source) -> Definitions:
@@ -40,7 +40,7 @@ def isolated_resolver(limits: Limits, games: Sequence[Game] = ()) -> Iterator[Re
             try:
                 return worker.call_in_child(settle, term, game)
             except Killed as killed:
-                [file] = cast(Bot, term.definition).files(term)
+                file = term.arguments.get("target", term.label).rpartition(":")[0]
                 if killed.during.is_loading:
                     raise KilledLoading(file, killed) from None
                 why = f"while its convention was being found, it {killed.fault}"

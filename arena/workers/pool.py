@@ -95,11 +95,15 @@ class Workers:
 
     def overtime(self, use_book: bool, share: float = 0) -> AbstractContextManager["Workers"]:
         """New workers like these, with the time left, or a few seconds, or a share of the limit."""
-        limit, book = self.time_limit, self.book if use_book else None
+        limit = self.time_limit
         if limit is not None:
             limit = max(self.seconds_left or 0, share * limit, OVERTIME_SECONDS)
-        move_timeout, memory = self.limits
-        workers = Workers(self.jobs, limit, move_timeout, self._address, book, memory)
+        return self.others(limit, use_book)
+
+    def others(self, time_limit: float | None, use_book: bool) -> AbstractContextManager["Workers"]:
+        """New workers like these, started."""
+        (move_timeout, memory), book = self.limits, self.book if use_book else None
+        workers = Workers(self.jobs, time_limit, move_timeout, self._address, book, memory)
         return workers.started(self._players)
 
     def report_book(self) -> None:
@@ -120,8 +124,12 @@ class Workers:
         return sum(worker.watch.progress for worker in self._local)
 
     @property
+    def seconds_spent(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
     def seconds_left(self) -> float | None:
-        return self.time_limit and self.time_limit - (time.monotonic() - self._started)
+        return self.time_limit and self.time_limit - self.seconds_spent
 
     @property
     def stopped(self) -> bool:

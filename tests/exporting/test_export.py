@@ -38,7 +38,7 @@ LARGE = "mine=[999999999998, -999999999999, 1000000000000], theirs=[3, 999999999
 # As X it searches, and as O it searches in another way or looks a move up.
 ON_3X3 = (
     "seats(x=win + block + minimax(depth=3, utility=forks(mine=[7, 2], theirs=[1, 19], danger=5)),"
-    " o=mix(minimax(depth=4, hurry=False, utility=odd), block + corner + first))"
+    " o=mix(minimax(depth=4, hurry=False, utility=odd), block + focus + first))"
 )
 ON_LARGER = (
     f"seats(x=minimax(depth=3, utility=lines({LARGE})),"
@@ -115,6 +115,37 @@ def test_seeded_positions_with_gravity(language, board, untested):
     assert_same_moves(
         built(WITH_GRAVITY, board, language, time_limit=1), WITH_GRAVITY, board, positions
     )
+
+
+BY_RULES = "seats(x=rules, o=mix(block_fork + opposite_corner, fork + alphabeta(depth=2)))"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", ["3x3", "3x4x4k3", "4x5g"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_rules_and_alphabeta_are_code(language, board, untested):
+    twin = naive.board(board)
+    positions = [twin.game.position(twin.quiet_position(seed, seed % 9)) for seed in range(150)]
+    run = built(BY_RULES, board, language, time_limit=1)
+    assert "TABLE" not in Path(TOOLS[language][0]).read_text().upper().replace("TABLES", "")
+    assert_same_moves(run, BY_RULES, board, positions)
+
+
+@pytest.mark.parametrize(
+    ("spec", "language", "why"),
+    [
+        ("minimax(2, own)", "java", "its utility own goes along only with --to python"),
+        ("minimax(2, classy)", "python", "cannot leave its file, as it uses the class Tally"),
+        ("threats + first", "python", "the step threats cannot be written as code"),
+        ("minimax(nodes=99)", "python", "on a budget"),
+    ],
+)
+def test_what_cannot_be_exported_is_refused_in_a_sentence(spec, language, why, write):
+    source = "class Tally: total = 1\n@board_utility\ndef own(cells, lines): return cells[3]\n"
+    write("strategies/u.py", source + "@board_utility\ndef classy(c, lines): return Tally.total")
+    with pytest.raises(arena.ArenaError, match=f"{why}.*on 6x7k4g would be too large$") as refused:
+        arena.export(spec, "connect4", language)
+    assert ". " not in str(refused.value)
 
 
 @pytest.mark.slow
@@ -251,8 +282,8 @@ def test_a_table_holds_every_outcome_of_a_draw_and_only_what_is_needed(write):
     [
         ("mcts", "3x3", "it is random, so no table"),
         ("minimax(seconds=0.1)", "3x3", "it goes by the clock"),
-        ("rules", "4x4x4", "its table would pass the limit of 100,000 positions"),
-        ("corner", "4x4", "its table would pass the limit"),
+        ("threats", "4x4x4", "its table would pass the limit of 100,000 positions"),
+        ("focus", "4x4", "its table would pass the limit"),
         ("bots.py:lucky", "3x3", "it is random"),
         ("bots.py:counting", "3x3", "it keeps state"),
         ("bots.py:failing", "3x3", "it forfeits a game"),

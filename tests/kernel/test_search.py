@@ -147,3 +147,19 @@ def test_a_compiled_utility_that_fails_says_why(score, message):
     failing = arena.board_utility(score)
     with pytest.raises(arena.ArenaError, match=message):
         arena.player(f"minimax(2, {failing.name})").choices(arena.Game("3x3").position())
+
+
+def test_alphabeta_visits_the_textbooks_nodes():
+    assert arena.player("alphabeta").analyse(arena.Game("3x3").position()).nodes == 18_297
+
+
+@pytest.mark.parametrize("hurry", [True, False])
+@pytest.mark.parametrize("board", ["3x4", "3x3x3", "4x5g"])
+def test_alphabeta_equals_its_twin(board, hurry):
+    twin = naive.board(board)
+    for seed in range(20):
+        cells, depth = twin.quiet_position(seed, seed % 10), 1 + seed % 4
+        values = twin.minimax(cells, depth, twin.weights("lines"), hurry=hurry)
+        player = arena.player(f"alphabeta({depth}, hurry={hurry})")
+        analysis = player.analyse(twin.game.position(cells))
+        assert (analysis.choices, analysis.values) == (naive.best_of(values)[:1], values)

@@ -235,7 +235,7 @@ def test_the_weights_may_be_written_in_rows():
         ("squares([0.5])", "whole number"),
         ("lines + win", "only utilities can be added to a utility, and not win"),
         ("win + lines", "must be a utility"),
-        ("lines + whole", "whole is a board utility, which cannot be part of a sum"),
+        ("lines + whole", "whole scores the whole board, so it cannot be part of a sum"),
         ("lines + parity", "no meaning without gravity"),
         ("lines(mine=[1, 1e12]) + open_lines", "add up to over 1,000,000,000,000"),
         ("lines(mine=[1, 1e10]) + part", "add up to over 1,000,000,000 "),

@@ -28,6 +28,7 @@ ARGUMENTS = {
     "seats": "(x=win, o=block)",
     "mix": "(minimax(depth=2), fork, p=0.7)",
     "minimax": "(depth=3)",
+    "alphabeta": "(depth=3)",
     "mcts": "(simulations=30)",
     "prover": "(nodes=300)",
     "program": f"('perl {PROGRAM}')",

@@ -50,7 +50,7 @@ def tuning(values, **result):
         "advice": [],
     }
     result = usual | result
-    return tuning_report("tuning", result, trials, GOALS[result["goal"]].objective, {}, {})
+    return tuning_report("tuning", result, trials, GOALS[result["goal"]].objective, {})
 
 
 def searchers(board="3x3", draws=0.7):

@@ -9,7 +9,6 @@ from arena.game.symmetry import rigid_symmetries
 from arena.tournament.chunks import Chunk, play_chunk
 from arena.tuning.judging import Judgement
 from arena.tuning.matches import CANDIDATE, Matches, standard_error
-from arena.tuning.space import Space
 from arena.workers.limits import Limits
 from arena.workers.worker import Worker
 
@@ -38,12 +37,11 @@ def test_a_real_gain_is_found_and_holds_in_a_separate_run():
 )
 def test_a_trial_scores_what_a_tournament_does(sides, column):
     game, player = arena.Game("3x3"), arena.player("minimax(depth=1)")
-    space = Space.of(player, [game], sides, {})
     openings = {("medium", game): Openings(2)}
-    matches = Matches(space, {"medium": arena.player("medium")}, 300, openings, seed=5)
+    matches = Matches([game], sides, {"medium": arena.player("medium")}, 300, openings, seed=5)
     games = arena.run({CANDIDATE: player, "medium": "medium"}, games=300, openings=2, seed=5)
     expected = arena.standings(games).set_index("player")[column][CANDIDATE]
-    assert matches.scores(Worker(Limits()), space.defaults).mean() == pytest.approx(expected)
+    assert matches.scores(Worker(Limits()), player).mean() == pytest.approx(expected)
 
 
 def test_the_interval_covers_the_truth():
@@ -92,14 +90,12 @@ def test_judging_that_runs_out_of_time_is_unknown(time_runs_out_in):
     settings = {"goal": "score", "against": "random", "games": 2, "trials": 2}
     result = arena.tune("minimax(depth=2)", "4x4x4", time_limit=3600, **settings)
     assert (result.verdict, result.gains) == ("unknown", [])
-    assert "--trials 2 and no --time-limit" in result.advice[0]
+    assert "no --time-limit, or to judge these, add --trials 2" in result.advice[0]
 
 
-@pytest.mark.parametrize(
-    ("board", "openings"), [("3x3", None), ("connect4", None), ("connect4", 2), ("4x4", 0)]
-)
-def test_no_opening_of_the_judging_was_met_before(board, openings, monkeypatch):
-    game, met, play = arena.Game(board), {False: set(), True: set()}, Matches._play
+def openings_met(monkeypatch, game):
+    """Gathers their positions from now on: under False the search's, and under True the rest."""
+    met, play = {False: set(), True: set()}, Matches._play
 
     def noting(matches, worker, pairing, numbers):
         games = play_chunk(worker, Chunk(0, pairing, numbers)).played.moves() if numbers else []
@@ -113,6 +109,15 @@ def test_no_opening_of_the_judging_was_met_before(board, openings, monkeypatch):
         return play(matches, worker, pairing, numbers)
 
     monkeypatch.setattr(Matches, "_play", noting)
+    monkeypatch.setattr("arena.tuning.goals.score.Score._ablate", lambda *_: None)
+    return met
+
+
+@pytest.mark.parametrize(
+    ("board", "openings"), [("3x3", None), ("connect4", None), ("connect4", 2), ("4x4", 0)]
+)
+def test_no_opening_of_the_judging_was_met_before(board, openings, monkeypatch):
+    met = openings_met(monkeypatch, arena.Game(board))
     settings = {"goal": "score", "against": POOL, "games": 100, "trials": 2, "openings": openings}
     arena.tune("minimax(depth=1)", board, **settings)
     assert len(met[True]) > 100 and met[False] and met[True].isdisjoint(met[False])
@@ -120,11 +125,12 @@ def test_no_opening_of_the_judging_was_met_before(board, openings, monkeypatch):
 
 def test_weights_that_are_not_better_are_not_kept(monkeypatch):
     worse = {"mine_1": 1000, "mine_2": 1, "mine_3": 1, "theirs_1": 1, "theirs_2": 1, "theirs_3": 1}
-    monkeypatch.setattr("arena.tuning.goals.score._pick_winner", lambda *_: worse)
+    monkeypatch.setattr("arena.tuning.best_trial.BestTrial.winner", lambda *_: worse)
     settings = {"goal": "score", "against": "medium", "games": 20, "trials": 2}
     result = arena.tune("minimax(depth=1)", "4x4x4", out="out", **settings)
     assert result.verdict == "not-improved" and result.head_to_head["high"] < 0
     assert "the starting ones are kept" in result.summary[0] and "[1000, 1, 1]" in result.advice[0]
+    assert "the same command with --trials 6" in result.advice[-1]
     assert "mine=[1, 10, 100]" in str(arena.player("out/best.toml"))
 
 

@@ -153,6 +153,16 @@ def test_trials_are_those_of_a_local_study(client, goal, write):
         assert (theirs.params, theirs.value) == (ours.params, ours.value)
 
 
+def test_spsa_and_an_ablation_of_an_evaluator_are_those_of_a_local_run(client, write):
+    source = "W = tunable([1.0] * 16, 0, 9)\ndef evaluate(board, player):\n"
+    source += "    return sum(W[n] for n in range(16) if board[n] == player)"
+    spec = f"minimax(depth=1, utility='{write('mine.py', source)}:evaluate')"
+    settings = {"goal": "score", "against": "medium", "games": 140, "trials": 11}
+    remote, local = (arena.tune(spec, "4x4", cluster=c, **settings) for c in (client, None))
+    ends = [[trial.user_attrs["point"] for trial in r.study.trials[1:]] for r in (remote, local)]
+    assert ends[0] == ends[1] and remote.ablation.equals(local.ablation)
+
+
 def test_a_search_ends_when_its_client_is_killed(client):
     def is_searching():
         return any(client.run(lambda dask_worker: dask_worker.state.executing_count).values())

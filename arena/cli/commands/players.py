@@ -31,7 +31,9 @@ def tune(
     trials: Annotated[
         int | None, o.option("N", "The most trials, counting those already stored.")
     ] = None,
-    sampler: Annotated[str | None, o.option("NAME", "cma-es (the default), tpe or random.")] = None,
+    sampler: Annotated[
+        str | None, o.option("NAME", "cma-es, tpe or random. [the best for the job]")
+    ] = None,
     seed: o.Seed = None,
     jobs: o.Jobs = None,
     out: o.Out = None,
@@ -52,12 +54,33 @@ def tune(
     chosen.setdefault("out", True)
     result = arena.tune(**chosen)
     if as_json:
-        print_json(
-            result, "out goal verdict player trials weights wins gains head_to_head summary advice"
-        )
+        keys = "out goal verdict player trials weights wins gains head_to_head needed paste"
+        print_json(result, f"{keys} summary advice", ablation=result.ablation_rows)
     else:
         terminal.show(result.blocks())
     return exit_status(result.verdict)
+
+
+def ablate(
+    player: o.Spec,
+    board: o.Board = "3x3",
+    games: Annotated[int | None, o.option("N", "For each weight. [2000]")] = None,
+    openings: o.Openings = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    move_timeout: o.MoveTimeout = None,
+    memory_limit: o.PlayerMemory = None,
+    cluster: o.Cluster = None,
+    as_json: o.Json = False,
+) -> None:
+    """Measure what each weight is worth, by playing without it."""
+    table = arena.ablate(**o.given(locals()))
+    from arena.tuning.ablation import describe_ablation
+
+    if as_json:
+        print_json(None, ablation=table.to_dict("records"))
+    else:
+        terminal.show(describe_ablation(table))
 
 
 def export(

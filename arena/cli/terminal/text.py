@@ -31,7 +31,7 @@ def show(blocks: Iterable[Block]) -> None:
             case Table(headers, rows):
                 print_table("", headers, rows)
             case Verbatim(text):
-                print(printable(f"  {text}"))
+                print(printable(textwrap.indent(text, "  ")))
             case str(text):
                 say(text)
 

@@ -33,10 +33,12 @@ class Cache:
         return self._read(name) is not None
 
     def load(self, name: str) -> Any:
-        """Numba's CompileResult, or None."""
+        """What was saved, or None."""
         if (data := self._read(name)) is None:
             return None
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(data))
+        if isinstance(saved := pickle.loads(data), str):
+            return saved
+        return CompileResult._rebuild(cpu_target.target_context, *saved)
 
     def lock(self, name: str) -> FileLock:
         """Whoever holds it is compiling that function. This may raise OSError, as `save` may."""
@@ -46,7 +48,9 @@ class Cache:
         return FileLock(self.folder / f"{name}.lock")
 
     def save(self, name: str, built: Any) -> None:
-        data = serialize.dumps(built._replace(type_annotation="")._reduce())
+        """Numba's CompileResult, or a text that says why there is none."""
+        saved = built if isinstance(built, str) else built._replace(type_annotation="")._reduce()
+        data = serialize.dumps(saved)
         (self.folder / name).write_bytes(_checksum(data) + data)
 
     def _read(self, name: str) -> bytes | None:

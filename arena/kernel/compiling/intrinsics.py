@@ -4,6 +4,7 @@ Each is written as a function of its arguments' types, which gives its signature
 of its LLVM code.
 """
 
+import math
 from typing import Any
 
 import numba
@@ -43,6 +44,22 @@ def _call(context: Any, address: Any, first: Any, second: Any) -> Any:
         return call_at(context, builder, values[0], numba.void(first, second), values[1:])
 
     return numba.void(numba.int64, first, second), generate
+
+
+def _call_utility(context: Any, address: Any, inputs: Any) -> Any:
+    """Call a user's compiled function with a tuple of inputs. It gives NaN if that raises."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention, kinds = context.call_conv, list(inputs)
+        kind = convention.get_function_type(numba.float64, kinds).as_pointer()
+        function, given = (
+            builder.inttoptr(values[0], kind),
+            cgutils.unpack_tuple(builder, values[1]),
+        )
+        status, score = convention.call_function(builder, function, numba.float64, kinds, given)
+        return builder.select(status.is_error, ir.DoubleType()(math.nan), score)
+
+    return numba.float64(numba.int64, inputs), generate
 
 
 def _call_c(context: Any, address: Any, first: Any, second: Any) -> Any:
@@ -136,6 +153,7 @@ def _array_at(context: Any, address: Any, shape: Any, item: Any) -> Any:
 
 
 call = intrinsic(_call)
+call_utility = intrinsic(_call_utility)
 call_c = intrinsic(_call_c)
 load_atomic = intrinsic(_load_atomic)
 count_bits = intrinsic(_count_bits)

@@ -48,5 +48,5 @@ class BoardUtility(Record):
 
     in_python: int  # the address of the kernel's function that calls it, or 0 if there is none
     in_machine_code: int  # its address, or 0 if it could not be compiled
-    arguments: int  # the address of its parameters, a word each
+    weights: int  # the address of a record of them, so that other weights need no other code
     lines: int  # the address of the array of lines that it is given

@@ -1,5 +1,6 @@
 """Outside code as a step. Unlike a plug-in, it does not travel: its files stay on the disk."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from arena.support.paths import locate
 
 # Other files that a command names may be logs, which change from run to run.
 SOURCE_SUFFIXES = ".awk .go .jar .java .jl .js .lua .mjs .php .pl .py .r .rb .sh .tcl .ts".split()  # noqa: SIM905
+DEPTH = r"depth|^ply$|plies|^d$"  # the name of a parameter that is one
 
 
 class FileReference(NamedTuple):
@@ -35,8 +37,8 @@ class Implied(NamedTuple):
     keywords: dict[str, Any]
 
 
-# Runs a bot's code, to find out what its term leaves unsaid.
-Settle = Callable[[Watch, Term, Game], Any]
+# Runs a user's code, to find out what its term leaves unsaid. The board may not be known yet.
+Settle = Callable[[Watch, Term, Game | None], Any]
 # Has that done for a term where it is safe, and on the board that suits.
 TryOut = Callable[[Settle, Term], Any]
 
@@ -71,6 +73,13 @@ class Bot(Step):
         """Those, and all the helpers and data that they name."""
         folder = folder_of(term)
         return named_by_files((locate(folder, file) for file in self.files(term)), [folder])
+
+    def is_weight(self, parameter: str) -> bool:
+        """Its own keywords may be."""
+        return parameter not in self.parameters and not re.search(DEPTH, parameter.lower())
+
+    def title(self, term: Term) -> str:
+        return " ".join(str(next(iter(term.arguments.values()))).split())
 
     def inline_code(self, term: Term) -> str:
         """Any that is in the spec itself."""

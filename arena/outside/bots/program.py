@@ -16,8 +16,9 @@ from arena.outside.bots import SOURCE_SUFFIXES, Bot, folder_of
 from arena.outside.bots.process import Process
 from arena.outside.mentions import is_interpreter, named_by_command, named_by_files
 from arena.outside.plugins.answers import legal_cells
-from arena.players.parameters import Setting, Tunable, switch, text
+from arena.players.parameters import Setting, default_of, switch, text
 from arena.players.player import Seat, Term
+from arena.players.tables import entries
 from arena.support.system import split_command
 
 
@@ -108,7 +109,7 @@ def _command_line(arguments: Mapping[str, Any]) -> list[str]:
     for name, value in values.items():
         if f"{{{name}}}" not in command:
             raise ArenaError(f"program was given {name}, but its command has no {{{name}}}")
-        shown = str(value.default if isinstance(value, Tunable) else value)
+        shown = ",".join(map(str, entries(default_of(value))))
         words = [word.replace(f"{{{name}}}", shown) for word in words]
     if "\0" in "".join(words) + arguments.get("cwd", "") or not any(words[:1]):
         raise ArenaError(f"{shorten(command)} is not a command")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.engine.functions import numba_generators, numba_type
+from arena.engine.functions import numba_generators, utility_compiler
 from arena.engine.watch import Watch
 from arena.outside.chance.generators import SteeredRandom, numpy_draw
 from arena.outside.chance.tracker import TRACKER
@@ -127,4 +127,4 @@ class Seeded:
         """Numba asks for this when a plug-in compiles code of its own that calls the function."""
         if self._use:
             TRACKER.note(self._use)
-        return numba_type(self._function)
+        return utility_compiler().numba_type(self._function)

@@ -17,6 +17,7 @@ from arena.errors import Fault, shorten
 from arena.game.board import Game
 from arena.game.position import Position, why_illegal
 from arena.outside.plugins.imports import IMPORTS, Modules, modules_of
+from arena.support.watchdog import TooSlow
 
 MAX_DETAIL = 300
 STARTS_A_GAME = "it starts a game when it is loaded. Put that part under a guard"
@@ -82,7 +83,7 @@ def _mistake(cell: Any, game: Game, cells: str) -> str:
     return f"cell {cell} {why_illegal(game, cells, int(cell))}; choose among {advice}"
 
 
-def scorer(function: Callable[..., Any], values: dict[str, Any]) -> Callable[[Any, Any], int]:
+def scorer(function: Callable[..., Any], values: dict[str, Any]) -> Callable[..., int]:
     """A utility, with its scores as the integers that the search compares."""
     return partial(_scaled_score, function, values, modules_of(function))
 
@@ -92,6 +93,8 @@ def _scaled_score(function: Any, values: dict[str, Any], modules: Modules, *inpu
         IMPORTS.show(modules)
     try:
         score = function(*inputs, **values)
+    except TooSlow:
+        raise
     except BaseException as error:
         raise Fault("error", describe_error(error)) from None
     if isinstance(score, numbers.Integral | np.bool_):

@@ -2,25 +2,25 @@
 
 import inspect
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from arena.engine.evaluation import PLUG_IN_SCALE, Evaluation
-from arena.engine.functions import PYTHON_UTILITY
-from arena.engine.plan import BoardScorer, StepPlan, Trait
+from arena.engine.plan import StepPlan
 from arena.errors import FAILS_TO_LOAD, ArenaError, Fault, RunFailed
 from arena.game.board import Game
 from arena.outside.plugins import answers
 from arena.outside.plugins.code import loading
 from arena.outside.plugins.fingerprint import fingerprint_of
 from arena.outside.plugins.live import LiveCode
-from arena.players.evaluation.built_in import UTILITIES, with_defaults
-from arena.players.evaluation.utility import TableUtility, Utility
-from arena.players.parameters import Parameter, Setting, Tunable
+from arena.outside.plugins.portable.call import Call, Inputs
+from arena.outside.plugins.whole_board import WholeBoard
+from arena.players.evaluation.utility import TableUtility
+from arena.players.parameters import Parameter, Setting, TunableTable, default_of, parameter_for
 from arena.players.player import Definition, Seat, Term
+from arena.players.tables import held_like
 
 # What a notebook or a script has defined, so that its specs can name it.
 defined_here: WeakValueDictionary[str, Definition] = WeakValueDictionary()
@@ -49,9 +49,7 @@ def _define(cls: type[Definition], function: Callable[..., Any], *inputs: str) -
     if len(positional) < len(inputs):
         raise ArenaError(f"@{cls.kind} {function.__name__} must take ({', '.join(inputs)})")
     parameters: dict[str, Parameter] = {
-        p.name: p.default
-        if isinstance(p.default, Tunable)
-        else Setting(required=p.default is p.empty, default=_if_number(p.default))
+        p.name: _parameter(p.default)
         for p in signature[len(inputs) :]
         if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
     }
@@ -64,6 +62,12 @@ def _define(cls: type[Definition], function: Callable[..., Any], *inputs: str) -
     return definition
 
 
+def _parameter(default: Any) -> Parameter:
+    if (tunable := parameter_for(default)) is not None:
+        return tunable
+    return Setting(required=default is inspect.Parameter.empty, default=_if_number(default))
+
+
 class Function(Definition):
     """What a decorator gives in place of the function."""
 
@@ -72,15 +76,23 @@ class Function(Definition):
         if not self.code or not (values or arguments.keys() & self.inputs):
             return super().__call__(**arguments)
         rest = list(self.parameters.items())[max(0, len(values) - len(self.inputs)) :]
-        defaults = {name: p.default for name, p in rest if isinstance(p, Tunable)}
-        return self.code.load()(*values, **defaults | arguments)
+        defaults = {name: default_of(p.default) for name, p in rest if not isinstance(p, Setting)}
+        return self.code.load()(*values, **self.as_held(defaults) | arguments)
+
+    def assignments(self, term: Term, names: Sequence[str]) -> list[str]:
+        return super().assignments(term.with_arguments(self.as_held(term.arguments)), names)
+
+    def as_held(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """With each list of tunables in lists, tuples or an array, as its default is."""
+        tables = {n: p.model for n, p in self.parameters.items() if isinstance(p, TunableTable)}
+        return {name: held_like(tables.get(name), value) for name, value in values.items()}
 
 
 class Strategy(Function):
     kind, may_draw = "strategy", True
 
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        function, values = load(term, seat.owner), term.values(seat.game)
+        function, values = load(term, seat.owner), self.as_held(term.values(seat.game))
         return [StepPlan(answers.strategy_step(function, values, seat.game), is_watched=True)]
 
 
@@ -91,29 +103,20 @@ class LineUtility(Function, TableUtility):
         return _tabulate(term, game, _version(term))
 
 
-class BoardUtility(Function, Utility):
+class BoardUtility(Function, WholeBoard):
     kind = "board_utility"
 
-    def function_of(self, term: Term) -> str:
-        return PYTHON_UTILITY
+    def call(self, term: Term, game: Game, owner: str | None = None) -> Call:
+        return Call.of(load(term, owner or ""), Inputs(), term.values(game), {})
 
-    def guide(self, search: StepPlan, term: Term, seat: Seat) -> StepPlan:
-        """The search has no traits left, and so no book: arena cannot see all that this reads."""
-        # Compiled code keeps no state, so every player can share it.
-        function, values = load(term), term.values(seat.game)
-        bound = inspect.signature(function).bind(None, None, **values)
-        bound.apply_defaults()
-        score = answers.scorer(load(term, seat.owner), values)
-        scorer = BoardScorer(function, _version(term), list(bound.arguments.values())[2:], score)
-        ordering = UTILITIES["lines"].evaluation(with_defaults("lines"), seat.game)
-        return replace(
-            search, traits=Trait.NONE, is_watched=True, evaluation=ordering, board_scorer=scorer
-        )
+    def version(self, term: Term) -> str:
+        return _version(term)
 
 
 @lru_cache(maxsize=256)
 def _tabulate(utility: Term, game: Game, version: str) -> Evaluation:
-    return Evaluation.of(game, line=answers.scorer(load(utility), utility.values(game)))
+    values = cast(Function, utility.definition).as_held(utility.values(game))
+    return Evaluation.of(game, line=answers.scorer(load(utility), values))
 
 
 def _version(term: Term) -> str:

@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import linecache
 import pickle
 import random
 import sys
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 import cloudpickle
@@ -17,8 +18,9 @@ import numpy as np
 
 from arena.errors import ArenaError
 from arena.outside.plugins.code import Source
-from arena.outside.plugins.fingerprint import CACHED_FUNCTION, fingerprint_of
+from arena.outside.plugins.fingerprint import CACHED_FUNCTION, fingerprint_of, reachable
 from arena.outside.plugins.imports import IMPORTS
+from arena.support.paths import is_file
 
 _GENERATORS: list[Any] = [random, np.random]
 
@@ -50,7 +52,12 @@ class LiveCode:
         return self.function.__module__ == "__main__"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PickledCode, (_pickle(self.function), self.path, self.fingerprint)
+        return PickledCode, (
+            _pickle(self.function),
+            self.path,
+            self.fingerprint,
+            _cells(self.function),
+        )
 
 
 @dataclass(frozen=True)
@@ -60,10 +67,20 @@ class PickledCode:
     data: bytes
     path: Path | None
     fingerprint: str
+    cells: tuple[tuple[str, str], ...]  # the name and the text of those that it was defined in
     is_found_by_name: bool = False
 
     def load(self, owner: str = "") -> Any:
+        for name, text in self.cells:
+            linecache.cache[name] = len(text), None, text.splitlines(True), name
         return _unpickle(self.data, owner)
+
+
+def _cells(function: Callable[..., Any]) -> tuple[tuple[str, str], ...]:
+    """A notebook's source is in no file, and a worker needs it to compile or export a utility."""
+    names = {each.co_filename for each in reachable(function) if isinstance(each, CodeType)}
+    texts = ((name, "".join(linecache.getlines(name))) for name in sorted(names))
+    return tuple((name, text) for name, text in texts if text and not is_file(Path(name)))
 
 
 @lru_cache(maxsize=1024)

@@ -74,7 +74,7 @@ def sum_of(utilities: Sequence[Any]) -> Term:
             raise ArenaError(f"only utilities can be added to a utility, and not {each}")
         if not isinstance(each.definition, TableUtility):
             raise ArenaError(
-                f"{each.label} is a board utility, which cannot be part of a sum: add the rest "
+                f"{each.label} scores the whole board, so it cannot be part of a sum: add the rest "
                 "inside its function. Built-in utilities and line utilities add up"
             )
         terms += _parts(each)

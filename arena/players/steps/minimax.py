@@ -1,4 +1,4 @@
-"""The minimax step."""
+"""The steps that search with a utility: minimax, and the textbook's alpha-beta."""
 
 import math
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ HOPELESS_NODES = 1e10
 class Minimax(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
         depth, utility = _depth_on(seat.game, term), utility_of(term)
-        switches = {name: term.setting(name) for name in SWITCHES}
+        switches = {name: term.setting(name) for name in SWITCHES if name in self.parameters}
         budget = {name: value for name in BUDGETS if (value := term.arguments.get(name))}
         search = StepPlan(self.function_of(term), self.traits_of(term), depth=depth)
         search = replace(search, **switches, **budget)
@@ -56,7 +56,7 @@ class Minimax(Step):
             notice(f"{term} {BY_THE_CLOCK}")
         if has_budget(term):
             return
-        prune, table = term.setting("prune"), term.setting("table")
+        prune, table = (term.arguments.get(name, True) for name in ("prune", "table"))
         for game in games:
             depth = _depth_on(game, term)
             nodes = min(math.perm(game.size, depth), len(game.rules.stacks) ** depth, 10**100)
@@ -100,6 +100,23 @@ minimax = Minimax(
     {"depth": Setting(_depth), "utility": Setting(takes_utility)}
     | dict.fromkeys(SWITCHES, Setting(switch, default=True))
     | {"nodes": Setting(_nodes), "seconds": Setting(_seconds)},
+)
+
+
+class AlphaBeta(Minimax):
+    """It makes the move of `minimax + first`."""
+
+
+alphabeta = AlphaBeta(
+    "alphabeta",
+    "The first best move of the textbook algorithm, with the textbook's count of nodes.",
+    Trait.REPEATABLE | Trait.CANNOT_FAULT,
+    "textbook.alphabeta",
+    {
+        "depth": Setting(_depth),
+        "utility": Setting(takes_utility),
+        "hurry": Setting(switch, default=False),
+    },
 )
 
 

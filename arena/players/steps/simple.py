@@ -11,13 +11,12 @@ from arena.players.steps import Step
 
 class AtCentre(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        stacks = map(seat.game.rules.stack_of.__getitem__, _cells_at(seat.game, middle=True))
-        return [self.kernel_plan(liked_cells=[cell for stack in stacks for cell in stack])]
+        return [self.kernel_plan(liked_cells=centre_cells(seat.game))]
 
 
 class AtCorners(Step):
     def plan(self, term: Term, seat: Seat) -> list[StepPlan]:
-        return [self.kernel_plan(liked_cells=_cells_at(seat.game, middle=False))]
+        return [self.kernel_plan(liked_cells=corner_cells(seat.game))]
 
 
 random = Step("random", "Every move.", BY_LINES)
@@ -47,7 +46,13 @@ focus = Step(
 
 
 @lru_cache(maxsize=64)
-def _cells_at(game: Game, middle: bool) -> list[int]:
-    """The cells that are in the middle of every axis, or else at an end of every one."""
-    places = [{(n - 1) // 2, n // 2} if middle else {0, n - 1} for n in game.shape]
-    return [game.cell(*coordinates) for coordinates in product(*places)]
+def centre_cells(game: Game) -> list[int]:
+    """Those in the middle of every axis, with the rest of their stacks."""
+    middles = product(*({(n - 1) // 2, n // 2} for n in game.shape))
+    stacks = (game.rules.stack_of[game.cell(*coordinates)] for coordinates in middles)
+    return sorted({cell for stack in stacks for cell in stack})
+
+
+@lru_cache(maxsize=64)
+def corner_cells(game: Game) -> list[int]:
+    return sorted(game.cell(*ends) for ends in product(*({0, n - 1} for n in game.shape)))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import optuna
+import pandas as pd
 
 from arena.display import Block, Displayed, Table, Verbatim
 from arena.errors import Stopped, counted
@@ -18,9 +19,12 @@ from arena.proofs.verification import Verification, describe_refutation
 from arena.reports.tuning import Objective
 from arena.support.progress import Progress
 from arena.tournament.entries import Entry, playing
+from arena.tuning.ablation import describe_ablation
 from arena.tuning.history import History, SearchOver, TrialTask
+from arena.tuning.sampling import DEFAULT_SAMPLER
 from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
+from arena.tuning.worth import to_paste
 from arena.workers.pool import Workers
 from arena.workers.worker import Worker
 
@@ -43,7 +47,15 @@ class Tuning(Displayed):
     gains: list[dict[str, Any]] = field(default_factory=list, repr=False)
     head_to_head: dict[str, Any] | None = field(default=None, repr=False)
     wins: float | None = None  # for most-wins: the chance of winning
-    export: str = field(default="", repr=False)  # the command
+    # What each weight is worth: for score as `ablate` gives it, or whether a proof needs it.
+    ablation: pd.DataFrame | None = field(default=None, repr=False)
+    needed: dict[str, bool | None] = field(default_factory=dict, repr=False)
+    paste: str = field(default="", repr=False)  # the user's own weights, as their file has them
+    export: str = field(default="", repr=False)  # the command, if the player is sure to export
+
+    @property
+    def ablation_rows(self) -> list[Any]:
+        return [] if self.ablation is None else self.ablation.to_dict("records")
 
     def blocks(self) -> Iterator[Block]:
         yield from (f"{self.verdict}: {self.summary[0]}", *self.summary[1:])
@@ -53,15 +65,16 @@ class Tuning(Displayed):
         if self.gains:
             headers = "against", "start", "tuned", "gain (95%)"
             yield Table(headers, [_gain_row(g) for g in (*self.gains, self.head_to_head) if g])
+        if self.ablation is not None:
+            yield from describe_ablation(self.ablation)
+        if self.paste:
+            yield from ("", "To paste into your own code:", Verbatim(self.paste))
         if self.advice:
             yield from ("", *self.advice)
         if self.out:
             yield from ("", f"Saved as {self.out / 'best.toml'}, which goes wherever a spec does.")
         if self.export:
-            yield from (
-                "To put it in your own game, in any of four languages:",
-                Verbatim(self.export),
-            )
+            yield from ("To have the whole player as one file:", Verbatim(self.export))
 
 
 def _gain_row(gain: dict[str, Any]) -> list[str]:
@@ -92,7 +105,7 @@ class TuningGoal(ABC):
 
     space: Space
     workers: Workers
-    sampler: str | optuna.samplers.BaseSampler
+    chosen_sampler: str | optuna.samplers.BaseSampler | None  # by the user
     seed: int
     opponents: list[Entry] = field(default_factory=list)
     default_trials: int = 200
@@ -134,10 +147,14 @@ class TuningGoal(ABC):
     def check_command(self, best: str, board: str, seat: str) -> list[str]:
         """The words of a command that checks the saved player."""
 
-    def export_command(self, best: str) -> list[str]:
-        game = self.space.boards[0]
-        language = "python" if game.gravity else "javascript"  # for Kaggle, or for a page
-        return ["arena", "export", best, "-b", game.name, "--to", language]
+    @property
+    def export_options(self) -> list[str]:
+        """For `arena export`, so that it claims what was tuned for."""
+        return []
+
+    @property
+    def sampler(self) -> str | optuna.samplers.BaseSampler:
+        return DEFAULT_SAMPLER if self.chosen_sampler is None else self.chosen_sampler
 
     @property
     def players(self) -> dict[str, Player]:
@@ -175,8 +192,10 @@ class TuningGoal(ABC):
         best, trials = self.history.best, self.history.trials
         weights = weights or (best.weights if best else self.space.start)
         weights = {name: weights[name] for name in self.space.ranges}
-        player = str(self.space.player_at(weights))
-        result = Tuning(self.name, verdict, player, len(trials), weights, self.history.study)
+        player = self.space.player_at(weights)
+        result = Tuning(self.name, verdict, str(player), len(trials), weights, self.history.study)
+        if weights != self.space.defaults:
+            result.paste = to_paste(player, self.space.boards[0])
         result.summary += summary
         if faults := [trial.notes["fault"] for trial in trials if trial.value is None]:
             failed = counted(len(faults), "trial")

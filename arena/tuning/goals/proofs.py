@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from itertools import count, cycle
 from typing import Any, ClassVar
@@ -24,6 +24,7 @@ from arena.tuning.advice import conflict, other_goals, other_players
 from arena.tuning.counterexamples import Counterexample, Counterexamples
 from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.history import TrialTask
+from arena.tuning.needs import describe_needs, needed
 from arena.tuning.repair import Repair
 from arena.tuning.safety import SAFE, Safety
 from arena.tuning.sampling import BATCH, Sampling, is_plain
@@ -34,6 +35,8 @@ from arena.workers.pool import Workers
 # Batches in a row that do not improve on a start's best, before its sampling or its repair ends.
 SAMPLING_PATIENCE, REPAIR_PATIENCE = 4, 8
 PARENTS = 4
+ROUNDINGS = 10, 100, 1000  # parts of a weight's range
+BRIEF_SECONDS, BRIEF_SHARE = 5.0, 0.25  # or that share of the search's time, if it is more
 LONG_WALK = 2_000_000  # positions; such a trial may well be the last
 
 
@@ -56,13 +59,10 @@ class Proof(TuningGoal):
         return [name for game in self.space.boards for name in functions_to_prove(game)]
 
     def check_command(self, best: str, board: str, seat: str) -> list[str]:
-        return ["verify", best, "-b", board, "--seat", seat, *self._goal_option]
-
-    def export_command(self, best: str) -> list[str]:
-        return [*super().export_command(best), *self._goal_option]
+        return ["verify", best, "-b", board, "--seat", seat, *self.export_options]
 
     @property
-    def _goal_option(self) -> list[str]:
+    def export_options(self) -> list[str]:
         return [] if self.proves is goals.NEVER_LOSE else ["--goal", self.proves.name]
 
     def first_task(self) -> TrialTask:
@@ -92,23 +92,55 @@ class Proof(TuningGoal):
 
     def so_far(self) -> Tuning:
         verdict = "refuted" if self._failure else "unknown"
-        return self.result(verdict, f"Interrupted after {self.trials_so_far}.")
+        result = self.result(verdict, f"Interrupted after {self.trials_so_far}.")
+        result.advice.append("To go on, give the same command again.")
+        return result
 
     def conclude(self) -> Tuning:
         if self._obstacle:
             return self._obstacle
+        self._search_seconds = self.workers.seconds_spent
         if not self.history.trials:
-            return self.result("unknown", "The time limit ran out before the first trial was done.")
+            result = self.result(
+                "unknown", "The time limit ran out before the first trial was done."
+            )
+            result.advice.append("Try a higher --time-limit, a lower depth, or --goal score.")
+            return result
+        if not self._failure:
+            self._round_the_best()
         with self.workers.overtime(use_book=False) as workers:
             result = (
                 self._explain(self._failure, workers) if self._failure else self._prove(workers)
             )
+        if result.verdict == "proved":
+            with self._briefly() as workers:
+                result.needed = needed(workers, self.safety, result.weights)
+            result.summary += describe_needs(result.needed)
         if self.history.trials[-1].cut_short:
             result.advice.append(
                 "The search ended because a trial ran out of memory: go on with a higher "
                 "--memory-limit, or with fewer --jobs to share it."
             )
         return result
+
+    def _round_the_best(self) -> None:
+        """To the fewest digits with which it does as well."""
+        best, loss = self.history.best, self.history.loss
+        if not best or best.cut_short:
+            return
+        with self._briefly() as workers:
+            for weights in (self.space.rounded(best.weights, parts) for parts in ROUNDINGS):
+                if weights == best.weights:
+                    return
+                for trial in list(workers.map(self.judge, [weights])):
+                    if not trial.cut_short and loss(trial) <= loss(best):
+                        self.history.best = trial
+                        return
+
+    def _briefly(self) -> AbstractContextManager[Workers]:
+        """For work that is only good to have."""
+        seconds = max(BRIEF_SECONDS, BRIEF_SHARE * self._search_seconds)
+        return self.workers.others(seconds, use_book=False)
 
     def holds_for(self, saved: Player, weights: Weights) -> bool:
         with self.workers.overtime(use_book=False) as workers:

@@ -1,30 +1,31 @@
 """Search for weights that score more, then judge them on games that the search never saw."""
 
-import random
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from arena.engine.functions import PLAY
 from arena.errors import ArenaError, Stopped, whole_number
-from arena.game.board import Game
 from arena.game.openings import Openings
 from arena.players.engines import functions_for
 from arena.players.player import Player
 from arena.reports.tuning import Objective
 from arena.specs.resolve import BuiltIn, player
+from arena.support.system import join_command
 from arena.tournament.entries import enter, playing
 from arena.tournament.schedule import MAX_GAMES, read_openings
+from arena.tuning.ablation import ablation_of
+from arena.tuning.advice import after_a_score
+from arena.tuning.best_trial import BestTrial
+from arena.tuning.contest import JUDGING, Contest, Search
 from arena.tuning.goals.base import Tuning, TuningGoal
-from arena.tuning.history import History, TrialTask
-from arena.tuning.judging import OUTSIDERS, Gain, Judge, Judgement
-from arena.tuning.matches import Matches, play_all, score_trial
-from arena.tuning.openings import distinct, in_turn
-from arena.tuning.sampling import BATCH, Sampling, is_plain
+from arena.tuning.history import TrialTask
+from arena.tuning.judging import OUTSIDERS, Gain, Judge, Judgement, judge_of
+from arena.tuning.matches import play_all
 from arena.tuning.space import Weights
+from arena.tuning.spsa import Spsa
 from arena.workers.loading import isolated_resolver
 from arena.workers.pool import Workers
 
@@ -38,10 +39,9 @@ POOL = (
     "win + block + mcts(simulations=50)",
 )
 DEFAULT_GAMES = 1400
-FINALISTS = 5
-STAGES = 3  # the trials, the final and the judging, each with openings of its own
-FINAL_FACTOR = 3  # times the games of a trial
-OVERTIME_SHARE = 0.25  # of the time limit, for the final and the judging
+MANY_WEIGHTS = 12  # from which SPSA is the better search: see docs/performance.md
+PARTS = 100  # of its range, to which a weight is rounded. No match could tell finer ones apart.
+OVERTIME_SHARE = 0.25  # of the time limit, for each of the judging and the ablation
 
 
 class Score(TuningGoal):
@@ -52,47 +52,26 @@ class Score(TuningGoal):
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
         with isolated_resolver(self.workers.limits, self.space.boards) as resolver:
             self.opponents = enter(settings.get("against", map(BuiltIn, POOL)), resolver)
-        space, pool = self.space, playing(self.opponents)
+        boards, pool = self.space.boards, playing(self.opponents)
         if not pool:
             raise ArenaError("against names no opponent that can play")
         for opponent in pool.values():
-            opponent.check(space.boards)
+            opponent.check(boards)
         games = whole_number("games", settings.get("games", DEFAULT_GAMES), 1, MAX_GAMES)
-        self._pairs = -(-games // (len(space.sides) * len(pool) * len(space.boards)))
-        self._given = (
-            read_openings(settings["openings"], space.boards) if "openings" in settings else None
+        given = read_openings(settings["openings"], boards) if "openings" in settings else None
+        openings = {game: given or Openings.plenty_for(game) for game in boards}
+        self._contest = contest = Contest(
+            self.space, pool, games, openings, self.seed, "against" in settings, bool(given)
         )
-        return {"games": games, "openings": self._given.plies if self._given else "by board"}
-
-    def _openings_on(self, game: Game) -> Openings:
-        return self._given or Openings.plenty_for(game)
-
-    @cached_property
-    def _matches(self) -> Matches:
-        """Those of each trial."""
-        return self._stage(0, self._pairs)
-
-    @cached_property
-    def _final(self) -> Matches:
-        return self._stage(1, FINAL_FACTOR * self._pairs)
+        self._search: Search = BestTrial(contest, self.sampler)
+        own = {"games": games, "openings": given.plies if given else "by board"}
+        if self.chosen_sampler is None and len(self.space.ranges) >= MANY_WEIGHTS:
+            self._search, own["sampler"] = Spsa(contest), "spsa"
+        return own
 
     @cached_property
     def _judge(self) -> Judge:
-        like = {game: self._openings_on(game) for game in self.space.boards}
-        return Judge.after([self._matches, self._final], like, STAGES * self.seed + 2)
-
-    def _stage(self, stage: int, pairs: int) -> Matches:
-        """Unless the user has set their length, each stage has its own share of the openings."""
-        pool, openings = playing(self.opponents), {}
-        for game in self.space.boards:
-            random = self._openings_on(game)
-            count = STAGES * FINAL_FACTOR * self._pairs * len(pool)
-            share = [] if self._given else distinct(game, random, count, self.seed)[stage::STAGES]
-            for number, name in enumerate(pool):
-                start = number * pairs % max(len(share), 1)
-                own = (share[start:] + share[:start])[:pairs]
-                openings[name, game] = in_turn(own) if own else random
-        return Matches(self.space, pool, pairs, openings, STAGES * self.seed + stage)
+        return judge_of(self._contest, self._search.openings_on)
 
     def kernel_functions(self) -> list[str]:
         return [PLAY, *functions_for([player(BuiltIn(OUTSIDERS[0]))])]
@@ -101,62 +80,56 @@ class Score(TuningGoal):
         return ["compare", best, str(self.space.player), "-b", board]
 
     def first_task(self) -> TrialTask:
-        return partial(score_trial, matches=self._matches, weights=self.space.start, best=None)
+        return self._search.first_task()
 
     def search(self) -> None:
-        history, seed = self.history, self._matches.seed
         self.run_batch([self.first_task()])
-        sampling = Sampling(history, self.sampler, str(seed))
-        while True:
-            best = history.best
-            sampling.run(self._task, self.run_batch)
-            # A sampler can settle on a poor plateau, so when it brings nothing, look near the best.
-            if best and best is history.best and not is_plain(self.sampler):
-                rng = random.Random(f"{seed} {len(history.trials)}")
-                nearby = (self.space.mutated(best.weights, rng) for _ in range(BATCH))
-                self.run_batch(list(map(self._task, nearby)))
+        self._search.run(self.history, self.run_batch)
 
     def remark(self) -> str:
-        return f"best score {self.history.best.value:.3f}" if self.history.best else ""
+        return self._search.remark(self.history)
 
     def so_far(self) -> Tuning:
-        return self.result("unknown", f"Stopped after {self.trials_so_far}, and not judged.")
+        weights = self.space.rounded(self._search.best_so_far(self.history), PARTS)
+        stopped = f"Stopped after {self.trials_so_far}, and not judged."
+        result = self.result("unknown", stopped, weights=weights)
+        judge = f", or to judge these, add --trials {result.trials}" if result.trials else ""
+        result.advice.append(f"To go on, give the same command with no --time-limit{judge}.")
+        return result
 
     def conclude(self) -> Tuning:
         if not self.history.trials:
             return self.so_far()
         if not self.history.best:
-            fault = self.history.trials[0].notes["fault"]
-            raise ArenaError(f"every trial failed, the first with: {fault}")
-        if self._judge.different < 2:
-            why = "no opening is left that the search has not seen"
-            return self.result(
-                "not-improved", f"It cannot be judged, as {why}.", weights=self.space.start
+            start, board = self.space.player_at(self.space.start), self.space.boards[0].name
+            run = join_command(
+                ["arena", "run", "-b", board, "-p", str(start), "-p", "arena.medium"]
             )
+            fault = self.history.trials[0].notes["fault"]
+            raise ArenaError(
+                f"every trial failed, the first with: {fault}. To see such games: {run}"
+            )
+        if self._judge.different < 2:
+            why = "It cannot be judged, as no opening is left that the search has not seen."
+            return self.result("not-improved", why, "Try a larger board.", weights=self.space.start)
         try:
             with self._overtime() as workers:
-                winner = _pick_winner(self._final, self.history, workers)
-                return self._verdict(winner, self._judge.judge(workers, winner))
+                winner = self.space.rounded(self._search.winner(self.history, workers), PARTS)
+                result = self._verdict(winner, self._judge.judge(workers, winner))
         except Stopped:
-            result = self.so_far()
-            result.advice.append(
-                f"To judge the best of them, give the same command with --trials {result.trials} "
-                "and no --time-limit."
-            )
-            return result
+            return self.so_far()
+        self._ablate(result)
+        return result
 
     def _verdict(self, winner: Weights, judged: Judgement) -> Tuning:
         pool, opponents, outsider, head_to_head = judged
         after = f"After {self.trials_so_far}, the tuned weights are"
         if judged.is_improved:
-            result = self.result(
-                "improved", f"{after} stronger than the starting ones.", weights=winner
-            )
+            headline = f"{after} stronger than the starting ones."
+            result = self.result("improved", headline, weights=winner)
         else:
             headline = f"{after} not shown to be stronger, so the starting ones are kept."
             result = self.result("not-improved", headline, weights=self.space.start)
-            if winner != self.space.start:
-                result.advice.append(f"The weights that fell short: {self.space.player_at(winner)}")
         result.gains, result.head_to_head = [pool, *opponents, outsider], head_to_head
         result.summary += [
             "They were judged on openings that the search never saw.",
@@ -164,36 +137,33 @@ class Score(TuningGoal):
             _describe(head_to_head, "Head to head with the starting weights"),
             _describe(outsider, f"Against {outsider['opponent']}, which the tuning never met"),
         ]
-        if judged.is_improved and outsider["low"] <= 0:
-            result.advice.append(
-                f"No gain shows against {outsider['opponent']}, so the weights may fit the pool "
-                "rather than the game: try more --trials, or other opponents with --against."
-            )
+        result.advice += after_a_score(
+            self._contest, judged, winner, result.trials, self.workers.limits
+        )
         return result
 
+    def _ablate(self, result: Tuning) -> None:
+        contest, tuned = self._contest, self.space.player_at(result.weights)
+        try:
+            with self._overtime() as workers:
+                settings = contest.openings, contest.games, contest.seed_of(JUDGING)
+                result.ablation = ablation_of(workers, tuned, *settings)
+        except Stopped:
+            ablate = ["arena", "ablate", result.player, "-b", self.space.boards[0].name]
+            result.advice.append(
+                f"No time was left to see what each weight is worth: {join_command(ablate)}"
+            )
+
     def holds_for(self, saved: Player, weights: Weights) -> bool:
-        tuned = self._judge.against_the_pool()
-        loaded = replace(tuned, space=replace(self.space, player=saved))
+        both = [self.space.player_at(weights), saved]
         with self._overtime() as workers, suppress(Stopped):
-            one, other = (play_all(workers, m, [weights], "Checking") for m in (tuned, loaded))
-            return np.array_equal(one, other)
+            return np.array_equal(
+                *play_all(workers, self._judge.against_the_pool(), both, "Checking")
+            )
         return False
 
     def _overtime(self) -> AbstractContextManager[Workers]:
         return self.workers.overtime(use_book=True, share=OVERTIME_SHARE)
-
-    def _task(self, weights: Weights) -> TrialTask:
-        best = self.history.best.value if self.history.best else None
-        return partial(score_trial, matches=self._matches, weights=weights, best=best)
-
-
-def _pick_winner(final: Matches, history: History, workers: Workers) -> Weights:
-    """The best trial was lucky as well as good, so the best few play again on new openings."""
-    whole = [trial for trial in history.trials if trial.is_whole]
-    different = {str(t.weights): t.weights for t in sorted(whole, key=history.loss)}
-    finalists = list(different.values())[:FINALISTS]
-    scores = play_all(workers, final, finalists, "Final")
-    return finalists[int(np.argmax([-1 if s is None else s.mean() for s in scores]))]
 
 
 def _describe(gain: Gain, against: str) -> str:

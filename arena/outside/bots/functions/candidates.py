@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import islice, permutations, product
 from typing import Any
 
+from arena.outside.bots import DEPTH
 from arena.outside.bots.functions.convention import (
     ANSWERS,
     BLANKS,
@@ -37,7 +38,6 @@ MAX_WORD_LENGTH = 12
 MAX_PARTS = 8  # of an answer
 STRANGENESS_OF_ONE_SIDE = 6  # so that swapping the marks is the last resort
 
-DEPTH = r"depth|^ply$|plies|^d$"
 # Such as `last_move`, which may be a cell, or `player_move`, a flag; but not `player_to_move`.
 LAST_MOVE = r"(last|prev|opp|human|player).*(?<!to)(?<!to_)move"
 PLAYER = r"player|mark|symbol|letter|side|colou?r|token|piece|^me$"

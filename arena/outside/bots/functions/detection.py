@@ -24,7 +24,8 @@ from arena.outside.bots.functions.examiner import (
 )
 from arena.outside.bots.functions.probes import Probe, openings, probes
 from arena.outside.bots.functions.reading import Reading
-from arena.outside.bots.functions.subject import Subject, TooSlow, Unclear
+from arena.outside.bots.functions.subject import Subject, Unclear
+from arena.support.watchdog import TooSlow
 
 # For each role that says whose turn it is, one that misleads. No role is minus the sign, but
 # `is_o` gives O the 1 that the sign gives X.

@@ -11,8 +11,9 @@ from arena.outside.bots.functions.candidates import Candidates
 from arena.outside.bots.functions.convention import Convention, Question, Reply
 from arena.outside.bots.functions.probes import Probe, probes
 from arena.outside.bots.functions.reading import Reading
-from arena.outside.bots.functions.subject import Subject, TooSlow, Unclear
+from arena.outside.bots.functions.subject import Subject, Unclear
 from arena.outside.plugins.answers import describe_answer
+from arena.support.watchdog import TooSlow
 
 # Of processor time for one answer. A wrong convention may send a function round a loop for ever.
 QUICK_SECONDS, OPENING_SECONDS, PATIENT_SECONDS = 0.1, 0.3, 5.0

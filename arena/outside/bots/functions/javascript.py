@@ -12,11 +12,12 @@ from arena.errors import FAILS_TO_LOAD, ArenaError, Fault, Unreadable, shorten, 
 from arena.game.board import Game
 from arena.outside import chance
 from arena.outside.bots.functions.convention import Question, Reply
-from arena.outside.bots.functions.subject import GRACE_SECONDS, TooSlow
+from arena.outside.bots.functions.subject import GRACE_SECONDS
 from arena.outside.bots.process import Process
 from arena.outside.plugins.answers import MAX_DETAIL, STARTS_A_GAME
 from arena.support.notices import notice
 from arena.support.reading import MAX_SOURCE_BYTES, read_text
+from arena.support.watchdog import TooSlow
 
 SUFFIXES = ".js", ".mjs", ".cjs"
 GUARD = "`if (require.main === module)`"
@@ -92,6 +93,7 @@ class JavaScriptSubject:
         self.source = read_text(path, MAX_SOURCE_BYTES)
         self._path, self._name, self._watch = path, name, watch
         self._function = JavaScriptFunction(path, name, game, keywords, watch, "detection")
+        self.tunables = dict[str, Any]()
         self.reload()
         self.parameters = [name for name in self._required if name not in keywords]
 

@@ -68,12 +68,15 @@ class Outline:
 
     def reach(self, name: str) -> list[Node]:
         """The function of this name, and each that it mentions, directly or through others."""
+        return [f for each in self.names_reached(name) for f in self.functions.get(each, ())]
+
+    def names_reached(self, name: str) -> list[str]:
         names = [name]
         for each in names:  # which grows
             nodes = (node for function in self.functions.get(each, ()) for node in inside(function))
             mentioned = {text_of(node) for node in nodes if node.type in _NAMES}
             names += sorted(mentioned.intersection(self.functions).difference(names))
-        return [function for each in names for function in self.functions.get(each, ())]
+        return names
 
     def meaning(self, node: Node) -> Node:
         """The expression that a name stands for, if it is given only one. Or else the node."""

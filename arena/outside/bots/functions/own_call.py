@@ -5,7 +5,8 @@ import re
 from typing import Any
 
 from arena.errors import Unreadable, shorten
-from arena.outside.bots.functions.candidates import DEPTH, is_for_a_board, is_for_a_mark
+from arena.outside.bots import DEPTH
+from arena.outside.bots.functions.candidates import is_for_a_board, is_for_a_mark
 from arena.outside.bots.functions.evidence import Evidence
 from arena.outside.bots.functions.outline import UNKNOWN
 

@@ -1,13 +1,8 @@
 """Call an ordinary Python function."""
 
-import ctypes
-import gc
 import inspect
-import math
 import random
 import re
-import threading
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,7 +14,7 @@ from arena.engine.watch import Watch
 from arena.errors import ArenaError, Fault, Unreadable, suggestion
 from arena.game.board import Game
 from arena.outside.bots.functions.convention import Question, Reply
-from arena.outside.bots.functions.subject import GRACE_SECONDS, TooSlow
+from arena.outside.bots.functions.subject import GRACE_SECONDS
 from arena.outside.plugins.answers import (
     MAX_DETAIL,
     describe_answer,
@@ -28,10 +23,10 @@ from arena.outside.plugins.answers import (
 )
 from arena.outside.plugins.code import FileCode, run_afresh, run_source
 from arena.outside.plugins.imports import IMPORTS, modules_of
+from arena.players.parameters import has_tunable
+from arena.players.tables import mapped
 from arena.support.streams import silenced
-
-WATCHDOG_SECONDS = 0.02
-AGAIN_SECONDS = 0.2  # in case a bare `except:` has caught the error
+from arena.support.watchdog import TooSlow, Watchdog
 
 
 @dataclass(frozen=True)
@@ -41,6 +36,19 @@ class PlainCode(FileCode):
     def load(self, owner: str = "") -> Any:
         with silenced():
             return getattr(run_source(self.source, owner), self.name)
+
+    def function_afresh(self) -> Any:
+        """From a new copy of the file. It raises an ArenaError if there is no such function."""
+        name, file = self.name, self.path.name
+        try:
+            with silenced():
+                module = run_afresh(self.source)
+        except BaseException as error:
+            raise ArenaError(f"{file} fails to load: {describe_load_error(error)}") from None
+        if not callable(function := getattr(module, name, None)) or isinstance(function, type):
+            names = [key for key, value in vars(module).items() if inspect.isfunction(value)]
+            raise Unreadable(f"{file} has no function {name}: {suggestion(name, names)}")
+        return function
 
 
 class PythonFunction:
@@ -54,6 +62,11 @@ class PythonFunction:
         takes_any = any(p.kind == p.VAR_KEYWORD for p in signature)
         self.names = [*(p.name for p in signature), *(keywords if takes_any else ())]
         self.parameters = [name for name in required if name not in keywords]
+        self.tunables = {
+            p.name: mapped(p.default, lambda entry: entry)
+            for p in signature
+            if has_tunable(p.default)
+        }
         # One that comes before a parameter that arena fills cannot be passed by its name.
         self._placed = {n: keywords[name] for n, name in enumerate(required) if name in keywords}
         self._keywords = {name: value for name, value in keywords.items() if name not in required}
@@ -94,23 +107,17 @@ class PythonSubject:
         self.source = "\n".join([code.source.text, *(each.text for each in code.source.helpers)])
         self.reload()
         self.names, self.parameters = self._function.names, self._function.parameters
+        self.tunables = self._function.tunables
         self._watchdog = Watchdog()
 
     def close(self) -> None:
         self._watchdog.close()
 
     def reload(self) -> None:
-        name, file = self._code.name, self._code.path.name
-        try:
-            with self._watch.loading(), silenced():
-                module = run_afresh(self._code.source)
-        except BaseException as error:
-            raise ArenaError(f"{file} fails to load: {describe_load_error(error)}") from None
-        if not callable(function := getattr(module, name, None)) or isinstance(function, type):
-            names = [key for key, value in vars(module).items() if inspect.isfunction(value)]
-            raise Unreadable(f"{file} has no function {name}: {suggestion(name, names)}")
+        with self._watch.loading():
+            function = self._code.function_afresh()
         self._function = PythonFunction(function, self._game, self._keywords)
-        self._variables = vars(module)
+        self._variables = getattr(inspect.unwrap(function), "__globals__", {})
 
     def evaluate(self, expression: str) -> Any:
         with self._watch.calling(GRACE_SECONDS), suppress(Exception):
@@ -133,34 +140,3 @@ def _seeded(seed: int) -> Iterator[None]:
     finally:
         random.setstate(python)
         np.random.set_state(numpy)
-
-
-class Watchdog:
-    """Raises TooSlow in the thread that made it. A busy machine does not stretch processor time."""
-
-    def __init__(self) -> None:
-        self._watched, self._deadline = ctypes.c_ulong(threading.get_ident()), math.inf
-        self._lock, self._is_over = threading.Lock(), threading.Event()
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def close(self) -> None:
-        self._is_over.set()
-
-    @contextmanager
-    def allowing(self, seconds: float) -> Iterator[None]:
-        self._deadline, collects = time.process_time() + seconds, gc.isenabled()
-        gc.disable()  # or the error might be raised in a finaliser, which would print it
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._deadline = math.inf
-            if collects:
-                gc.enable()
-
-    def _watch(self) -> None:
-        while not self._is_over.wait(WATCHDOG_SECONDS):
-            with self._lock:
-                if (now := time.process_time()) > self._deadline:
-                    self._deadline, error = now + AGAIN_SECONDS, ctypes.py_object(TooSlow)
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(self._watched, error)

@@ -10,7 +10,8 @@ from arena.errors import ArenaError, Unreadable, suggestion
 from arena.game.board import Game
 from arena.game.notation import has_numbered_columns
 from arena.outside import chance
-from arena.outside.bots.functions.candidates import DEPTH, Candidates
+from arena.outside.bots import DEPTH
+from arena.outside.bots.functions.candidates import Candidates
 from arena.outside.bots.functions.convention import Convention
 from arena.outside.bots.functions.detection import UnknownParameter, detect
 from arena.outside.bots.functions.evidence import Evidence, evidence_in
@@ -40,11 +41,13 @@ class Settled(NamedTuple):
     rivals: tuple[Convention, ...] = ()  # the others that it may have
 
 
-def settle(watch: Watch, term: Term, game: Game) -> Settled:
+def settle(watch: Watch, term: Term, game: Game | None) -> Settled:
+    game = game or Game("3x3")
     with IMPORTS.only(), chance.ignored():
         with _loaded(term, game, watch) as subject:
             _check_keywords(term, subject)
-            if is_settled(term):
+            unset = {k: v for k, v in subject.tunables.items() if k not in term.arguments}
+            if is_settled(term := term.with_arguments(unset)):
                 return Settled(dict(term.arguments))
             outline = Outline(subject.source, is_python(term))
             evidence = evidence_in(

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
+
 from arena.errors import ArenaError, shorten, suggestion
 from arena.game.board import Game
 from arena.outside.bots import Bot, FileReference, Implied, TryOut, folder_of, is_called_by_name
@@ -29,6 +31,7 @@ from arena.outside.bots.functions.terms import (
 )
 from arena.outside.plugins.code import Source
 from arena.outside.plugins.decorators import load
+from arena.players.literals import literal
 from arena.players.parameters import Setting, Tunable, text
 from arena.players.player import Seat, Term
 from arena.support.notices import notice
@@ -123,6 +126,11 @@ class PlainFunction(Bot):
         name = Path(target_of(term)[0]).name
         return {name: self.code.fingerprint} if self.code else super().sources(term)
 
+    def assignments(self, term: Term, names: Sequence[str]) -> list[str]:
+        values = {name: np.array(term.arguments[name], object).tolist() for name in names}
+        equals = "=" if is_python(term) else " = "
+        return [f"{name}{equals}{literal(value, len(name))}," for name, value in values.items()]
+
     def as_typed(self, term: Term) -> Term:
         return term if is_called_by_name(term) else replace(term, arguments=own_keywords(term))
 
@@ -134,13 +142,13 @@ def _target(name: str, value: Any) -> str:
     return f"{file}:{function_name}"
 
 
-def _among(choices: Sequence[str], name: str, value: Any) -> str:
+def among(choices: Sequence[str], name: str, value: Any) -> str:
     if value not in choices:
         raise ArenaError(f"{name} cannot be {shorten(value)}: {suggestion(str(value), choices)}")
     return str(value)
 
 
-def _marks(name: str, value: Any) -> tuple[Any, ...]:
+def takes_marks(name: str, value: Any) -> tuple[Any, ...]:
     marks = Setting().check(name, value)
     if not isinstance(marks, tuple) or len(set(marks)) != 3 or len(marks) != 3:
         example = '["X", "O", None]'
@@ -156,7 +164,7 @@ def _arguments(name: str, value: Any) -> tuple[Any, ...]:
         if isinstance(argument, Tunable):
             raise ArenaError(f"a tunable cannot be in {name}: give it by its parameter's name")
         if isinstance(argument, str):
-            _among(ROLES, f"a role in {name}", argument)
+            among(ROLES, f"a role in {name}", argument)
     return arguments
 
 
@@ -165,11 +173,11 @@ function = PlainFunction(
     "What an ordinary function in a Python or JavaScript file answers.",
     parameters={
         "target": Setting(_target, required=True, positional=True),
-        "board": Setting(partial(_among, list(BOARDS))),
-        "marks": Setting(_marks),
+        "board": Setting(partial(among, list(BOARDS))),
+        "marks": Setting(takes_marks),
         "arguments": Setting(_arguments),
         "me": Setting(),
-        "answer": Setting(partial(_among, ANSWERS)),
+        "answer": Setting(partial(among, ANSWERS)),
         "at": Setting(),
         "cwd": Setting(text),
     },

@@ -8,16 +8,13 @@ from arena.outside.bots.functions.convention import Convention, Question, Reply
 GRACE_SECONDS = 10  # on top of the move timeout, so that a slow answer is not taken for a hang
 
 
-class TooSlow(BaseException):
-    """A call took too long. It is no Exception, so the function's handlers let it through."""
-
-
 class Subject(Protocol):
     """The function, loaded so that it can be called in one way after another."""
 
     source: str
     names: list[str]  # of all its parameters
     parameters: list[str]  # those that need a value
+    tunables: dict[str, Any]  # the defaults that have some, by parameter
 
     def close(self) -> None: ...
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.outside.bots import folder_of
 from arena.outside.bots.functions.convention import Convention
-from arena.players.parameters import Tunable
+from arena.players.parameters import default_of
 from arena.players.player import Term
 from arena.support.paths import locate
 
@@ -35,10 +35,8 @@ def place_of(term: Term) -> tuple[Path, str]:
 
 
 def own_keywords(term: Term) -> dict[str, Any]:
-    own = {key: value for key, value in term.arguments.items() if key not in SPEC_KEYS}
-    return {
-        key: value.default if isinstance(value, Tunable) else value for key, value in own.items()
-    }
+    arguments = term.arguments.items()
+    return {key: default_of(value) for key, value in arguments if key not in SPEC_KEYS}
 
 
 def with_convention(term: Term, convention: Convention) -> Term:

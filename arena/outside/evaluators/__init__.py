@@ -1,0 +1,1 @@
+"""An ordinary Python function that scores a board, as a utility."""
