@@ -27,7 +27,8 @@ def test_the_demo_does_the_main_job(cli):
     assert result.exit_code == 0
     steps = ["4x4x4: ", "as O", "refuted: minimax(depth=3)", "??", "proved:", "read_parquet"]
     assert all(step in result.stdout for step in steps)
-    assert max(map(len, result.stdout.split("\n"))) <= 80
+    prose = [line for line in result.stdout.split("\n") if not line.startswith("  arena ")]
+    assert max(map(len, prose)) <= 80
     assert arena.verify("results/demo/tuning/best.toml", seat="O").verdict == "proved"
     assert "always wins as X on 3x3x3" in result.stdout
     assert arena.verify("results/demo/tuning-3d/best.toml", "3x3x3", goal="win").verdict == "proved"

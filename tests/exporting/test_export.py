@@ -282,8 +282,8 @@ def test_a_table_holds_every_outcome_of_a_draw_and_only_what_is_needed(write):
     [
         ("mcts", "3x3", "it is random, so no table"),
         ("minimax(seconds=0.1)", "3x3", "it goes by the clock"),
-        ("threats", "4x4x4", "its table would pass the limit of 100,000 positions"),
-        ("focus", "4x4", "its table would pass the limit"),
+        ("threats", "4x4x4", "the step threats cannot be written as code, and a table"),
+        ("focus", "4x4", "a table of its moves on 4x4 would be too large"),
         ("bots.py:lucky", "3x3", "it is random"),
         ("bots.py:counting", "3x3", "it keeps state"),
         ("bots.py:failing", "3x3", "it forfeits a game"),

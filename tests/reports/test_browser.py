@@ -190,13 +190,24 @@ def partly_read(mine, theirs, *, attack=arena.tunable(1, 1, 99), unread=arena.tu
     return 0 if mine and theirs else attack * mine**3 - 30 * theirs**3 + mine - theirs
 
 
-def test_a_tuning_says_which_weights_mattered(visit):
+def test_a_tuning_says_what_each_weight_is_worth(visit):
     player = "minimax(depth=1, utility=partly_read)"
-    tuned = arena.tune(player, "4x5", trials=60, sampler="random", out="study", jobs=1)
+    arena.tune(player, "5x5k4", goal="score", against="medium", games=200, trials=9, out="study")
+    page = visit(arena.report("study"))
+    rows = (
+        card(page, "What each weight is worth").locator(".rows > div:not(.head)").all_inner_texts()
+    )
+    assert re.fullmatch(r"attack\s+[1-9]\d+\s*", rows[0])
+    assert re.match(r"unread\s+no result changed\s+0", rows[1])
+    assert "attack=" in card(page, "For your own code").inner_text()
+
+
+def test_a_proof_says_which_weights_it_needs(visit):
+    tuned = arena.tune("minimax(depth=1, utility=forks)", out="study", jobs=1)
     page = visit(arena.report("study"))
     rows = card(page, "Weights").locator(".rows > div:not(.head)").all_inner_texts()
-    assert re.match(r"attack.*\b([89]\d|100)%", rows[0], re.S)
-    assert re.match("unread.*none seen", rows[1], re.S)
+    assert ["needed" in row for row in rows] == list(tuned.needed.values())
+    assert ["may be 0" not in row for row in rows] == list(tuned.needed.values())
     assert "1 in " in card(page, "Progress").inner_text() and "−" not in page.inner_text("main")
     page.get_by_role("button", name="Copy").click()
     assert page.evaluate("navigator.clipboard.readText()") == str(tuned.player)
