@@ -1,5 +1,6 @@
 """Evaluators as people write them score in the search just as they do in Python."""
 
+import linecache
 import runpy
 import shutil
 import textwrap
@@ -334,3 +335,22 @@ def test_a_tunable_that_no_spec_can_set_is_pointed_out(source, place, write, cap
     write("mine.py", f"{source}\ndef evaluate(b, player): return part() * b[:5].count(player)")
     assert_scores("'mine.py:evaluate'", lambda cells, me: 2 * cells[:5].count(me))
     assert f"The tunable on {place} keeps its default" in capsys.readouterr().err
+
+
+CELL = """
+import arena
+TABLE = [1, 2, 1, 2, 4, 2, 1, 2, 1]
+def part(cells, n): return cells[n] * TABLE[n]
+@arena.board_utility
+def from_a_cell(cells, lines): return sum(part(cells, n) for n in range(9))
+"""
+
+
+@pytest.mark.slow
+def test_a_utility_of_a_notebook_is_compiled_and_exported(monkeypatch, capfd):
+    monkeypatch.setitem(linecache.cache, "<cell>", (0, None, CELL.splitlines(True), "<cell>"))
+    exec(compile(CELL, "<cell>", "exec"), names := {"__name__": "__main__"})
+    monkeypatch.setattr("__main__.from_a_cell", names["from_a_cell"], raising=False)
+    player = arena.player("minimax(2, from_a_cell)")
+    assert arena.export(player, out="bot.py").kind == "search"
+    assert "runs as Python" not in capfd.readouterr().err

@@ -194,9 +194,8 @@ def test_a_tuning_says_what_each_weight_is_worth(visit):
     player = "minimax(depth=1, utility=partly_read)"
     arena.tune(player, "5x5k4", goal="score", against="medium", games=200, trials=9, out="study")
     page = visit(arena.report("study"))
-    rows = (
-        card(page, "What each weight is worth").locator(".rows > div:not(.head)").all_inner_texts()
-    )
+    worth = card(page, "What each weight is worth")
+    rows = worth.locator(".rows > div:not(.head)").all_inner_texts()
     assert re.fullmatch(r"attack\s+[1-9]\d+\s*", rows[0])
     assert re.match(r"unread\s+no result changed\s+0", rows[1])
     assert "attack=" in card(page, "For your own code").inner_text()

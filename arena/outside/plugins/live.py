@@ -52,12 +52,8 @@ class LiveCode:
         return self.function.__module__ == "__main__"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PickledCode, (
-            _pickle(self.function),
-            self.path,
-            self.fingerprint,
-            _cells(self.function),
-        )
+        data, cells = _pickle(self.function), _cells(self.function)
+        return PickledCode, (data, self.path, self.fingerprint, cells)
 
 
 @dataclass(frozen=True)
@@ -95,6 +91,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return LiveCode, (None,), vars(value)
         if isinstance(value, CACHED_FUNCTION) and not _is_importable(value):
             return _cache_again, (value.__wrapped__, value.cache_parameters())
+        # cloudpickle may drop the name of the file, by which the source is found.
+        if isinstance(value, CodeType) and value.co_filename:
+            return _in_file, (value.replace(co_filename=""), value.co_filename)
         # `from random import choice` must mean the worker's generator, not a copy of this one.
         owner = getattr(value, "__self__", None) if inspect.isroutine(value) else None
         for module in _GENERATORS:
@@ -117,6 +116,10 @@ def _pickle(function: Callable[..., Any]) -> bytes:
 def _is_importable(function: Any) -> bool:
     at_home = getattr(sys.modules.get(function.__module__), function.__qualname__, None) is function
     return at_home and function.__module__ != "__main__"
+
+
+def _in_file(code: CodeType, name: str) -> CodeType:
+    return code.replace(co_filename=name)
 
 
 def _cache_again(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:

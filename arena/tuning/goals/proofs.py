@@ -106,8 +106,7 @@ class Proof(TuningGoal):
             )
             result.advice.append("Try a higher --time-limit, a lower depth, or --goal score.")
             return result
-        if not self._failure:
-            self._round_the_best()
+        self._round_the_best()
         with self.workers.overtime(use_book=False) as workers:
             result = (
                 self._explain(self._failure, workers) if self._failure else self._prove(workers)
