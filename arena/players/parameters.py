@@ -14,7 +14,7 @@ from arena.engine.evaluation import MAX_SCORE
 from arena.errors import ArenaError, shorten, whole_number
 from arena.game.board import Game
 from arena.game.symmetry import rigid_symmetries
-from arena.players.tables import entries, held_like, is_table, mapped
+from arena.players.tables import as_tuples, entries, held_like, is_table, mapped
 
 MAX_DEFAULT_WEIGHT = 10**9
 MIN_WEIGHT_RANGE = 1000
@@ -93,7 +93,7 @@ class TunableTable:
 
     @property
     def default(self) -> Any:
-        return mapped(self.model, lambda entry: entry)
+        return as_tuples(self.model)
 
     def check(self, name: str, value: Any) -> Any:
         """The value may be flat or nested, and gets the shape of the default."""

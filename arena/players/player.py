@@ -117,9 +117,8 @@ class Definition:
 
     def title(self, term: "Term") -> str:
         """What a user would call the code that a term runs."""
-        return (
-            f"{self.name} in {self.code.path.name}" if self.code and self.code.path else self.name
-        )
+        path = self.code.path if self.code else None
+        return f"{self.name} in {path.name}" if path else self.name
 
     def assignments(self, term: "Term", names: Sequence[str]) -> list[str]:
         """These arguments of users' code as its own file would set them, a line or more each."""

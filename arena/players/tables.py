@@ -16,10 +16,15 @@ def entries(value: Any) -> list[Any]:
 
 
 def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    """With that change made to each of its `entries` in turn."""
+    """A table in nested tuples, with `change` made to each entry in turn."""
     if is_table(value):
         return tuple(mapped(row, change) for row in value)
     return change(value.item() if isinstance(value, np.generic) else value)
+
+
+def as_tuples(value: Any) -> Any:
+    """A table in nested tuples, whatever held it. Anything else stays as it is."""
+    return mapped(value, lambda entry: entry)
 
 
 def held_like(model: Any, value: Any) -> Any:

@@ -23,12 +23,12 @@ class Contest:
     games: int  # of a trial
     openings: dict[Game, Openings]
     seed: int
-    has_own_pool: bool  # whether the user chose the opponents,
-    has_own_openings: bool  # and the length of the openings
+    has_own_pool: bool  # whether the user chose the opponents
+    has_own_openings: bool  # whether the user chose the length of the openings
 
     @property
     def pairs(self) -> int:
-        """Of a trial, against each opponent on each board."""
+        """How many openings a trial plays against each opponent on each board."""
         return -(-self.games // (len(self.space.sides) * len(self.pool) * len(self.space.boards)))
 
     def seed_of(self, stage: int) -> int:

@@ -80,7 +80,7 @@ class Space:
         return {name: _rounded(span, weights[name], parts) for name, span in self.ranges.items()}
 
     def at_an_end(self, weights: Weights) -> list[str]:
-        """Those that have moved to an end of a range that the user's own code gives."""
+        """The names of the user's own weights that have moved to an end of their range."""
         numbers = numbers_in(self.player, self.boards[0])
         own = {number.name for number in numbers if number.term.definition.is_users_code}
         shares = zip(self.ranges, self.point_of(weights), self.point_of(self.start), strict=True)

@@ -77,7 +77,7 @@ class Spsa:
 
 
 def _mean_of(trials: Sequence[Trial]) -> Point:
-    """Of the points where they ended. It is empty if they all failed."""
+    """The mean of the points where these trials ended. It is empty if they all failed."""
     points = [trial.notes["point"] for trial in trials if "point" in trial.notes]
     return list(map(fmean, zip(*points, strict=True)))
 
@@ -92,7 +92,8 @@ class _Climb:
 
     @property
     def _is_self_play(self) -> bool:
-        """That tells twice as much, but only of both seats, and of no chosen opponent."""
+        """Do a step's two players meet each other? That takes half the games of meeting the pool,
+        but cannot aim at one seat or at a chosen opponent."""
         return not self.contest.has_own_pool and len(self.contest.space.sides) == 2
 
     def trial(self, start: Point, number: int, worker: Worker) -> Trial:

@@ -52,10 +52,8 @@ def _call_utility(context: Any, address: Any, inputs: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         convention, kinds = context.call_conv, list(inputs)
         kind = convention.get_function_type(numba.float64, kinds).as_pointer()
-        function, given = (
-            builder.inttoptr(values[0], kind),
-            cgutils.unpack_tuple(builder, values[1]),
-        )
+        function = builder.inttoptr(values[0], kind)
+        given = cgutils.unpack_tuple(builder, values[1])
         status, score = convention.call_function(builder, function, numba.float64, kinds, given)
         return builder.select(status.is_error, ir.DoubleType()(math.nan), score)
 

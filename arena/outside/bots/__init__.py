@@ -19,7 +19,7 @@ from arena.support.paths import locate
 
 # Other files that a command names may be logs, which change from run to run.
 SOURCE_SUFFIXES = ".awk .go .jar .java .jl .js .lua .mjs .php .pl .py .r .rb .sh .tcl .ts".split()  # noqa: SIM905
-DEPTH = r"depth|^ply$|plies|^d$"  # the name of a parameter that is one
+DEPTH = r"depth|^ply$|plies|^d$"  # matches the name of a parameter that is a search's depth
 
 
 class FileReference(NamedTuple):
@@ -75,7 +75,7 @@ class Bot(Step):
         return named_by_files((locate(folder, file) for file in self.files(term)), [folder])
 
     def is_weight(self, parameter: str) -> bool:
-        """Its own keywords may be."""
+        """A keyword that goes to the bot's own code is one, unless it is named like a depth."""
         return parameter not in self.parameters and not re.search(DEPTH, parameter.lower())
 
     def title(self, term: Term) -> str:

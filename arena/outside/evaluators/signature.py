@@ -15,7 +15,7 @@ from arena.outside.bots import DEPTH
 from arena.outside.bots.functions.outline import Outline, inside, text_of
 from arena.outside.plugins.code import Source
 from arena.players.parameters import Parameter, Setting, default_of, has_tunable, parameter_for
-from arena.players.tables import entries, held_like, mapped
+from arena.players.tables import as_tuples, entries, held_like
 from arena.support.notices import notice_once
 
 REQUIRED = inspect.Parameter.empty
@@ -103,7 +103,7 @@ def _parameter(default: Any) -> Parameter:
         return tunable
     if default is REQUIRED:
         return Setting(required=True)
-    return Setting(default=mapped(default, lambda entry: entry))
+    return Setting(default=as_tuples(default))
 
 
 def _if_numbers(value: Any) -> Any:
@@ -116,7 +116,7 @@ def _if_numbers(value: Any) -> Any:
 
 
 def _variables(function: Any, source: Source) -> dict[str, Any]:
-    """Those with numbers that its file sets, and that it or a helper there reads."""
+    """The variables of its file that hold numbers, and that the function or a helper reads."""
     outline = Outline(source.text, is_python=True)
     nodes = (node for each in outline.reach(function.__name__) for node in inside(each))
     used = {text_of(node) for node in nodes if node.type == "identifier"}
@@ -148,7 +148,8 @@ def _check_unused_at_load(source: Source, variables: Collection[str]) -> None:
 
 
 def tell_of_stray_tunables(name: str, source: Source) -> None:
-    """Those that are neither a default of the function nor in a variable of its file."""
+    """Point out each tunable that is neither a default of the function nor in a variable of its
+    file, as no spec can set it."""
     reached = Outline(source.text, is_python=True).names_reached(name)
     places: list[tuple[Path, ast.AST]] = [(h.path, ast.parse(h.text)) for h in source.helpers]
     for statement in ast.parse(source.text).body:

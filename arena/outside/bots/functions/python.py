@@ -24,7 +24,7 @@ from arena.outside.plugins.answers import (
 from arena.outside.plugins.code import FileCode, run_afresh, run_source
 from arena.outside.plugins.imports import IMPORTS, modules_of
 from arena.players.parameters import has_tunable
-from arena.players.tables import mapped
+from arena.players.tables import as_tuples
 from arena.support.streams import silenced
 from arena.support.watchdog import TooSlow, Watchdog
 
@@ -62,11 +62,7 @@ class PythonFunction:
         takes_any = any(p.kind == p.VAR_KEYWORD for p in signature)
         self.names = [*(p.name for p in signature), *(keywords if takes_any else ())]
         self.parameters = [name for name in required if name not in keywords]
-        self.tunables = {
-            p.name: mapped(p.default, lambda entry: entry)
-            for p in signature
-            if has_tunable(p.default)
-        }
+        self.tunables = {p.name: as_tuples(p.default) for p in signature if has_tunable(p.default)}
         # One that comes before a parameter that arena fills cannot be passed by its name.
         self._placed = {n: keywords[name] for n, name in enumerate(required) if name in keywords}
         self._keywords = {name: value for name, value in keywords.items() if name not in required}

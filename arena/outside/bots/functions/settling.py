@@ -47,7 +47,8 @@ def settle(watch: Watch, term: Term, game: Game | None) -> Settled:
         with _loaded(term, game, watch) as subject:
             _check_keywords(term, subject)
             unset = {k: v for k, v in subject.tunables.items() if k not in term.arguments}
-            if is_settled(term := term.with_arguments(unset)):
+            term = term.with_arguments(unset)
+            if is_settled(term):
                 return Settled(dict(term.arguments))
             outline = Outline(subject.source, is_python(term))
             evidence = evidence_in(

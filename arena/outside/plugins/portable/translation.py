@@ -23,7 +23,7 @@ from arena.outside.plugins.portable.rewriting import (
 )
 from arena.outside.plugins.portable.weights import Layout, as_array
 from arena.players.literals import literal
-from arena.players.tables import entries, is_table
+from arena.players.tables import as_tuples, entries, is_table
 from arena.support.formats import short_hash
 
 ENTRY = "score"
@@ -148,15 +148,11 @@ def _frozen(value: Any) -> Any:
     if isinstance(value := _rows(value), np.ndarray) or not is_table(value):
         return value
     if (array := as_array(value)) is not None:
-        return array if array.size > MOST_IN_A_TUPLE else _tuples(array.tolist())
+        return array if array.size > MOST_IN_A_TUPLE else as_tuples(array)
     rows = [as_array(row) if is_table(row) else None for row in value]
     if rows and all(row is not None for row in rows):  # of several lengths
         return tuple(rows)
     return tuple(map(_frozen, value))
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
 def _assembled(
