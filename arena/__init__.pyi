@@ -17,6 +17,7 @@ from .outside.plugins.decorators import (
 from .players.parameters import tunable as tunable
 from .players.player import Player as Player
 from .proofs.odds import odds as odds
+from .proofs.patch import patch as patch
 from .proofs.verify import verify as verify
 from .reporting import report as report
 from .solving.solve import solve as solve

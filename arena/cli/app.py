@@ -17,7 +17,7 @@ import typer
 from typer.core import TyperCommand
 
 import arena
-from arena.cli.commands.exact import odds, solve, verify
+from arena.cli.commands.exact import odds, patch, solve, verify
 from arena.cli.commands.first_steps import demo, init
 from arena.cli.commands.players import ablate, export, list_players, play, tune
 from arena.cli.commands.tournaments import compare, replay, report, run
@@ -27,7 +27,7 @@ from arena.game.board import Game, advice_on_board
 from arena.support.notices import notice
 
 COMMANDS = (
-    *(run, tune, ablate, verify, export, solve, odds, compare),
+    *(run, tune, ablate, verify, patch, export, solve, odds, compare),
     *(report, replay, play, list_players, init, demo),
 )
 # Whoever repeats one of these means both, so keeping the last would answer another question.

@@ -7,6 +7,7 @@ from typing import Self, cast
 import numpy as np
 
 from arena.engine.functions import CHOOSE, DIGEST, PLAY
+from arena.engine.holes import PatchingWalk
 from arena.engine.plan import Criterion, Plan
 from arena.engine.played import Played
 from arena.engine.roles import lay_out_roles
@@ -129,13 +130,21 @@ class Engine:
         It takes those of the `shortcuts` that are sound. With a `beam`, the opponent tries only
         that many of its moves, so the walk can refute but not prove.
         """
-        plans = self._plans
+        shortcuts &= self._sound_shortcuts(side, criterion)
+        return Walk(self._workspace, self._plans, start, side, criterion, shortcuts, beam)
+
+    def patching_walk(self, side: int, criterion: Criterion) -> PatchingWalk:
+        """A walk from the empty board that finds every hole of player 0 on `side`."""
+        # A patch is for one position, and would not serve the others that have its open lines.
+        shortcuts = self._sound_shortcuts(side, criterion) & ~Shortcut.OPEN_LINES
+        start = self.game.position()
+        return PatchingWalk(self._workspace, self._plans, start, side, criterion, shortcuts, 0)
+
+    def _sound_shortcuts(self, side: int | None, criterion: Criterion) -> Shortcut:
         if side is None:
-            sound = merges_for(self.game, [plans[0], plans[-1]])
-        else:
-            sound = merges_for(self.game, [plans[side]])
-            sound |= cut_offs_for(self.game, plans[side], criterion)
-        return Walk(self._workspace, plans, start, side, criterion, shortcuts & sound, beam)
+            return merges_for(self.game, [self._plans[0], self._plans[-1]])
+        plan = self._plans[side]
+        return merges_for(self.game, [plan]) | cut_offs_for(self.game, plan, criterion)
 
     def digest(self, cells: Sequence[int]) -> int:
         """What a walk keeps of an answer with these cells, in order."""

@@ -45,6 +45,11 @@ class Expanders:
         has_book = any(step.memory for plan in plans for step in plan.steps)
         self._may_have_helpers = all_have(plans, Trait.CANNOT_FAULT) and not has_book
 
+    @property
+    def own_walk(self) -> Any:
+        """The record of the walk that goes with the engine's own workspace."""
+        return self._workspaces[0][1]
+
     def close(self) -> None:
         for workspace, _ in self._workspaces[1:]:
             workspace.close()

@@ -62,6 +62,16 @@ class BoardScorer:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """Positions, each with a move."""
+
+    positions: NDArray[Any]  # their strings, as bytes, in sorted order
+    moves: NDArray[Any]
+    # Would each of the moves do for a step that LOOKS_AHEAD so many plies?
+    looks_ahead: Callable[[int], bool]
+
+
+@dataclass(frozen=True)
 class StepPlan:
     function: str | PythonStep | Session  # a string such as "steps.win" names one of the kernel's
     traits: Trait = Trait.NONE
@@ -69,6 +79,7 @@ class StepPlan:
     is_watched: bool = False  # whether it runs a user's code
     memory: Memory | None = None
     liked_cells: Collection[int] = ()
+    listing: Listing | None = None  # in any other position, the step keeps every move
     # What one move may cost.
     depth: int = 0
     nodes: int = 0

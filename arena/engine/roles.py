@@ -62,6 +62,9 @@ def _lay_out_step(workspace: Workspace, step: Any, plan: StepPlan, side: int) ->
     step["ticks"] = math.ceil(plan.seconds * workspace.state["clock"]["ticks_per_second"])
     step["has_table"] = plan.table
     step["table_size"] = min(plan.table_size, 8 << workspace.game.size)
+    if listing := plan.listing:
+        positions, moves = workspace.own(listing.positions), workspace.own(listing.moves)
+        step["listing"] = positions, moves, len(listing.moves)
     if plan.evaluation:
         lay_out_tables(step["tables"], plan.evaluation, side)
     if plan.board_scorer:
@@ -88,11 +91,9 @@ def _lay_out_scorer(workspace: Workspace, step: Any, scorer: BoardScorer) -> Non
 
 
 def _lay_out_python(workspace: Workspace, step: Any, python: PythonStep) -> None:
-    marks = workspace.state["position"]["marks"][: workspace.game.size].data
-
     def normalise(answer: Any) -> list[int]:
         assert python.normalise, answer
-        return python.normalise(str(marks, "ascii"), answer)
+        return python.normalise(workspace.cells, answer)
 
     step["function"] = kernel(PYTHON_STEP).address
     step["python"]["ask"] = workspace.callback(python.ask)

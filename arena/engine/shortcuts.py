@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Flag, auto
+from itertools import takewhile
 
 from arena.engine.plan import Criterion, Moves, Plan, Trait
 from arena.game.board import Game
@@ -64,12 +65,17 @@ def lines_to_lose(shortcuts: Shortcut) -> int:
 def _foresight(plan: Plan, cells: int) -> int:
     """How many plies the player is sure to look ahead, at every move of a game.
 
-    Only a first step is handed every move, and a later one can only narrow its choice.
+    Only a first step is handed every move, and a later one can only narrow its choice. Listed
+    exceptions may come before it, if each of their moves is seen to look as far ahead.
     """
-    if plan.is_mixed or not plan.steps:
+    exceptions = list(takewhile(lambda step: step.listing, plan.steps))
+    if plan.is_mixed or len(exceptions) == len(plan.steps):
         return 0
-    first = plan.steps[0]
-    return first.depth if Trait.LOOKS_AHEAD in first.traits and first.until >= cells else 0
+    first = plan.steps[len(exceptions)]
+    if Trait.LOOKS_AHEAD not in first.traits or first.until < cells:
+        return 0
+    listings = (step.listing for step in exceptions if step.listing)
+    return first.depth if all(each.looks_ahead(first.depth) for each in listings) else 0
 
 
 def _where(conditions: dict[Shortcut, bool]) -> Shortcut:

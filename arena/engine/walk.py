@@ -9,7 +9,7 @@ import numpy as np
 from arena.engine.expanders import Expanders
 from arena.engine.functions import MERGE, kernel
 from arena.engine.line_tables import beam_promise
-from arena.engine.plan import Criterion, Plan
+from arena.engine.plan import PATIENT_BUDGET, Criterion, Plan
 from arena.engine.shortcuts import Shortcut, lines_to_lose
 from arena.engine.workspace import Workspace
 from arena.game.position import Position
@@ -44,6 +44,7 @@ class Walk:
     ) -> None:
         self.start, self.side, self.shortcuts = start, side, shortcuts
         self.positions = 1
+        self.depth = 0  # how many plies have been expanded
         self._workspace, self._plans = workspace, plans
         self._criterion, self._beam = criterion, beam
         self._nodes, self._slots = np.zeros(FIRST_ROOM, Node), np.zeros(FIRST_ROOM, np.int32)
@@ -57,10 +58,9 @@ class Walk:
         """
         expanders = Expanders(self._workspace, self._plans, self.start, self._settings())
         with closing(expanders):
-            depth = 0
             while self._expanded < self.positions and not self.chance_of_failure:
-                self._expand_ply(expanders, depth, memory)
-                depth += 1
+                self._expand_ply(expanders, memory)
+                self.depth += 1
 
     @property
     def chance_of_failure(self) -> float:
@@ -114,6 +114,7 @@ class Walk:
         walk["worst_ending"] = self._criterion.worst_ending
         walk["allowed_moves"] = self._criterion.moves
         walk["finishes_ply"] = self._criterion.finishes_ply
+        walk["solver_budget"] = PATIENT_BUDGET
         walk["has_open_line_key"] = Shortcut.OPEN_LINES in self.shortcuts
         # A player that cannot tell a corner from a centre has more symmetries.
         images = keys["symmetry_count" if walk["has_open_line_key"] else "rigid_count"]
@@ -125,12 +126,12 @@ class Walk:
             walk["promise"] = beam_promise(self.start.game.k, 1 - walk["side"])
         return walk
 
-    def _expand_ply(self, expanders: Expanders, depth: int, memory: int) -> None:
+    def _expand_ply(self, expanders: Expanders, memory: int) -> None:
         """Expand the nodes that are waiting, which are those of one ply, and add their children."""
         end = self.positions
         self._slots[:] = 0
         while self._expanded < end:
-            for block in expanders.expand(self._nodes, depth, self._expanded, end):
+            for block in expanders.expand(self._nodes, self.depth, self._expanded, end):
                 self._make_room(len(block.children), end, memory)
                 self._merge(self.positions, block.children)
                 self._expanded = self._workspace.watch.progress = block.end

@@ -68,6 +68,11 @@ class Workspace:
         return cast(list[int], self._position["history"][: self._position["ply"]].tolist())
 
     @property
+    def cells(self) -> str:
+        """The string of that position."""
+        return str(self._position["marks"][: self.game.size].data, "ascii")
+
+    @property
     def options(self) -> list[int]:
         return cast(list[int], self._choice["options"][: self._choice["count"]].tolist())
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from arena.exporting.recipe import Policy, Recipe, Search
+from arena.exporting.recipe import Listed, MoveTable, Policy, Recipe, Search, Step
 from arena.game.position import SEATS
 
 # A file has the lowest format that can hold it, so that a reader of format 1 misreads none.
-PLAIN_FORMAT, FORMAT_WITH_TABLES, FORMAT_WITH_RULES = 1, 2, 3
+PLAIN_FORMAT, FORMAT_WITH_TABLES, FORMAT_WITH_RULES, FORMAT_WITH_EXCEPTIONS = 1, 2, 3, 4
 _PLAIN_STEPS = "win", "block", "first"
 
 
@@ -22,7 +22,19 @@ def _minimax(search: Search) -> dict[str, Any]:
     return {"minimax": settings | {"scores": search.line_scores} | search.stored.tables}
 
 
+def _of_side(table: MoveTable, side: int) -> MoveTable:
+    return {key: moves for key, moves in table.items() if len(key.replace(".", "")) % 2 == side}
+
+
+def _step(step: Step, side: int) -> Any:
+    if isinstance(step, Listed):
+        return {"exceptions": _of_side(step.table, side)}
+    return _minimax(step) if isinstance(step, Search) else step
+
+
 def _format_of(recipe: Recipe) -> int:
+    if recipe.exceptions:
+        return FORMAT_WITH_EXCEPTIONS
     if any(isinstance(step, str) and step not in _PLAIN_STEPS for step in recipe.steps):
         return FORMAT_WITH_RULES
     has_tables = any(search.stored.tables for search in recipe.searches)
@@ -32,11 +44,8 @@ def _format_of(recipe: Recipe) -> int:
 def as_json(recipe: Recipe, header: Sequence[str]) -> str:
     def branch(chance: float, strategy: Policy, side: int) -> dict[str, Any]:
         if strategy.steps is None:
-            entries = strategy.table.items()
-            own = {key: moves for key, moves in entries if len(key.replace(".", "")) % 2 == side}
-            return {"chance": rounded(chance), "table": own}
-        steps = [_minimax(step) if isinstance(step, Search) else step for step in strategy.steps]
-        return {"chance": rounded(chance), "steps": steps}
+            return {"chance": rounded(chance), "table": _of_side(strategy.table, side)}
+        return {"chance": rounded(chance), "steps": [_step(step, side) for step in strategy.steps]}
 
     game = recipe.game
     content = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from arena.engine.evaluation import MAX_SCORE, Evaluation
 from arena.errors import ArenaError
@@ -12,11 +13,14 @@ from arena.outside.plugins.whole_board import WholeBoard
 from arena.players.engines import Engines
 from arena.players.evaluation.built_in import with_defaults
 from arena.players.evaluation.stored import Stored, stored
+from arena.players.files import DataFile
 from arena.players.player import Player, Seat, Term
 from arena.players.steps.composite import Seats
+from arena.players.steps.exceptions import Exceptions, table_of
 from arena.players.steps.minimax import AlphaBeta, Minimax, has_budget, utility_of
 
 WIN = 9 * 10**15  # with the empty cells added, still exact in JavaScript
+MAX_CHARACTERS = 4_000_000  # in tables; a C# program can hold twice as many
 PORTED = "win", "block", "first", "fork", "block_fork", "centre", "corner", "opposite_corner"
 
 MoveTable = dict[str, list[int]]  # the moves, by the position's string
@@ -37,12 +41,30 @@ class Search:
         return [row[: k + 1 - mine] for mine, row in enumerate(self.stored.lines)]
 
 
+@dataclass(frozen=True)
+class Listed:
+    """The step `exceptions`."""
+
+    file: DataFile
+    game: Game
+
+    @cached_property
+    def table(self) -> MoveTable:
+        """With every mirror image written out."""
+        sides = (table_of(self.file, self.game, side) for side in (0, 1))
+        rows = (row for each in sides for row in zip(each.positions, each.moves, strict=True))
+        return {cells.decode(): [int(move)] for cells, move in rows}
+
+
+Step = str | Search | Listed  # a string is the name of a step that has no settings
+
+
 @dataclass(eq=False)
 class Policy:
-    """It has `steps`, each a search or the name of a step; or else a `table`."""
+    """It has `steps`, or else a `table`."""
 
     player: Player
-    steps: list[str | Search] | None = None
+    steps: list[Step] | None = None
     table: MoveTable = field(default_factory=dict)
     why_a_table: str = ""  # such as "the step perfect has no code to export"
 
@@ -62,8 +84,17 @@ class Recipe:
         return [strategy for strategy in self.strategies if strategy.steps is None]
 
     @property
-    def steps(self) -> list[str | Search]:
+    def steps(self) -> list[Step]:
         return [step for strategy in self.strategies for step in strategy.steps or ()]
+
+    @property
+    def exceptions(self) -> list[Listed]:
+        return list(dict.fromkeys(step for step in self.steps if isinstance(step, Listed)))
+
+    @property
+    def lookups(self) -> list[Policy | Listed]:
+        """All that have a table of moves by position."""
+        return [*self.tables, *self.exceptions]
 
     @property
     def utilities(self) -> list[Standalone]:
@@ -111,10 +142,12 @@ def _is_one_of(term: Term, built_ins: Collection[str]) -> bool:
     return term.definition.built_in and term.definition.name in built_ins
 
 
-def _steps(term: Term, seat: Seat, language: str) -> list[str | Search]:
+def _steps(term: Term, seat: Seat, language: str) -> list[Step]:
     name = term.definition.name
     if _is_one_of(term, PORTED):
         return [name]
+    if isinstance(term.definition, Exceptions):
+        return _listed(term.arguments["file"], seat.game)
     if not isinstance(term.definition, Minimax):
         raise _NoCode(f"the step {term.label} cannot be written as code")
     if has_budget(term):
@@ -126,6 +159,18 @@ def _steps(term: Term, seat: Seat, language: str) -> list[str | Search]:
     else:
         search = _search(term, seat)
     return [search, "first"] if isinstance(term.definition, AlphaBeta) else [search]
+
+
+def _listed(file: DataFile, game: Game) -> list[Step]:
+    listed = Listed(file, game)
+    if characters_in(listed.table) > MAX_CHARACTERS:
+        count = f"{len(listed.table):,} positions, with their mirror images"
+        raise ArenaError(f"{file.path} lists {count}, which is more than one file can hold")
+    return [listed] if listed.table else []
+
+
+def characters_in(table: MoveTable) -> int:
+    return sum(len(cells) + 4 * len(moves) for cells, moves in table.items())
 
 
 def _carried(definition: WholeBoard, utility: Term, game: Game, language: str) -> Standalone:

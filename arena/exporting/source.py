@@ -14,7 +14,7 @@ from arena.engine.evaluation import PLUG_IN_SCALE
 from arena.exporting.empty_cells import EmptyCellIndex
 from arena.exporting.json_file import as_json, rounded
 from arena.exporting.languages import Language
-from arena.exporting.recipe import WIN, MoveTable, Policy, Recipe, Search
+from arena.exporting.recipe import WIN, Listed, MoveTable, Policy, Recipe, Search
 from arena.game.board import Game
 from arena.game.notation import has_numbered_columns
 from arena.players.steps.simple import centre_cells, corner_cells
@@ -63,10 +63,14 @@ def _render(
     named = {step for step in recipe.steps if isinstance(step, str)}
     empty_cells = EmptyCellIndex.of(recipe.game, [search.evaluation for search in searches])
 
-    def suffix(item: Policy | Search) -> str:
+    def suffix(item: Policy | Search | Listed) -> str:
         """What tells it from the others of its kind, if there are any."""
-        kind: Sequence[object] = searches if isinstance(item, Search) else strategies
+        kinds: list[Sequence[object]] = [strategies, searches, recipe.exceptions]
+        kind = next(each for each in kinds if item in each)
         return str(kind.index(item) + 1) if len(kind) > 1 else ""
+
+    def table_name(item: Policy | Listed) -> str:
+        return ("EXCEPTIONS" if isinstance(item, Listed) else "TABLE") + suffix(item)
 
     return (
         _environment()
@@ -78,15 +82,16 @@ def _render(
             only=only,
             has_cell_scores=any(search.evaluation.has_cell_scores for search in searches),
             empty_cells=empty_cells,
-            needs_seat=bool(recipe.tables or recipe.utilities)
+            needs_seat=bool(recipe.lookups or recipe.utilities)
             or not only
             or "falls_to_me" in empty_cells.facts,
             has_threats=bool(searches or named & {"win", "block", *_FORKS}),
             tries_moves=bool(searches or named & _FORKS),
-            prefers=bool(named - {"first"}),
+            prefers=bool(named - {"first"} or recipe.exceptions),
             liked_cells=_liked_cells(recipe.game, named),
             scale=PLUG_IN_SCALE,
             suffix=suffix,
+            table_name=table_name,
             win=WIN,
             name=name,
             path=path,

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from arena.engine.engine import Engine
 from arena.errors import ArenaError, Fault
-from arena.exporting.recipe import MoveTable, Policy, Recipe
+from arena.exporting.recipe import MAX_CHARACTERS, MoveTable, Recipe, characters_in
 from arena.game.board import Game
 from arena.game.position import Position
 from arena.outside import chance
@@ -17,7 +17,6 @@ from arena.proofs.repeatability import is_random, why_random
 
 MAX_WHOLE = 10_000  # positions, for a table of them all
 MAX_POSITIONS = 100_000
-MAX_CHARACTERS = 4_000_000  # a C# program can hold twice as many
 MOST_CELLS = 35  # unless three in a row win, and so end the games early
 
 Ask = Callable[[Position], list[int]]
@@ -72,12 +71,8 @@ def _walk_own_games(recipe: Recipe, own_moves: Ask) -> None:
     for side, seat in enumerate(recipe.seats):
         if any(strategy in recipe.tables for _, strategy in seat):
             room -= len(list(_reached(game, own_moves, room, side)))
-    if sum(_characters(strategy) for strategy in recipe.tables) > MAX_CHARACTERS:
+    if sum(characters_in(strategy.table) for strategy in recipe.tables) > MAX_CHARACTERS:
         raise TooLarge.on(game)
-
-
-def _characters(strategy: Policy) -> int:
-    return sum(len(cells) + 4 * len(moves) for cells, moves in strategy.table.items())
 
 
 def _reached(game: Game, moves: Ask, most: int, side: int | None = None) -> Iterator[Position]:

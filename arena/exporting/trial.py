@@ -34,6 +34,8 @@ def positions_for(recipe: Recipe) -> list[str]:
     else:
         found = [position.cells for position in open_positions(game)]
         found = found or [_random_position(game, rng) for _ in range(SAMPLES)]
+        listed = [cells for each in recipe.exceptions for cells in each.table]
+        found += rng.sample(listed, min(len(listed), SAMPLES))
     return sorted(dict.fromkeys(found), key=lambda cells: cells.count("."))
 
 

@@ -95,10 +95,7 @@ class Position:
             raise ArenaError(f"cannot play cell {cell}: it {problem} in {self._cells}")
         cells = self._cells[:cell] + mark + self._cells[cell + 1 :]
         won = mark * game.k in map(cells.__getitem__, game._slices_through[cell])
-        after = object.__new__(Position)  # play has reached it, so it needs no checking
-        after._game, after._cells = game, cells
-        after._winner = _ending(cells, mark if won else None)
-        return after
+        return reached(game, cells, _ending(cells, mark if won else None))
 
     def move_order(self) -> list[int]:
         """One legal order of moves that reaches this position. It depends on nothing else."""
@@ -160,6 +157,13 @@ class Position:
         else:
             return
         raise ArenaError(f"no game reaches {shorten(self._cells)}: {problem}")
+
+
+def reached(game: Game, cells: str, winner: str | None = None) -> Position:
+    """A position that play has reached, and that so needs no checking."""
+    position = object.__new__(Position)
+    position._game, position._cells, position._winner = game, cells, winner
+    return position
 
 
 def why_illegal(game: Game, cells: str, cell: int) -> str:

@@ -54,10 +54,9 @@ def _branch(s: State, index: int) -> Any:
 
 
 @compiled
-def _run_branch(s: State, role: int, branch: Branch) -> None:
-    """Start from every legal move, and leave the options that the branch's steps keep."""
+def _narrow(s: State, role: int, branch: Branch) -> None:
+    """Leave those of the options that the branch's steps keep."""
     choice, steps = s.choice, array_at(s.chains.steps, s.chains.step_count, Step)
-    offer_every_move(s.position, choice)
     for index in range(branch.first_step, branch.end_step):
         step = steps[index]
         if s.position.ply >= step.until:
@@ -71,6 +70,18 @@ def _run_branch(s: State, role: int, branch: Branch) -> None:
         if s.status != OK:
             return
         _keep_best(choice)
+
+
+@inline
+def _run_branch(s: State, role: int, branch: Branch) -> None:
+    offer_every_move(s.position, s.choice)
+    _narrow(s, role, branch)
+
+
+@inline
+def choose_among_options(s: State, role: int) -> None:
+    """Leave those that a role likes best, or else set `status`. A mix asks its first branch."""
+    _narrow(s, role, _branch(s, s.chains.roles[role].first_branch))
 
 
 @inline

@@ -1,8 +1,12 @@
 """The steps that do not search. Each gives the options that it likes a higher value."""
 
+import numpy as np
+
+from arena.kernel.compiling.intrinsics import array_at
 from arena.kernel.compiling.jit import compiled, inline
 from arena.kernel.lines import completes, count_lines, winning_moves
 from arena.kernel.position import last_to_move, make, marks_on, to_move, unmake
+from arena.kernel.records.base import Ints
 from arena.kernel.records.position import O_MARK, X_MARK, Position
 from arena.kernel.records.state import State
 from arena.kernel.records.steps import Step
@@ -77,6 +81,30 @@ def prefer_opposite(s: State, step: Step) -> None:
 @compiled
 def first(s: State, step: Step) -> None:
     s.choice.values[s.choice.options[0]] = 1
+
+
+@inline
+def _compare(pos: Position, marks: Ints) -> int:
+    """Below, at or above 0, as the position sorts before these marks, with them, or after."""
+    for cell in range(pos.size):
+        if pos.marks[cell] != marks[cell]:
+            return 1 if pos.marks[cell] > marks[cell] else -1
+    return 0
+
+
+@compiled
+def exceptions(s: State, step: Step) -> None:
+    """Like the move that is listed for the position, if a binary search finds one."""
+    pos, listing = s.position, step.listing
+    positions = array_at(listing.positions, (listing.count, pos.size), np.uint8)
+    low, high = 0, listing.count
+    while low < high:
+        middle = (low + high) // 2
+        order = _compare(pos, positions[middle])
+        if order == 0:
+            s.choice.values[array_at(listing.moves, listing.count, np.int64)[middle]] = 1
+            return
+        low, high = (middle + 1, high) if order > 0 else (low, middle)
 
 
 @compiled

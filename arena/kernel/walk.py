@@ -25,7 +25,6 @@ from arena.kernel.lines import can_win_now, moves_to_win, sum_over_lines
 from arena.kernel.move_lists import cell_of, pop_best, ranked
 from arena.kernel.position import go_back_to, last_to_move, make, to_move, unmake
 from arena.kernel.records.position import NO_WINNER, Position
-from arena.kernel.records.solvers import PATIENT_BUDGET
 from arena.kernel.records.state import FAULT, OK, State, Watched
 from arena.kernel.records.walk import (
     BOTH_SIDES,
@@ -47,7 +46,7 @@ WHOLE_PLIES = 2  # a beam narrows only later moves
 
 
 @inline
-def _go_to_cursor(pos: Position, walk: Walk, nodes: Nodes, block: Block) -> None:
+def go_to_cursor(pos: Position, walk: Walk, nodes: Nodes, block: Block) -> None:
     """Put the position of the block's next node on the board.
 
     Neighbouring nodes share most of their moves. So climb from the node until its path joins the
@@ -83,7 +82,7 @@ def digest(s: State) -> int:
 
 
 @inline
-def _least_value_allowed(s: State, walk: Walk) -> int:
+def least_value_allowed(s: State, walk: Walk) -> int:
     """The value that each of the player's moves must have, if the criterion judges its moves."""
     if walk.allowed_moves == Moves.NOT_LOSING:
         return 0
@@ -105,7 +104,7 @@ def _is_bad_ending(walk: Walk, winner: int) -> bool:
 
 
 @inline
-def _is_cut_off(s: State, walk: Walk) -> bool:
+def is_cut_off(s: State, walk: Walk) -> bool:
     """Can the walk stop here, because the player can no longer fail?"""
     pos, side = s.position, walk.side
     if walk.stops_at_win and to_move(pos) == side:
@@ -117,7 +116,7 @@ def _is_cut_off(s: State, walk: Walk) -> bool:
 
 
 @inline
-def _add_child(s: State, walk: Walk, block: Block, children: Nodes, chance: float) -> None:
+def add_child(s: State, walk: Walk, block: Block, children: Nodes, chance: float) -> None:
     """Make a node of the position on the board, which is one move past the block's cursor."""
     pos, child = s.position, children[block.child_count]
     block.child_count += 1
@@ -137,8 +136,8 @@ def _follow_options(
     """Make each option. It ends the game, or is cut off, or fails, or else leads to a child."""
     pos, choice = s.position, s.choice
     is_judged = to_move(pos) == walk.side and walk.allowed_moves != Moves.ANY
-    s.solver.budget = PATIENT_BUDGET
-    least_value = _least_value_allowed(s, walk) if is_judged else 0
+    s.solver.budget = walk.solver_budget
+    least_value = least_value_allowed(s, walk) if is_judged else 0
     if not walk.has_open_line_key:
         compute_keys(s)
     chance = node.chance / choice.count
@@ -150,11 +149,11 @@ def _follow_options(
             winner = last_to_move(pos) if has_won else NO_WINNER
             block.chances[winner] += chance
             fails = _is_bad_ending(walk, winner)
-        elif not _is_cut_off(s, walk):
+        elif not is_cut_off(s, walk):
             # The move is worth too little if the reply gets more than minus the least value.
             fails = is_judged and at_least(s, 1 - least_value)
             if not fails:
-                _add_child(s, walk, block, children, chance)
+                add_child(s, walk, block, children, chance)
         unmake(pos)
         if fails:
             node.failure = cell
@@ -206,8 +205,11 @@ def expand(s: State, walk: Walk, nodes: Nodes, block: Block, children: Nodes) ->
     """
     watched = record_at(s.watch, Watched)
     while block.cursor < block.end and not is_halted(s):
-        _go_to_cursor(s.position, walk, nodes, block)
-        _expand_node(s, walk, nodes[block.cursor], block, children)
+        go_to_cursor(s.position, walk, nodes, block)
+        node, first_child = nodes[block.cursor], block.child_count
+        _expand_node(s, walk, node, block, children)
+        if walk.patches and node.failure != NO_CELL:  # it is a hole, whose one child comes later
+            block.child_count = first_child
         if s.status == OK:
             block.cursor += 1
         if block.chances[FAILED] and not walk.finishes_ply:
@@ -216,9 +218,9 @@ def expand(s: State, walk: Walk, nodes: Nodes, block: Block, children: Nodes) ->
 
 
 @inline
-def _slot_for(nodes: Nodes, slots: Slots, child: Node) -> int:
+def slot_for(nodes: Nodes, slots: Slots, key: int, code: int) -> int:
     """Where a position is in the hash table, or else the empty slot in which it belongs."""
-    key, code, mask = child.hash, child.code, len(slots) - 1
+    mask = len(slots) - 1
     slot = key & mask
     while slots[slot] and (nodes[slots[slot]].hash != key or nodes[slots[slot]].code != code):
         slot = (slot + 1) & mask
@@ -233,7 +235,7 @@ def merge(nodes: Nodes, count: int, slots: Slots, children: Nodes) -> int:
     nodes of the children's ply, in which 0 is an empty slot.
     """
     for child in children:
-        slot = _slot_for(nodes, slots, child)
+        slot = slot_for(nodes, slots, child.hash, child.code)
         if slots[slot]:
             nodes[slots[slot]].chance += child.chance
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from arena.engine.plan import Branch, Plan, StepPlan, Trait
@@ -11,6 +12,7 @@ from arena.game.board import Game
 from arena.game.position import Position
 from arena.players.book import Book, Section
 from arena.players.code import Code
+from arena.players.files import DataFile
 from arena.players.literals import literal
 from arena.players.parameters import (
     BuiltInWeights,
@@ -108,8 +110,9 @@ class Definition:
             term.values(game)
 
     def sources(self, term: "Term") -> dict[str, str]:
-        """By name, a hash of each piece of users' code that the term runs."""
-        return {self.name: self.code.fingerprint} if self.code and self.is_users_code else {}
+        """By name, a hash of each piece of users' code that the term runs, and of its data."""
+        own = {self.name: self.code.fingerprint} if self.code and self.is_users_code else {}
+        return own | {file.path.name: file.fingerprint for file in term.files.values()}
 
     def is_weight(self, parameter: str) -> bool:
         """Would a number there be a weight, and not a setting such as a depth?"""
@@ -207,6 +210,15 @@ class Term:
                 if isinstance(parameter, BuiltInWeights) and (why := parameter.misfit(game, value)):
                     raise ArenaError(f"in {self}, {name} {why}")
         return values
+
+    @property
+    def files(self) -> dict[str, DataFile]:
+        return {name: v for name, v in self.arguments.items() if isinstance(v, DataFile)}
+
+    def with_paths(self, place: Callable[[Path], str]) -> "Term":
+        """With each of its data files said to be where `place` puts it."""
+        files = self.files.items()
+        return self.with_arguments({k: replace(f, path=Path(place(f.path))) for k, f in files})
 
     def setting(self, name: str) -> Any:
         return self.arguments.get(name, getattr(self.definition.parameters[name], "default", None))
@@ -386,6 +398,8 @@ def _write_value(value: Any, spell: Spelling) -> str:
     if isinstance(value, Tunable):
         numbers = [repr(value.default), repr(value.low), repr(value.high)]
         return write_call("tunable", [*numbers, "log=True"] if value.log else numbers)
+    if isinstance(value, DataFile):
+        return quote(value.path.as_posix())
     if isinstance(value, tuple):
         return f"[{', '.join(_write_value(item, spell) for item in value)}]"
     return quote(value) if isinstance(value, str) else repr(value)

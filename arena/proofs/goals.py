@@ -17,6 +17,17 @@ class Goal:
     criterion: Criterion
     default_seat: str = "both"
 
+    @property
+    def move_by_move(self) -> Criterion:
+        """The same demand, made of each move, so that a walk stops where the goal is given away.
+
+        It is for a start from which the goal can be met.
+        """
+        asked = self.criterion
+        moves = Moves.NOT_LOSING if asked.fails_only_by_losing else Moves.KEEPING_VALUE
+        moves = asked.moves if asked.needs_solver else moves
+        return Criterion(asked.worst_ending, moves, finishes_ply=True)
+
     def is_failed_by(self, winner: str | None, side: int) -> bool:
         """Does a game with this result refute the player of `side`?"""
         ending = {SEATS[side]: Ending.WIN, SEATS[1 - side]: Ending.LOSS, "draw": Ending.DRAW}

@@ -11,9 +11,9 @@ from arena.game.board import Game
 from arena.game.marks import X_FIRST, Marks
 from arena.game.position import Position
 from arena.proofs.goals import GOALS
-from arena.solving.losses import Blunder
+from arena.solving.losses import Blunder, Slip
 from arena.solving.oracle import Cause, Loss
-from arena.solving.wording import describe_blunder, describe_game
+from arena.solving.wording import describe_blunder, describe_game, describe_slip
 from arena.support.escaping import one_line
 
 Row = dict[str, Any]  # one player of a group
@@ -42,6 +42,7 @@ class Verification(Displayed):
     players: list[Row] = field(default_factory=list)  # for a folder or a pattern
     marks: Marks = field(default=X_FIRST, repr=False)  # those of `seats`, `seat` and the notes
     call: str | None = None  # of an ordinary function: one that was made, and its answer
+    patch: str = field(default="", repr=False)  # the command that lists its holes, if one can
     name: str = field(default="", repr=False)  # for the headline
     only_mark: str | None = field(default=None, repr=False)  # if it plays that one in both seats
 
@@ -67,6 +68,8 @@ def describe_verification(result: Verification) -> Iterator[Block]:
         yield Verbatim(f"For example, {result.call}.")
     yield from describe_refutation(result)
     yield from result.notes
+    if result.patch:
+        yield from ("", "To find every such hole, and patch them all:", Verbatim(result.patch))
 
 
 def _seated(result: Verification, seats: list[str]) -> str:
@@ -106,9 +109,12 @@ def _how_it_forfeits(fault: str) -> str:
 
 def describe_refutation(result: Verification) -> Iterator[Block]:
     if result.moves is not None:
-        loss = Loss(Cause.BLUNDER, result.blunder.ply) if result.blunder else None
+        cause = Cause.LATEST if isinstance(result.blunder, Slip) else Cause.BLUNDER
+        loss = Loss(cause, result.blunder.ply) if result.blunder else None
         yield from describe_game(result.start, result.moves, loss, whole=False, marks=result.marks)
         if result.fault:
             yield f"Here {result.seat} forfeits ({result.fault})."
-        if result.blunder:
+        if isinstance(result.blunder, Slip):
+            yield from describe_slip(result.start, result.moves, result.blunder)
+        elif result.blunder:
             yield from describe_blunder(result.start.game, result.blunder)

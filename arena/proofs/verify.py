@@ -21,16 +21,20 @@ from arena.proofs.calls import (
     short_name,
     shown_call,
 )
-from arena.proofs.goals import GOALS, Goal
+from arena.proofs.goals import GOALS, NEVER_LOSE, Goal
 from arena.proofs.groups import examine_group
+from arena.proofs.repeatability import is_random
 from arena.proofs.verdicts import Verdicts, row_of, worst_verdict
 from arena.proofs.verification import Verification
 from arena.proofs.walking import Claim, Finding, examine_all, functions_to_prove
+from arena.solving.losses import Blunder, last_slip
 from arena.solving.oracle import perfect_winner, published
 from arena.solving.wording import describe_loss
+from arena.specs import saved
 from arena.specs.groups import is_group
 from arena.specs.resolve import Spec
 from arena.support.memory import memory_bytes
+from arena.support.system import join_command
 from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, beside_a_walk
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
@@ -93,9 +97,35 @@ def verify(
         result.verdict = worst_verdict(result.players)
         result.positions = sum(row["positions"] for row in result.players)
     else:
-        result = examine(load_player(player, [start.game], new_workers().limits))
+        loaded = load_player(player, [start.game], new_workers().limits)
+        result = examine(loaded)
+        if _can_be_patched(loaded, result):
+            spec = str(player if isinstance(player, str | Path) else loaded)
+            result.patch = patch_command(spec, start.game, seat, aim, move_timeout)
     table.finish(result.players or [row_of(result.name, result)])
     return result
+
+
+def _can_be_patched(player: Player, result: Verification) -> bool:
+    start = result.start
+    is_plain_blunder = type(result.blunder) is Blunder and not result.fault
+    if not is_plain_blunder or start.ply or result.marks.are_swapped:
+        return False
+    if is_random(player) or saved.obstacle(player) or start.game.size > SOLVABLE_CELLS:
+        return False
+    winner, goal = perfect_winner(start), GOALS[result.goal]
+    return not any(goal.is_failed_by(winner, SEATS.index(seat)) for seat in result.seats)
+
+
+def patch_command(spec: str, game: Game, seat: str | None, goal: Goal, move_timeout: float) -> str:
+    words = ["arena", "patch", spec, "-b", game.name]
+    if seat:
+        words += "--seat", seat
+    if goal is not NEVER_LOSE:
+        words += "--goal", goal.name
+    if move_timeout != DEFAULT_MOVE_TIMEOUT:
+        words += "--move-timeout", f"{move_timeout:g}"
+    return join_command(words)
 
 
 def _seats(sides: list[int], marks: Marks) -> list[str]:
@@ -129,11 +159,8 @@ def prove(
     findings = examine_all(workers, claims)
     result.positions = sum(finding.positions for finding in findings)
     if lost:
-        source = f" ({known.source})" if (known := published(start)) else ""
         result.verdict, result.seat = "refuted", marks.seat(lost[0])
-        fate = f"{'is held to a draw' if winner == 'draw' else 'loses'} here by force{source}"
-        advice = _other_goals(winner and marks.mark(winner), result.seat, start.game)
-        result.notes.append(f"{result.seat} {fate}, whoever plays it. {advice}")
+        result.notes.append(why_hopeless(start, str(winner), lost[0], marks))
     if refutations := [finding for finding in findings if finding.moves is not None]:
         shortest = min(refutations, key=lambda finding: (len(finding.moves or ()), -finding.side))
         _explain(result, shortest, bool(lost))
@@ -171,7 +198,15 @@ def _call(player: Player, worker: Worker, result: Verification) -> str | None:
     return shown_call(worker, player, replay(start, moves[:ply])[-1], moves[ply], False)
 
 
-def _other_goals(winner: str | None, seat: str, game: Game) -> str:
+def why_hopeless(start: Position, winner: str, side: int, marks: Marks = X_FIRST) -> str:
+    """For a goal that no player of this side can meet, given who wins with perfect play."""
+    source = f" ({known.source})" if (known := published(start)) else ""
+    fate = f"{'is held to a draw' if winner == 'draw' else 'loses'} here by force{source}"
+    advice = _other_goals(marks.mark(winner), marks.seat(side), start.game)
+    return f"{marks.seat(side)} {fate}, whoever plays it. {advice}"
+
+
+def _other_goals(winner: str, seat: str, game: Game) -> str:
     """Only those that can be examined on this board."""
     if winner == "draw":
         return f"To ask whether the player holds that draw, use --goal never-lose --seat {seat}."
@@ -199,8 +234,11 @@ def _explain(result: Verification, finding: Finding, lost: bool) -> None:
             result.notes.append("If it is only slow, allow it more time with --move-timeout.")
         elif finding.fault.detail.startswith(FAILS_TO_LOAD):
             result.notes.append("Each process loads the file afresh, so it must load every time.")
-    if not lost:
-        goal = GOALS[result.goal]
-        loss, result.blunder = goal.explain(result.start, moves, finding.side, bool(finding.fault))
-        if result.blunder is None:
-            result.notes.append(describe_loss(result.start.game, moves, loss))
+    start, goal = result.start, GOALS[result.goal]
+    if lost and not finding.fault:  # a plain mistake says more than any that only a solver sees
+        result.blunder = last_slip(start, moves, finding.side)
+    if result.blunder is None and not (lost and finding.fault):
+        loss, result.blunder = goal.explain(start, moves, finding.side, bool(finding.fault))
+        if result.blunder is None and not lost:
+            result.notes.append(describe_loss(start.game, moves, loss))
+            result.blunder = last_slip(start, moves, finding.side)

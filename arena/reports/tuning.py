@@ -35,6 +35,7 @@ class Objective:
 
     name: str
     maximise: bool = False  # a value to maximise is a share, unless the trial fails
+    is_count: bool = False  # whether the value is a number of things, of which fewer is better
     failure: str = ""  # where a random opponent gets a trial that fails
     proved_value: float = math.nan  # that of a trial in which nothing failed
     proved_claim: str = ""
@@ -106,6 +107,10 @@ def _progress(trials: pd.DataFrame, objective: Objective) -> tuple[Chart, list[s
         drawn = drawn.assign(y=drawn["value"], merit=drawn["value"], kind="trials")
         scale = Axis(drawn["y"], objective.name, "{:.1%}".format, finest=0.001)
         notes = ["Each dot is a trial, and higher is better."]
+    elif objective.is_count and len(done):
+        drawn = done.assign(y=done["value"], merit=-done["value"], kind="trials")
+        scale = Axis(drawn["y"], objective.name, log=not proofs, finest=1)
+        notes = [f"Each dot is a trial, and fewer {objective.name} are better."]
     elif "user_attrs_chance" in done and len(drawn := done.dropna(subset="user_attrs_chance")):
         drawn = drawn.assign(y=1 / drawn["user_attrs_chance"])
         drawn["merit"] = drawn["value"] * (1 if objective.maximise else -1)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from arena.game.position import replay
+from arena.game.position import SEATS, Position, replay
 from arena.solving.oracle import Loss, Oracle
 
 
@@ -19,6 +19,10 @@ class Blunder(dict[str, Any]):
         vars(self).update(self)
 
 
+class Slip(Blunder):
+    """A move that lost sooner than it had to. The `safe` ones hold out longer, but may lose too."""
+
+
 Explanation = tuple[Loss, Blunder | None]
 
 
@@ -30,3 +34,24 @@ def why_lost(oracle: Oracle, moves: Sequence[int], opening: int) -> Explanation:
         return loss, None
     safe = oracle.moves_reaching(replay(start, moves[: loss.ply - 1])[-1], 0)
     return loss, Blunder(loss.ply, moves[loss.ply - 1], safe)
+
+
+def last_slip(start: Position, moves: Sequence[int], side: int) -> Slip | None:
+    """In a game that `side` lost, its last move but for which it could have held out longer.
+
+    Such a move shows however hard the position is to solve, as the loss that follows is short.
+    """
+    positions = replay(start, moves)
+    if positions[-1].winner != SEATS[1 - side]:
+        return None
+    longer = -(start.game.size - positions[-1].ply)  # the value of a loss one ply later
+
+    def find(oracle: Oracle) -> Slip | None:
+        for index in reversed(range((start.ply + side) % 2, len(moves), 2)):
+            if oracle.move_reaches(positions[index], moves[index], longer) is not False:
+                break  # too hard to tell
+            if better := oracle.moves_reaching(positions[index], longer):
+                return Slip(index + 1, moves[index], better)
+        return None
+
+    return Oracle(start.game).consult(find)

@@ -6,7 +6,7 @@ from arena.display import Block, Diagram, Diagrams
 from arena.game.board import Game
 from arena.game.marks import X_FIRST, Marks
 from arena.game.position import Position, finished_cells, replay
-from arena.solving.losses import Blunder
+from arena.solving.losses import Blunder, Slip
 from arena.solving.oracle import Cause, Loss
 
 _MOST_BOARDS = 12
@@ -42,6 +42,17 @@ def describe_blunder(game: Game, blunder: Blunder) -> Iterator[str]:
         yield f"The blunder (??) is move {blunder.ply}, {cell_list(game, [blunder.played])}."
         if blunder.safe:
             yield f"Safe instead: {cell_list(game, blunder.safe)}."
+
+
+def describe_slip(start: Position, moves: Sequence[int], slip: Slip) -> Iterator[str]:
+    game, before = start.game, replay(start, moves[: slip.ply - 1])[-1]
+    mistake = f"Its mistake (?) is move {slip.ply}, {cell_list(game, [moves[slip.ply - 1]])}"
+    if before.wins:
+        yield f"{mistake}, which misses the win at {cell_list(game, before.wins)}."
+    elif before.blocks == slip.safe:
+        yield f"{mistake}, which misses the block at {cell_list(game, before.blocks)}."
+    else:
+        yield f"{mistake}. It could have held out longer with {cell_list(game, slip.safe)}."
 
 
 def describe_loss(game: Game, moves: Sequence[int], loss: Loss) -> str:

@@ -15,6 +15,7 @@ from arena.outside.evaluators.utility import Evaluator
 from arena.outside.plugins.code import Source
 from arena.outside.plugins.definitions import definitions_in
 from arena.players.evaluation.utility import sum_of
+from arena.players.files import takes_file
 from arena.players.parameters import Setting, tunable
 from arena.players.player import BUILT_IN_PREFIX, Definition, Player, Term
 from arena.players.steps import takes_player, takes_utility
@@ -139,7 +140,7 @@ class Resolver:
         if wants is takes_player:
             return self._chain(node)
         if len(node.calls) == 1 and not call.arguments:
-            return call.name
+            return locate(self.base, call.name) if wants is takes_file else call.name
         if len(node.calls) == 1 and call.name.lower() == "tunable":
             values, keywords = _split(call)
             with suppress(TypeError):

@@ -26,12 +26,15 @@ _GUARD = re.compile(r"^if .*__main__", re.MULTILINE)
 
 
 def write(path: Path, player: Player, facts: Mapping[str, Any]) -> None:
-    """Save a player, with paths relative to the file so that it plays from any folder."""
+    write_file(path, as_toml(path, player, facts))
 
+
+def as_toml(path: Path, player: Player, facts: Mapping[str, Any]) -> str:
+    """Its paths are relative to the file, so that it plays from any folder."""
     relative = partial(relative_path, start=path.parent)
 
     def spell(term: Term) -> Term | None:
-        code, named = term.definition.code, by_name(relocated(term, relative))
+        code, named = term.definition.code, by_name(relocated(term, relative).with_paths(relative))
         if named is None or term.definition.built_in or not code or not code.path:
             return named
         return replace(named, label=f"{relative(code.path)}:{named.label}")
@@ -42,7 +45,7 @@ def write(path: Path, player: Player, facts: Mapping[str, Any]) -> None:
         if isinstance(code, LiveCode) and code.path:
             sources[name] = Source.read(code.path).fingerprint  # as it will be when it is loaded
     head = {"format": FORMAT, "player": player.write(spell)}
-    write_file(path, tomli_w.dumps({**head, **facts, "sources": sources}))
+    return tomli_w.dumps({**head, **facts, "sources": sources})
 
 
 def obstacle(player: Player) -> str:
@@ -68,7 +71,7 @@ def read(path: Path) -> tuple[str, Any]:
 
 
 def fingerprints(player: Player) -> dict[str, str]:
-    """A hash of each source of users' code in a player."""
+    """A hash of each source of users' code in a player, and of each file of data."""
     found: dict[str, str] = {}
     for term in player.walk():
         for name, fingerprint in term.definition.sources(term).items():

@@ -7,6 +7,8 @@ from typing import Any
 
 from arena.errors import ArenaError, shorten
 
+RESULTS = Path("results")  # where a job stores its folder, unless it is given one
+
 
 def as_path(name: str, value: Any) -> Path:
     if not isinstance(value, str | os.PathLike):

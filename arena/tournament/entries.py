@@ -64,7 +64,7 @@ def _wherever_kept(term: Term) -> Term | None:
     """A stored identity names no folder: it leaves out `cwd`, unless that is the first argument."""
     arguments = enumerate(term.arguments.items())
     kept = {name: value for place, (name, value) in arguments if name != "cwd" or not place}
-    return by_name(replace(term, arguments=kept))
+    return by_name(replace(term, arguments=kept).with_paths(lambda path: path.name))
 
 
 def enter(players: Players, resolver: Resolver) -> list[Entry]:

@@ -8,12 +8,15 @@ from typing import Any
 
 from arena.engine.solver import SOLVABLE_CELLS
 from arena.errors import ArenaError, Fault
+from arena.game.board import Game
 from arena.game.position import SEATS, replay
 from arena.players.engines import Engines
 from arena.players.evaluation.built_in import UTILITIES, with_defaults
 from arena.players.player import Player, Term
 from arena.players.steps.minimax import last_minimax, utility_of
+from arena.proofs.goals import NEVER_LOSE, Goal
 from arena.proofs.repeatability import is_random
+from arena.proofs.verify import patch_command
 from arena.solving.oracle import perfect_winner
 from arena.support.system import join_command
 from arena.tournament.entries import Entry, playing
@@ -52,6 +55,18 @@ def conflict(worker: Worker, task: tuple[Space, list[Counterexample], list[Weigh
         f"{among}, {len(passed[-i])} play safely in {_describe(examples[-i])}, {len(passed[-j])} "
         f"in {_describe(examples[-j])}, and none in both. Others might."
     ]
+
+
+def ways_to_patch(space: Space, goal: Goal, best: Player, game: Game, limits: Limits) -> list[str]:
+    """For a goal that can be met, though the best weights fail on this board."""
+    if is_random(best):
+        return []
+    command = patch_command(str(best), game, _seat(space), goal, limits.move_timeout)
+    advice = [f"To find every hole of these weights, and patch them all: {command}"]
+    if goal is NEVER_LOSE:
+        command = _command(replace(space, boards=[game]), "fewest-holes", limits)
+        advice.append(f"To tune for the fewest holes first: {command}")
+    return advice
 
 
 def other_players(space: Space, goal: str, opponents: list[Entry], limits: Limits) -> list[str]:
@@ -124,11 +139,15 @@ def after_a_score(
 
 def _command(space: Space, goal: str, limits: Limits, *more: str) -> str:
     boards = [word for game in space.boards for word in ("-b", game.name)]
-    seat = SEATS[space.sides[0]] if len(space.sides) == 1 else "both"
-    words = ["arena", "tune", *boards, "-p", str(space.player), "--goal", goal, "--seat", seat]
+    words = ["arena", "tune", *boards, "-p", str(space.player)]
+    words += "--goal", goal, "--seat", _seat(space)
     if limits.move_timeout != DEFAULT_MOVE_TIMEOUT:
         words += "--move-timeout", f"{limits.move_timeout:g}"
     return join_command([*words, *more])
+
+
+def _seat(space: Space) -> str:
+    return SEATS[space.sides[0]] if len(space.sides) == 1 else "both"
 
 
 def _describe(example: Counterexample) -> str:

@@ -81,7 +81,8 @@ class Repair:
 
     def _narrow_walks(self, engines: Engines, weights: Weights, memory: int) -> list[Variation]:
         """The way to the first failure that one of them finds, if any."""
-        space, criterion = self.safety.space, replace(self.safety.criterion, finishes_ply=False)
+        space = self.safety.space
+        criterion = replace(self.safety.goal.move_by_move, finishes_ply=False)
         large = [game for game in space.boards if game.size > QUICK_WALK_CELLS]
         for beam, game, side in product(BEAMS, large, space.sides):
             with open_for_walk(engines, game, space.player_at(weights), 0) as engine:

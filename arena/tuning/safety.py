@@ -11,7 +11,6 @@ The solver only shows a failure early. It spares the walk nothing, so a walk tha
 import math
 from dataclasses import dataclass, replace
 
-from arena.engine.plan import Criterion, Moves
 from arena.errors import Fault, TooHard
 from arena.game.board import Game
 from arena.outside.chance.outcomes import open_for_walk
@@ -32,12 +31,6 @@ class Safety:
     goal: Goal
     memory: int | None  # None for the worker's own share, which may be of another machine
 
-    @property
-    def criterion(self) -> Criterion:
-        asked = self.goal.criterion
-        moves = Moves.NOT_LOSING if asked.fails_only_by_losing else Moves.KEEPING_VALUE
-        return Criterion(asked.worst_ending, moves, finishes_ply=True)
-
     def trial(self, worker: Worker, weights: Weights) -> Trial:
         worst, memory = Trial(weights, SAFE), self.memory_of(worker)
         try:
@@ -57,7 +50,7 @@ class Safety:
         weights, player = worst.weights, self.space.player_at(worst.weights)
         for side in self.space.sides:
             with open_for_walk(engines, game, player, 1) as engine:
-                walk = engine.walk(game.position(), side, self.criterion)
+                walk = engine.walk(game.position(), side, self.goal.move_by_move)
                 try:
                     walk.run(memory)
                 except (MemoryError, TooHard):

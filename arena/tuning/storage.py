@@ -37,6 +37,7 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: TuningGoa
     shown = "player", "weights", "summary", "advice", "gains", "head_to_head", "needed", "paste"
     facts |= {name: getattr(result, name) for name in shown}
     facts["ablation"] = result.ablation_rows
+    facts["mistakes"] = result.patch.mistakes if result.patch else []
     facts |= {"defaults": goal.space.defaults, "refutation": refutation}
     facts["positions"] = proof.positions if proof and proof.verdict == "proved" else None
     manifest = manifest | {"result": facts}
@@ -46,7 +47,7 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: TuningGoa
 
 def _save_player(best: Path, facts: dict[str, Any], result: Tuning, goal: TuningGoal) -> None:
     """A function of this process may have data that its file lacks, so the saved one is judged."""
-    player = goal.space.player_at(result.weights)
+    player = goal.final_player(result.weights)
     if any(isinstance(term.definition.code, LiveCode) for term in player.walk()):
         unsure = facts | {"verdict": "unknown"}
         saved.write(best, player, unsure)

@@ -109,7 +109,7 @@ def _run(
         folder, manifest = stack.enter_context(storage)
         if folder:
             write_manifest(folder, manifest)
-        goal.history = History(goal.space, goal.objective, limit, folder)
+        goal.folder, goal.history = folder, History(goal.space, goal.objective, limit, folder)
         try:
             goal.run()
             goal.workers.rest()
@@ -131,7 +131,7 @@ def _run(
 
 def _export_command(goal: TuningGoal, result: Tuning) -> str:
     """It is empty unless it is sure to work."""
-    player, game = goal.space.player_at(result.weights), goal.space.boards[0]
+    player, game = goal.final_player(result.weights), goal.space.boards[0]
     if saved.obstacle(player) or result.verdict == "unknown":
         return ""
     with closing(Worker(goal.workers.limits)) as worker:

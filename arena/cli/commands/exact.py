@@ -7,18 +7,17 @@ import arena
 from arena.cli import options as o, terminal
 from arena.cli.output import UNKNOWN, exit_status, print_json
 
+Seat = Annotated[str | None, o.option("X|O|both", "The seats to examine. [both; X for win]")]
+Goal = Annotated[str, o.option("GOAL", "never-lose, win, keep-value or fastest.", "--goal")]
+
 
 def verify(
     player: Annotated[
         str, o.argument("SPEC", "A player, such as bot.py:minimax; or a folder or pattern of them.")
     ],
     board: o.Board = "3x3",
-    seat: Annotated[
-        str | None, o.option("X|O|both", "The seats to examine. [both; X for win]")
-    ] = None,
-    goal: Annotated[
-        str, o.option("GOAL", "never-lose, win, keep-value or fastest.", "--goal")
-    ] = "never-lose",
+    seat: Seat = None,
+    goal: Goal = "never-lose",
     position: o.Position = None,
     moves: o.Moves = None,
     first: o.First = None,
@@ -38,7 +37,31 @@ def verify(
     elif result.players:
         print_json(result, "verdict positions players")
     else:
-        print_json(result, "verdict positions seat moves blunder fault call notes")
+        print_json(result, "verdict positions seat moves blunder fault call notes patch")
+    return exit_status(result.verdict)
+
+
+def patch(
+    player: o.Spec,
+    board: o.Board = "3x3",
+    seat: Seat = None,
+    goal: Goal = "never-lose",
+    out: Annotated[Path | None, o.option("DIR", "For holes.csv and best.toml.")] = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    time_limit: o.TimeLimit = None,
+    memory_limit: o.MemoryLimit = None,
+    move_timeout: o.MoveTimeout = None,
+    book: o.Book = None,
+    as_json: o.Json = False,
+) -> int:
+    """Find every hole in a player, patch them, and prove the result."""
+    result = arena.patch(**o.given(locals()))
+    if as_json:
+        keys = "out verdict player headline mistakes notes"
+        print_json(result, keys, holes=result.holes.to_dict("records"))
+    else:
+        terminal.show(result.blocks())
     return exit_status(result.verdict)
 
 

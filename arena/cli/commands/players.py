@@ -11,6 +11,8 @@ from arena.cli import options as o, terminal
 from arena.cli.output import exit_status, print_json
 from arena.support.notices import notice
 
+_GOALS = "never-lose, fewest-holes, win, keep-value, most-wins or score"
+
 
 def tune(
     config: o.Config = None,
@@ -20,7 +22,7 @@ def tune(
     ] = None,
     goal: Annotated[
         str | None,
-        o.option("GOAL", "never-lose, win, keep-value, most-wins or score. [never-lose]", "--goal"),
+        o.option("GOAL", f"{_GOALS}. [never-lose]", "--goal"),
     ] = None,
     seat: Annotated[str | None, o.option("X|O|both", "[O; X for win, both for score]")] = None,
     against: Annotated[
@@ -55,7 +57,8 @@ def tune(
     result = arena.tune(**chosen)
     if as_json:
         keys = "out goal verdict player trials weights wins gains head_to_head needed paste"
-        print_json(result, f"{keys} summary advice", ablation=result.ablation_rows)
+        holes = None if result.holes is None else result.holes.to_dict("records")
+        print_json(result, f"{keys} summary advice", ablation=result.ablation_rows, holes=holes)
     else:
         terminal.show(result.blocks())
     return exit_status(result.verdict)

@@ -22,6 +22,14 @@ class Callbacks(Record):
     remember: int  # puts the best of the options in the book
 
 
+class Listing(Record):
+    """Positions, each with a move."""
+
+    positions: int  # the address of their marks, a position a row, in sorted order
+    moves: int  # an address
+    count: int
+
+
 class Step(Record):
     function: int  # the address of f(state, step), which gives each option a value
     until: int  # the first ply at which the step no longer applies
@@ -29,6 +37,7 @@ class Step(Record):
     python: Callbacks
     search: int  # if `function` looks in a book: the address of the one to call on a miss
     liked_cells: Ints = stored_as("u1", MAX_CELLS)  # for `prefer`: 1 or 0 by cell
+    listing: Listing  # for `exceptions`
     # What one move may cost. Zero is no limit, or else the step does not count in that unit.
     depth: int
     nodes: int

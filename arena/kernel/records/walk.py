@@ -33,6 +33,8 @@ class Walk(Record):
     worst_ending: int
     allowed_moves: int
     finishes_ply: bool  # after the first failure, to count every one that is as early
+    patches: bool  # whether it goes on from a failure, with a safe move in its place
+    solver_budget: int  # for the moves of one position
     # The shortcuts.
     images: int  # how many symmetries merge positions
     has_open_line_key: bool
@@ -64,3 +66,14 @@ class Block(Record):
     end: int  # one past the last
     child_count: int  # so far
     chances: list[float] = stored_as("f8", FAILED + 1)
+
+
+class Hole(Record):
+    """A position in which the player might make a move that fails, and the move to make instead."""
+
+    is_played: Ints = stored_as("u1", MAX_CELLS)  # by cell: whether the player might go there,
+    is_safe: Ints = stored_as("u1", MAX_CELLS)  # whether that meets the criterion,
+    is_liked: Ints = stored_as("u1", MAX_CELLS)  # and whether it is its best safe move
+    move: int
+    sign_before: int  # of the position's value
+    sign_after: int  # of the value of the worst move that it might make

@@ -12,11 +12,11 @@ from filelock import FileLock, Timeout
 import arena
 from arena.errors import ArenaError, RunFailed, shorten
 from arena.support.formats import check_format, short_hash
+from arena.support.paths import RESULTS
 from arena.support.writing import disk_errors, write_file
 
 FORMAT = 1
 FORMER_OPENINGS = 2  # plies, in a comparison or a tuning that release 1 or 2 stored by default
-RESULTS = Path("results")
 _OURS = ("games", "standings.csv", "report.html", "best.toml", "trials.parquet", "study.db")
 
 

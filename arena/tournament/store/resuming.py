@@ -23,9 +23,8 @@ from arena.outside.mentions import is_code
 from arena.players.player import Player
 from arena.support.formats import file_hash
 from arena.support.notices import notice
-from arena.support.paths import is_file, relative_path
+from arena.support.paths import RESULTS, is_file, relative_path
 from arena.tournament.store.manifest import (
-    RESULTS,
     OtherRun,
     claim,
     folder_name,

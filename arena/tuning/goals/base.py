@@ -15,6 +15,7 @@ from arena.display import Block, Displayed, Table, Verbatim
 from arena.errors import Stopped, counted
 from arena.outside.dependencies import may_vary
 from arena.players.player import Player
+from arena.proofs.patched import Patch
 from arena.proofs.verification import Verification, describe_refutation
 from arena.reports.tuning import Objective
 from arena.support.progress import Progress
@@ -47,6 +48,7 @@ class Tuning(Displayed):
     gains: list[dict[str, Any]] = field(default_factory=list, repr=False)
     head_to_head: dict[str, Any] | None = field(default=None, repr=False)
     wins: float | None = None  # for most-wins: the chance of winning
+    patch: Patch | None = field(default=None, repr=False)  # for fewest-holes
     # What each weight is worth: for score as `ablate` gives it, or whether a proof needs it.
     ablation: pd.DataFrame | None = field(default=None, repr=False)
     needed: dict[str, bool | None] = field(default_factory=dict, repr=False)
@@ -57,9 +59,15 @@ class Tuning(Displayed):
     def ablation_rows(self) -> list[Any]:
         return [] if self.ablation is None else self.ablation.to_dict("records")
 
+    @property
+    def holes(self) -> pd.DataFrame | None:
+        return self.patch.holes if self.patch else None
+
     def blocks(self) -> Iterator[Block]:
         yield from (f"{self.verdict}: {self.summary[0]}", *self.summary[1:])
         yield Verbatim(self.player)
+        if self.patch:
+            yield from self.patch.describe_holes()
         if self.verification:
             yield from describe_refutation(self.verification)
         if self.gains:
@@ -109,6 +117,7 @@ class TuningGoal(ABC):
     seed: int
     opponents: list[Entry] = field(default_factory=list)
     default_trials: int = 200
+    folder: Path | None = None  # in which the run is stored
     history: History = field(init=False)
 
     @abstractmethod
@@ -146,6 +155,10 @@ class TuningGoal(ABC):
     @abstractmethod
     def check_command(self, best: str, board: str, seat: str) -> list[str]:
         """The words of a command that checks the saved player."""
+
+    def final_player(self, weights: Weights) -> Player:
+        """The one to be saved and exported, if the result has these weights."""
+        return self.space.player_at(weights)
 
     @property
     def export_options(self) -> list[str]:

@@ -79,7 +79,7 @@ class MostWins(NeverLose):
     def sample_and_repair(self) -> None:
         """The defaults' odds come first, because they refuse players that have none."""
         defaults = self.space.player_at(self.space.defaults)
-        self._by_default = self._chance(self.workers, defaults, self._memory)
+        self._by_default = self._chance(self.workers, defaults, self.memory)
         super().sample_and_repair()
 
     def remark(self) -> str:
@@ -91,7 +91,7 @@ class MostWins(NeverLose):
         if result.verdict != "proved" or not best or best.cut_short:
             return result
         with self.workers.overtime(use_book=True) as workers:
-            by_perfect = self._chance(workers, perfect(), min(self._memory, PERFECT_BYTES))
+            by_perfect = self._chance(workers, perfect(), min(self.memory, PERFECT_BYTES))
         result.wins = best.value
         wins, default, ideal = (
             "not known" if chance is None else f"{chance:.4f}"

@@ -20,7 +20,7 @@ from arena.proofs.walking import functions_to_prove
 from arena.reports.tuning import Objective
 from arena.solving.oracle import perfect_winner, suits_walks
 from arena.support.memory import memory_bytes
-from arena.tuning.advice import conflict, other_goals, other_players
+from arena.tuning.advice import conflict, other_goals, other_players, ways_to_patch
 from arena.tuning.counterexamples import Counterexample, Counterexamples
 from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.history import TrialTask
@@ -45,8 +45,8 @@ class Proof(TuningGoal):
     proves: ClassVar[goals.Goal]
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
-        self._memory = memory_bytes(memory_limit)
-        share = None if memory_limit is None else self._memory // self.workers.jobs
+        self.memory = memory_bytes(memory_limit)
+        share = None if memory_limit is None else self.memory // self.workers.jobs
         self.safety = Safety(self.space, self.proves, share)
         self.judge: Judge = self.safety.trial
         self._known = Counterexamples(self.proves)
@@ -66,7 +66,7 @@ class Proof(TuningGoal):
         return [] if self.proves is goals.NEVER_LOSE else ["--goal", self.proves.name]
 
     def first_task(self) -> TrialTask:
-        return self._task(self.space.start)
+        return self.task_for(self.space.start)
 
     def search(self) -> None:
         """Only if a proof is possible."""
@@ -78,11 +78,11 @@ class Proof(TuningGoal):
         self.run_batch([self.first_task()])
         for start in count():
             sampling = Sampling(self.history, self.sampler, f"{self.seed} {start}")
-            sample, trials = partial(sampling.run, self._task, self.run_batch), list[Trial]()
+            sample, trials = partial(sampling.run, self.task_for, self.run_batch), list[Trial]()
             while is_plain(self.sampler):  # no repair and no restart, until the search is over
                 sample()
             self._while_improving(sample, trials, SAMPLING_PATIENCE)
-            self._while_improving(partial(self._repair, trials), trials, REPAIR_PATIENCE)
+            self._while_improving(partial(self.improve, trials), trials, REPAIR_PATIENCE)
 
     def remark(self) -> str:
         if (walked := self.workers.progress) > LONG_WALK:
@@ -106,7 +106,17 @@ class Proof(TuningGoal):
             )
             result.advice.append("Try a higher --time-limit, a lower depth, or --goal score.")
             return result
-        self._round_the_best()
+        result = self.conclude_search()
+        if self.history.trials[-1].cut_short:
+            result.advice.append(
+                "The search ended because a trial ran out of memory: go on with a higher "
+                "--memory-limit, or with fewer --jobs to share it."
+            )
+        return result
+
+    def conclude_search(self) -> Tuning:
+        """The verdict on the best of some trials."""
+        self.round_the_best()
         with self.workers.overtime(use_book=False) as workers:
             result = (
                 self._explain(self._failure, workers) if self._failure else self._prove(workers)
@@ -115,14 +125,9 @@ class Proof(TuningGoal):
             with self._briefly() as workers:
                 result.needed = needed(workers, self.safety, result.weights)
             result.summary += describe_needs(result.needed)
-        if self.history.trials[-1].cut_short:
-            result.advice.append(
-                "The search ended because a trial ran out of memory: go on with a higher "
-                "--memory-limit, or with fewer --jobs to share it."
-            )
         return result
 
-    def _round_the_best(self) -> None:
+    def round_the_best(self) -> None:
         """To the fewest digits with which it does as well."""
         best, loss = self.history.best, self.history.loss
         if not best or best.cut_short:
@@ -166,7 +171,7 @@ class Proof(TuningGoal):
             return None
         return result
 
-    def _task(self, weights: Weights) -> TrialTask:
+    def task_for(self, weights: Weights) -> TrialTask:
         return partial(self.judge, weights=weights)
 
     def _while_improving(
@@ -178,7 +183,8 @@ class Proof(TuningGoal):
             trials += batch()
             idle = 0 if min(map(self.history.loss, trials)) < before else idle + 1
 
-    def _repair(self, trials: list[Trial]) -> list[Trial]:
+    def improve(self, trials: list[Trial]) -> list[Trial]:
+        """A batch of small changes to the best of these trials."""
         newest_first = trials[::-1]  # of equals, the one that has drifted furthest
         parents = sorted(newest_first, key=self.history.loss)[:PARENTS]
         task = Repair(self.safety, self._examples(self.workers), self.judge).trial
@@ -198,7 +204,7 @@ class Proof(TuningGoal):
         """Of the first board on which it fails, or else of them all."""
         sides, positions = self.space.sides, 0
         for game in self.space.boards:
-            proof = prove(workers, player, game.position(), sides, self.proves, self._memory)
+            proof = prove(workers, player, game.position(), sides, self.proves, self.memory)
             proof.positions = positions = positions + proof.positions
             if proof.verdict != "proved":
                 break
@@ -243,14 +249,13 @@ class Proof(TuningGoal):
         shown = self._verification(player, game, verdict="refuted", seat=SEATS[side], moves=moves)
         result.verification, shown.blunder = shown, goal.explain(shown.start, moves, side)[1]
         if not goal.criterion.needs_solver:  # the trial stopped at the blunder, so play on
-            rest = prove(
-                workers, player, replay(shown.start, moves)[-1], [side], goal, self._memory
-            )
+            rest = prove(workers, player, replay(shown.start, moves)[-1], [side], goal, self.memory)
             shown.moves, shown.fault = [*moves, *(rest.moves or ())], rest.fault
         tried = [trial.weights for trial in self.history.trials]
         with suppress(Stopped):
             for sentences in workers.map(conflict, [(self.space, self._examples(workers), tried)]):
                 result.advice += sentences
+        result.advice += ways_to_patch(self.space, goal, player, game, self.workers.limits)
         result.advice += other_players(self.space, self.name, self.opponents, self.workers.limits)
         return result
 
