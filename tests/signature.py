@@ -31,6 +31,7 @@ SPECS = [
     "seats(x=mix(mix(first, centre, p=0.4), win + focus), o=mix(bot, medium, p=0.5))",
     "plain.py:choose",
     "alphabeta(depth=3)",
+    "exceptions('rows.csv') + medium",
 ]
 GRAVITY_BOARDS = ["4x4g", "5x4g", "connect4", "3x3x3g", "4x4x4g"]
 SOLVABLE_WITH_GRAVITY = GRAVITY_BOARDS[:2]
@@ -81,6 +82,7 @@ def agent(observation, configuration):
     columns = [c for c in range(configuration.columns) if observation.board[c] == 0]
     return random.choice(columns) if moves_made % 3 else columns[observation.step % len(columns)]
 """,
+    "rows.csv": "position,move,mirrored\nX........,8,yes\n....X....,1,no\n",
     "last.pl": '$| = 1; while (<>) { print rindex((split)[1], "."), "\\n" }\n',
     "saved/player.toml": """format = 1
 player = "medium + program('perl ../last.pl') + '../strategies/mine.py:bot'"
@@ -106,6 +108,8 @@ def digest(value):
 
 
 def boards_for(spec):
+    if "exceptions" in spec:
+        return ["3x3"]
     return SOLVABLE if "perfect" in spec else BOARDS
 
 

@@ -34,6 +34,11 @@ SIGNATURES = {
         "player, board=None",
         f"seat=None, goal='never-lose', seed=0, jobs=None, out=None, {WALK}",
     ),
+    "patch": (
+        "player, board='3x3'",
+        "seat=None, goal='never-lose', seed=0, jobs=None, out=None, time_limit=None, "
+        "memory_limit=None, move_timeout=10.0, book=None",
+    ),
     "export": (
         "player, board='3x3', to=None, out=None",
         "goal='never-lose', jobs=None, time_limit=30.0, move_timeout=10.0",
@@ -67,6 +72,7 @@ FLAGS = {
     "compare": f"{PLAY} {STORE} --elo0 --elo1 --alpha --beta --max-pairs",
     "verify": f"{PLAY} {FROM} --seat --goal --position --seed --jobs --time-limit --memory-limit "
     "--out --json",
+    "patch": f"{PLAY} --seat --goal --seed --jobs --time-limit --memory-limit --out --json",
     "export": "--board -b --to --out --goal --jobs --time-limit --move-timeout --json",
     "odds": f"{PLAY} {FROM} --position --time-limit --memory-limit --json",
     "solve": f"{FROM} --board -b --time-limit --detail --memory-limit --json",
@@ -122,12 +128,13 @@ def test_the_columns_and_attributes():
         (arena.player("first").analyse(position), "values nodes seconds"),
         (arena.solve(position), "value plies best fastest moves complete"),
         (arena.verify("first"), "verdict positions seat moves blunder fault call players"),
+        (arena.patch("first"), "out verdict player holes mistakes notes"),
         (arena.export("medium", to="json"), "path language kind verdicts tested notes"),
         (arena.verify("first").blunder, "ply played safe"),
         (arena.odds("first", "first"), "x o draw"),
         (arena.compare("rules", "first"), "verdict pairs llr elo"),
         (arena.tune(), "out goal verdict player trials weights wins gains head_to_head study"),
-        (arena.tune(), "ablation needed paste"),
+        (arena.tune(), "ablation needed paste holes"),
         (arena.ablate("minimax(depth=1)", games=2), "weight value elo_lost low high"),
     ]
     for thing, names in promised:

@@ -148,7 +148,7 @@ class Patching:
 
     def _show_doubt(self, result: Patch, seat: Holes) -> None:
         walked = counted(seat.positions, "position")
-        result.headline = f"{seat.doubt}, after {walked} as {SEATS[seat.side]}."
+        result.headline = f"after {walked} as {SEATS[seat.side]}, {seat.doubt}."
         if seat.plies:
             known = f"Every hole in the first {counted(seat.plies, 'move')} of a game is listed"
             result.notes.append(f"{known}. There may be more after that.")

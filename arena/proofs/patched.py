@@ -56,7 +56,8 @@ class Patch(Displayed):
             return
         merged = any(hole.is_mirrored for hole in self.found)
         counting = ", counting mirror images as one" if merged else ""
-        yield f"It has {counted(len(self.found), 'hole')}{counting}. Unless it is patched, it"
+        holes = ("" if self.verdict == "proved" else "at least ") + counted(len(self.found), "hole")
+        yield f"It has {holes}{counting}. Unless it is patched, it"
         yield Verbatim("\n".join(self.mistakes))
         shown = self.found[: max(1, min(MOST_DRAWN, MOST_CELLS_DRAWN // self.game.size))]
         yield f"In the likeliest {'holes' if shown[1:] else 'hole'}, its bad moves are marked:"

@@ -9,6 +9,7 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import arena
@@ -361,3 +362,29 @@ def test_javascript_suits_a_page_and_a_package_of_modules(write, no_extra_rounds
     write("game/package.json", '{"type": "module"}')
     assert arena.export("minimax(depth=6)", out="game/src/bot.js").tested
     assert arena.verify("program('node game/src/bot.js')", seat="O").verdict == "proved"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_patched_player_is_its_table_and_then_its_search(language, untested):
+    arena.patch("mix(minimax(depth=1), minimax(depth=2) + first)", "4x4g", out="mixed")
+    arena.patch("minimax(depth=2)", "4x4g", out="plain")
+    for folder in ("mixed", "plain"):
+        run, game = built(f"{folder}/best.toml", "4x4g", language), arena.Game("4x4g")
+        assert "EXCEPTIONS" in Path(TOOLS[language][0]).read_text().upper().split("SEARCH", 1)[1]
+        twin, listed = naive.board("4x4g"), pd.read_csv(f"{folder}/holes.csv").position.tolist()
+        mirrored = ["".join(cells[cell ^ 3] for cell in range(16)) for cells in listed]
+        others = [twin.random_position(seed, seed % 14) for seed in range(60)]
+        positions = map(game.position, [*listed, *mirrored, *others])
+        assert_same_moves(run, f"{folder}/best.toml", "4x4g", list(positions))
+
+
+def test_a_patched_player_as_json_on_a_large_board(write):
+    write("rows.csv", f"position,move,mirrored\n{'.' * 35}X......,d,yes")
+    arena.export("exceptions('rows.csv') + win", "connect4", out="bot.json", time_limit=1)
+    content = json.loads(Path("bot.json").read_text())
+    listed = {"." * 35 + "X......": [38], "." * 41 + "X": [38]}
+    assert (content["format"], content["seats"]["O"][0]["steps"]) == (
+        4,
+        [{"exceptions": listed}, "win"],
+    )

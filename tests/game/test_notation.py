@@ -137,7 +137,7 @@ def test_a_game_that_o_began(cli):
     assert "1 O  X  ." in solved and "X to move: loss" in solved
     assert solved == cli("solve", "--moves", "a1 b1 b2", "--first", "O").stdout
 
-    usual = cli("verify", "minimax(depth=3)", "--seat", "O").stdout
+    usual = cli("verify", "minimax(depth=3)", "--seat", "O").stdout.partition("\nTo find")[0]
     swapped = cli("verify", "minimax(depth=3)", "--seat", "X", "--first", "O").stdout
     assert swapped == usual.translate(str.maketrans("XO", "OX")) != usual
     assert json.loads(cli("verify", "minimax(3)", "--first", "O", "--json").stdout)["seat"] == "X"

@@ -22,8 +22,10 @@ from tests.tournament.same import assert_same_games
 PROGRAM = Path(__file__).parents[2] / "examples" / "medium.pl"
 FUNCTION = Path(__file__).parents[1] / "outside" / "bots" / "samples" / "strings.py"
 AGENT = Path(__file__).parents[2] / "examples" / "submission.py"
+ROWS = Path(__file__).with_name("exceptions.csv")
 ARGUMENTS = {
     "connectx": f"('{AGENT}')",
+    "exceptions": f"('{ROWS}')",
     "early": "(win, plies=4)",
     "seats": "(x=win, o=block)",
     "mix": "(minimax(depth=2), fork, p=0.7)",
@@ -47,7 +49,8 @@ def positions(board):
 
 
 def boards_for(player):
-    only = {"program": ["3x3"], "function": ["3x3"], "connectx": ["4x5g"], "parity": BOARDS[-2:]}
+    only = dict.fromkeys(("program", "function", "exceptions"), ("3x3",))
+    only |= {"connectx": ["4x5g"], "parity": BOARDS[-2:]}
     return next((boards for name, boards in only.items() if name in str(player)), BOARDS)
 
 

@@ -11,6 +11,7 @@ from arena.game.position import replay
 from arena.players.engines import Engines
 from arena.proofs.goals import GOALS
 from arena.proofs.walking import Claim, _examine
+from arena.solving.losses import Slip, last_slip
 from tests import naive
 
 VERDICTS = [
@@ -42,7 +43,7 @@ def check_refutation(result, spec):
         assert positions[-1].winner == naive.other(result.seat)
     if result.goal == "win":
         assert positions[-1].winner in (naive.other(result.seat), "draw")
-    if blunder := result.blunder:
+    if (blunder := result.blunder) and not isinstance(blunder, Slip):
         solution = arena.solve(positions[blunder.ply - 1])
         safe = {
             "never-lose": [cell for cell, move in solution.moves.items() if move.value != "loss"],
@@ -149,7 +150,8 @@ def test_a_win_can_be_thrown_away_where_no_loss_is_left():
 def test_a_lost_start_says_so():
     for spec, board in (("perfect", "3x3x3"), ("minimax(depth=2)", "4x4x4"), ("perfect", "3x4")):
         result = arena.verify(spec, board)
-        assert (result.verdict, result.seat, result.blunder) == ("refuted", "O", None)
+        assert (result.verdict, result.seat) == ("refuted", "O")
+        assert (result.blunder is None) == (spec == "perfect")
         assert "by force" in result.notes[0]
         assert ("--goal keep-value" in result.notes[0]) == (board != "4x4x4")  # too large for it
         assert "--goal win --seat X" in result.notes[0]
@@ -233,3 +235,31 @@ def test_a_criterion_that_forbids_a_draw_gets_no_cut_off(board, wins):
         walk = engine.walk(start, 0, Criterion(Ending.WIN))
         walk.run(2**30)
     assert walk.failures(1) == ([] if wins else [[8]])
+
+
+@pytest.mark.parametrize(("board", "seat"), [("connect4", "O"), ("3x4", "O"), ("4x4x4", "O")])
+def test_a_missed_block_is_marked_though_the_seat_is_lost(board, seat, cli):
+    result = arena.verify("win + first", board, seat=seat)
+    before = replay(result.start, result.moves[: result.blunder.ply - 1])[-1]
+    assert before.to_move == seat and result.blunder.played not in before.blocks
+    assert result.blunder.safe == before.blocks != []
+    printed = " ".join(cli("verify", "win + first", "-b", board, "--seat", seat).stdout.split())
+    assert "which misses the block" in printed and "Safe instead" not in printed
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_last_slip_is_the_last_move_that_loses_sooner_than_it_need(seed):
+    twin, rng = naive.board(["3x3", "3x4", "4x3g"][seed % 3]), random.Random(seed)
+    positions, moves = [twin.game.position()], []
+    while not positions[-1].winner:
+        at = positions[-1]
+        perfect = naive.best_of(twin.move_values(at.cells))
+        moves.append(rng.choice(at.moves if rng.random() < 0.3 else perfect))
+        positions.append(at.play(moves[-1]))
+    side, ending, meant = len(moves) % 2, twin.value(positions[-1].cells), None
+    for index in range(side, len(moves) * (ending < 0), 2):
+        values = twin.move_values(positions[index].cells)
+        if longer := sorted(cell for cell in values if values[cell] > ending):
+            meant = {"ply": index + 1, "played": moves[index], "safe": longer}
+    assert last_slip(positions[0], moves, side) == meant
+    assert not meant or meant["played"] not in meant["safe"]

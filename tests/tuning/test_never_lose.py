@@ -176,7 +176,7 @@ def test_a_stored_trial_is_not_taken_for_a_proof():
 def test_a_trial_proves_nothing_by_the_solver_alone():
     """Its criterion forbids a loss, as well as the move that the solver says leads to one."""
     space = Space.of(arena.player(HOPELESS), [arena.Game("3x3")], [1], {})
-    blind = replace(Safety(space, NEVER_LOSE, None).criterion, moves=Moves.ANY)
+    blind = replace(NEVER_LOSE.move_by_move, moves=Moves.ANY)
     with Engines().open(space.boards[0], [space.player]) as engine:
         walk = engine.walk(space.boards[0].position(), 1, blind)
         walk.run(2**30)

@@ -41,7 +41,7 @@ def init(folder: Annotated[Path, o.argument("DIR", "Where to put them.")] = Path
 
 
 def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
-    """Play a tournament, then tune and prove O on 3x3 and X on 3x3x3."""
+    """Play a tournament, then patch, tune and prove O on 3x3, and X on 3x3x3."""
     from arena.specs.resolve import BuiltIn
     from arena.tournament.run import store
     from arena.tournament.schedule import make_schedule
@@ -57,16 +57,20 @@ def demo(seed: o.Seed = 0, jobs: o.Jobs = None, out: o.Out = None) -> int:
     terminal.print_summary(summary)
 
     terminal.say("", "2. Can O lose on 3x3, at depth 3 with the textbook weights 1 and 10?", "")
-    terminal.show(arena.verify(textbook, "3x3", seat="O", jobs=jobs).blocks())
+    terminal.show(replace(arena.verify(textbook, "3x3", seat="O", jobs=jobs), patch="").blocks())
 
-    terminal.say("", "3. optuna tunes those weights, until no line of play beats O.", "")
+    terminal.say("", "3. Is that its only hole? Each one is found, and patched.", "")
+    patched = arena.patch(textbook, "3x3", seat="O", jobs=jobs, out=folder / "patch")
+    terminal.say(f"{patched.verdict}: {patched.headline}")
+
+    terminal.say("", "4. Or optuna tunes the weights, until no line of play beats O.", "")
     tuned = arena.tune(textbook, "3x3", seed=seed, jobs=jobs, out=folder / "tuning")
     terminal.show(tuned.blocks())
 
-    terminal.say("", "4. In 3D a draw is not enough: X is tuned until it wins every game.", "")
+    terminal.say("", "5. In 3D a draw is not enough: X is tuned until it wins every game.", "")
     cube = arena.tune(shallow, "3x3x3", goal="win", seed=seed, jobs=jobs, out=folder / "tuning-3d")
     terminal.show(replace(cube, export="").blocks())  # how to export has been said once
 
     arena.report(folder)  # again, so that it links to those of the tunings
     terminal.print_location(folder)
-    return max(exit_status(tuned.verdict), exit_status(cube.verdict))
+    return max(exit_status(result.verdict) for result in (patched, tuned, cube))
