@@ -1,6 +1,6 @@
 """Patched players: how few exceptions they need, how soon they are proved, and where that ends.
 
-Name some of `tuning`, `patching` and `frontier` to run only those. In all they take an hour.
+Name some of `tuning`, `patching` and `frontier` to run only those. They take 35 minutes.
 """
 
 import sys

@@ -113,7 +113,8 @@ def _can_be_patched(player: Player, result: Verification) -> bool:
         return False
     if is_random(player) or saved.obstacle(player) or start.game.size > SOLVABLE_CELLS:
         return False
-    winner, goal = perfect_winner(start), GOALS[result.goal]
+    goal = GOALS[result.goal]
+    winner = None if goal.criterion.needs_solver else perfect_winner(start)
     return not any(goal.is_failed_by(winner, SEATS.index(seat)) for seat in result.seats)
 
 
