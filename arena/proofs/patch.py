@@ -18,7 +18,7 @@ from arena.proofs.holes import Holes, HoleSearch, functions_to_patch, refuse_unw
 from arena.proofs.patch_folder import BEST, HOLES, PatchFolder
 from arena.proofs.patched import Patch
 from arena.proofs.verification import Verification
-from arena.proofs.verify import MAX_SEED, prove, sides_of, why_hopeless
+from arena.proofs.verify import MAX_SEED, named_seat, prove, sides_of, why_hopeless
 from arena.proofs.walking import OUT_OF_TIME
 from arena.solving.oracle import perfect_winner
 from arena.specs import saved
@@ -54,8 +54,7 @@ def patch(
     sides = sides_of(aim.default_seat if seat is None else seat)
     seed, memory = whole_number("seed", seed, 0, MAX_SEED), memory_bytes(memory_limit)
     workers = Workers(jobs, time_limit, move_timeout, None, book, beside_a_walk(memory_limit))
-    named_seat = SEATS[sides[0]] if seat is not None and len(sides) == 1 else None
-    loaded = as_asked(load_player(player, [game], workers.limits), X_FIRST, named_seat)
+    loaded = as_asked(load_player(player, [game], workers.limits), X_FIRST, named_seat(seat))
     refuse_unwalkable(loaded)
     job = Patching(loaded, game, sides, aim, memory, seed)
     folder = PatchFolder(job.default_folder if out is None else as_path("out", out), loaded)

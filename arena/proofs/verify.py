@@ -81,10 +81,9 @@ def verify(
     new_workers()  # bad settings are refused before any file is loaded
     settings = [start.game.name, start.cells, marks.first, sides, aim.name, seed, move_timeout]
     table = Verdicts(out, [*settings, time_limit, memory_limit])
-    named_seat = marks.seat(sides[0]) if seat is not None and len(sides) == 1 else None
 
     def examine(examined: Player) -> Verification:
-        examined = as_asked(examined, marks, named_seat)
+        examined = as_asked(examined, marks, named_seat(seat))
         with new_workers().started([examined], functions_to_prove(start.game)) as workers:
             result = prove(workers, examined, start, sides, aim, memory, seed, marks)
         workers.report_book()
@@ -137,6 +136,12 @@ def sides_of(seat: str, marks: Marks = X_FIRST) -> list[int]:
     """The side that moves second comes first, because it is more likely to lose."""
     seat = one_of("seat", seat, ["both", *SEATS])
     return [1, 0] if seat == "both" else [marks.side(seat)]
+
+
+def named_seat(seat: str | None) -> str | None:
+    """The one mark that the user has asked about, if any."""
+    asked = None if seat is None else one_of("seat", seat, ["both", *SEATS])
+    return None if asked == "both" else asked
 
 
 def prove(

@@ -11,9 +11,8 @@ from arena.errors import ArenaError, one_of, whole_number
 from arena.exporting.export import sure_languages
 from arena.exporting.languages import LANGUAGES
 from arena.game.marks import X_FIRST
-from arena.game.position import SEATS
 from arena.proofs.calls import as_asked
-from arena.proofs.verify import MAX_SEED, sides_of
+from arena.proofs.verify import MAX_SEED, named_seat, sides_of
 from arena.specs import saved
 from arena.specs.resolve import BuiltIn, Spec
 from arena.support.paths import as_argument, as_path
@@ -75,8 +74,7 @@ def tune(
     for name in sorted(settings.keys() - set(kind.settings)):
         owners = " or ".join(other.name for other in GOALS.values() if name in other.settings)
         raise ArenaError(f"{name} belongs to --goal {owners}: add that")
-    named_seat = SEATS[sides[0]] if seat is not None and len(sides) == 1 else None
-    tuned = as_asked(load_player(player, played_on, workers.limits), X_FIRST, named_seat)
+    tuned = as_asked(load_player(player, played_on, workers.limits), X_FIRST, named_seat(seat))
     aim = kind(Space.of(tuned, played_on, sides, ranges or {}), workers, sampler, seed)
     own = aim.configure(memory_limit, **settings)
     identity: dict[str, Any] = {

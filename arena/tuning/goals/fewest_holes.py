@@ -88,13 +88,9 @@ class FewestHoles(NeverLose):
         job = Patching(player, game, self.space.sides, goals.NEVER_LOSE, self.memory, self.seed)
         folder = PatchFolder(self.folder or job.default_folder, player, [HOLES])
         with self.workers.overtime(use_book=False, share=PATCH_SHARE) as workers:
-            result.patch, self._patched = job.run(workers, folder)
-        patch = result.patch
-        result.verdict, result.player, result.verification = (
-            patch.verdict,
-            patch.player,
-            patch.verification,
-        )
+            patch, self._patched = job.run(workers, folder)
+        result.verdict, result.player = patch.verdict, patch.player
+        result.patch, result.verification = patch, patch.verification
         result.summary += [patch.headline, *self._gain(), *patch.notes]
         result.advice.append(f"Its exceptions are in {folder.path / HOLES}.")
         return result
