@@ -8,7 +8,6 @@ from arena.engine.expanders import Expanders
 from arena.engine.functions import PATCH
 from arena.engine.solver import budget_for_perfect
 from arena.engine.walk import Walk
-from arena.game.rules import NO_CELL
 from arena.kernel.records import walk as records
 from arena.kernel.records.walk import FAILED, Block, Node
 
@@ -42,11 +41,9 @@ class PatchingWalk(Walk):
         """The holes come last, so that a patch can lead to a position that is there already."""
         first, end = self._expanded, self.positions
         super()._expand_ply(expanders, memory)
-        ply = self._nodes[first:end]
-        failed = np.flatnonzero(ply["failure"] != NO_CELL)
-        likeliest_first = first + failed[np.argsort(-ply["chance"][failed], kind="stable")]
+        failed = self._failed_nodes(first).tolist()
         self._make_room(len(failed), end, memory)
-        for node in likeliest_first.tolist():
+        for node in failed:
             self.holes.append(self._patch(expanders.own_walk, node))
         self._chances[FAILED] = 0
 

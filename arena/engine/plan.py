@@ -67,7 +67,7 @@ class Listing:
 
     positions: NDArray[Any]  # their strings, as bytes, in sorted order
     moves: NDArray[Any]
-    # Would each of the moves do for a step that LOOKS_AHEAD so many plies?
+    # Given a depth: does each move keep any win, and avoid any loss that it can, within that?
     looks_ahead: Callable[[int], bool]
 
 

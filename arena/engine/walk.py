@@ -75,10 +75,8 @@ class Walk:
 
     def failures(self, most: int) -> list[list[int]]:
         """A game from each position that has a move that fails, the likeliest position first."""
-        nodes = self._nodes[: self._expanded]
-        failed = np.flatnonzero(nodes["failure"] != NO_CELL)
-        failed = failed[np.argsort(-nodes["chance"][failed], kind="stable")[:most]]
-        return [[*self.moves_to(index), int(nodes["failure"][index])] for index in failed.tolist()]
+        failed = self._failed_nodes(0)[:most].tolist()
+        return [[*self.moves_to(node), int(self._nodes["failure"][node])] for node in failed]
 
     def asked(self) -> tuple[Any, Any]:
         """The nodes at which a player was asked, and the chance that a game passes through each."""
@@ -97,6 +95,12 @@ class Walk:
 
     def moves_to(self, node: int) -> list[int]:
         return cast(list[int], self._nodes["cell"][self._path_to(node)].tolist())
+
+    def _failed_nodes(self, first: int) -> Any:
+        """The expanded nodes from `first` on that have a move which fails, the likeliest first."""
+        nodes = self._nodes[first : self._expanded]
+        failed = np.flatnonzero(nodes["failure"] != NO_CELL)
+        return first + failed[np.argsort(-nodes["chance"][failed], kind="stable")]
 
     def _path_to(self, node: int) -> list[int]:
         """The nodes after the start that lead to this one, itself included."""

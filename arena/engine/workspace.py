@@ -43,6 +43,7 @@ class Workspace:
         self.state: Any = states[0]
         self._bytes = states.view(np.uint8)  # which are far quicker to pass than the record
         self._position, self._choice = self.state["position"], self.state["choice"]
+        self._marks = self._position["marks"][: game.size].data
         self.state["watch"] = self.own(watch.record)
         self._lay_out_board()
         self._lay_out_keys()
@@ -70,7 +71,7 @@ class Workspace:
     @property
     def cells(self) -> str:
         """The string of that position."""
-        return str(self._position["marks"][: self.game.size].data, "ascii")
+        return str(self._marks, "ascii")
 
     @property
     def options(self) -> list[int]:

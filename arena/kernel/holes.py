@@ -32,7 +32,7 @@ from arena.kernel.walk import (
 
 @inline
 def _goes_on(s: State, walk: Walk, cell: int) -> bool:
-    """Make a move. Does the walk go on from there?"""
+    """Make a move, which the caller takes back. Does the walk go on from there?"""
     has_won = make(s.position, cell)
     return not (has_won or s.position.left == 0 or is_cut_off(s, walk))
 
@@ -79,11 +79,9 @@ def _sign(value: int) -> int:
 
 @inline
 def _judge(s: State, walk: Walk, hole: Hole) -> None:
-    """Fill in all but the move."""
+    """Fill in a blank record of the hole on the board, but for the move to make instead."""
     pos, choice = s.position, s.choice
     choose(s, walk.side)
-    for cell in range(pos.size):
-        hole.is_played[cell] = hole.is_safe[cell] = hole.is_liked[cell] = False
     for cell in choice.options[: choice.count]:
         hole.is_played[cell] = True
 
@@ -122,15 +120,16 @@ def _adds_no_position(s: State, walk: Walk, nodes: Nodes, slots: Slots, cell: in
 
 @inline
 def _best_patch(s: State, walk: Walk, nodes: Nodes, slots: Slots, hole: Hole) -> int:
-    has_own = False
+    has_own = False  # whether one of the player's own moves is safe
     for cell in range(s.position.size):
-        has_own |= hole.is_safe[cell] + hole.is_played[cell] == 2
+        if hole.is_safe[cell] and hole.is_played[cell]:
+            has_own = True
     best, least_cost = NO_CELL, INFINITY
     for cell in range(s.position.size):
         if hole.is_safe[cell] and (hole.is_played[cell] or not has_own):
             is_free = _adds_no_position(s, walk, nodes, slots, cell)
             cost = 0 if is_free else 1 + _holes_after(s, walk, cell)
-            cost = 2 * cost - (1 if hole.is_liked[cell] else 0)
+            cost = 2 * cost - (1 if hole.is_liked[cell] else 0)  # so liking only breaks a tie
             if cost < least_cost:
                 best, least_cost = cell, cost
     return best
