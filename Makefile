@@ -61,6 +61,7 @@ bench-all: bench
 	$(BIN)/python -m benchmarks.tuning
 	$(BIN)/python -m benchmarks.heuristics
 	$(BIN)/python -m benchmarks.holes
+	$(BIN)/python -m benchmarks.engines
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "arena needs Python 3.11+: try make PYTHON=python3.12")'

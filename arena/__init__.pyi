@@ -23,9 +23,10 @@ from .reporting import report as report
 from .solving.solve import solve as solve
 from .specs.resolve import player as player
 from .tournament.compare import compare as compare
+from .tournament.even_openings import openings as openings
 from .tournament.replay import replay as replay
 from .tournament.run import run as run
-from .tournament.store.games import load as load
+from .tournament.store.loading import load as load
 from .tuning.ablation import ablate as ablate
 from .tuning.tune import tune as tune
 

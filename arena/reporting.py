@@ -1,31 +1,78 @@
-"""Write a stored run's report again."""
+"""Write the report of a stored run again, or one of several runs or of a table."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from arena.analysis.summary import Summary
+from arena.analysis.filling_in import filled_in
+from arena.analysis.roster import roster_table
+from arena.analysis.summary import Summary, summarise
 from arena.errors import ArenaError
-from arena.reports.pages import FILE as FILE
-from arena.support.paths import as_path
+from arena.reports.pages import FILE
+from arena.reports.tournament import tournament_report
+from arena.support.formats import short_hash
+from arena.support.paths import RESULTS, as_path
+from arena.support.writing import disk_errors, write_file
+from arena.tournament.store.loading import Runs, folders_of, load
 from arena.tournament.store.manifest import read_manifest
 from arena.tournament.storing import write_results
 
 
-def report(run: str | Path) -> Path:
-    """Write the report.html of a stored tournament or tuning again, and give its path."""
+class Report(NamedTuple):
+    path: Path
+    shown: Summary | dict[str, Any]  # a tournament's summary, or a tuning's result
+
+
+def report(run: Runs | pd.DataFrame, *more: str | Path, out: str | Path | None = None) -> Path:
+    """Write the report of a stored run, of several tournaments, or of a table. Gives its path.
+
+    `out` is an .html file or a folder. By default it is a single run's own, or else in results/.
+    """
+    return write_report(run, *more, out=out).path
+
+
+def write_report(run: Runs | pd.DataFrame, *more: str | Path, out: str | Path | None) -> Report:
+    path = None if out is None else _page_at(as_path("out", out))
     if isinstance(run, pd.DataFrame):
-        raise ArenaError("a report is of a stored run: give arena.run an `out`, and name that here")
-    rewrite(folder := as_path("a run", run))
-    return folder / FILE
+        if more:
+            raise ArenaError("a report is of one table, or of runs: name its file with out=")
+        return _of_a_table(run, path)
+    folders = folders_of(run, *more)
+    if len(folders) > 1:
+        return _of_a_table(load(folders), path)
+    own = Report(folders[0] / FILE, _rewrite(folders[0]))
+    return Report(_save(path, own.path.read_text("utf-8")), own.shown) if path else own
 
 
-def rewrite(folder: Path) -> Summary | dict[str, Any]:
-    """Gives what the page shows: a tournament's summary, or a tuning's result."""
+def _page_at(out: Path) -> Path:
+    return out if out.suffix.lower() in (".html", ".htm") else out / FILE
+
+
+def _rewrite(folder: Path) -> Summary | dict[str, Any]:
     manifest = read_manifest(folder)
     if manifest["kind"] != "tuning":
         return write_results(folder)
-    from arena.tuning.storage import write_report  # optuna takes a while to import
+    from arena.tuning import storage  # optuna takes a while to import
 
-    return write_report(folder, manifest)
+    return storage.write_report(folder, manifest)
+
+
+def _of_a_table(games: pd.DataFrame, path: Path | None) -> Report:
+    summary = summarise([filled_in(games)])
+    if not summary.games:
+        raise ArenaError("there are no games to report on")
+    known = {row["player"]: row for row in games.attrs.get("roster", [])}
+    names = dict.fromkeys(summary.standings["player"])
+    roster = roster_table([known.get(name, {"player": name, "spec": ""}) for name in names])
+    runs = list(map(str, games["run"].dropna().unique())) if "run" in games else []
+    title, settings = " + ".join(runs) or "A table of games", {"runs": runs} if runs else {}
+    page = tournament_report(title, summary, roster, settings, {})
+    return Report(_save(path or RESULTS / f"report-{short_hash(page)[:8]}.html", page), summary)
+
+
+def _save(path: Path, page: str) -> Path:
+    with disk_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_file(path, page)
+    return path

@@ -10,15 +10,19 @@ from arena.cli.app import app
 
 WORKERS = "jobs=None, out=None, time_limit=None, move_timeout=10.0, cluster=None, book=None"
 WORKERS += ", memory_limit=None"
+CHOSEN = "moves=None, opening_file=None"
 START = "moves=None, first='X'"
 WALK = f"position=None, {START}, time_limit=None, memory_limit=None, move_timeout=10.0, book=None"
 # Positional parameters, then keywords.
 SIGNATURES = {
-    "run": ("players, boards='3x3'", f"games=100, seed=0, openings=0, gauntlet=None, {WORKERS}"),
+    "run": (
+        "players, boards='3x3'",
+        f"games=100, seed=0, openings=0, gauntlet=None, {CHOSEN}, {WORKERS}",
+    ),
     "tune": (
         "player='minimax(depth=2)', board=None",
         "boards=None, goal='never-lose', seat=None, against=None, games=None, openings=None, "
-        f"trials=None, sampler=None, ranges=None, seed=0, {WORKERS}",
+        f"trials=None, sampler=None, ranges=None, seed=0, {CHOSEN}, {WORKERS}",
     ),
     "ablate": (
         "player, board='3x3'",
@@ -28,7 +32,7 @@ SIGNATURES = {
     "compare": (
         "a, b, board='3x3'",
         "elo0=0, elo1=10, alpha=0.05, beta=0.05, openings=None, max_pairs=20000, seed=0, "
-        f"{WORKERS}",
+        f"{CHOSEN}, {WORKERS}",
     ),
     "verify": (
         "player, board=None",
@@ -53,7 +57,9 @@ SIGNATURES = {
     "ratings": ("games, anchor=None", ""),
     "moves": ("games, values=False", ""),
     "replay": ("run, game", ""),
-    **dict.fromkeys(("load", "report"), ("run", "")),
+    "load": ("run, *more", ""),
+    "report": ("run, *more", "out=None"),
+    "openings": ("board='3x3', count=100", "plies=None, seed=0, jobs=None, out=None"),
     "player": ("spec", ""),
     "Game": ("board", ""),
     "Position": ("game, cells", ""),
@@ -64,6 +70,7 @@ SIGNATURES = {
 PLAY = "--board -b --move-timeout --book"
 FROM = "--moves --first"
 STORE = "--seed --jobs --out --time-limit --cluster --openings --memory-limit --json"
+STORE += " --moves --opening-file"
 FLAGS = {
     "run": f"{PLAY} {STORE} --player -p --games --gauntlet",
     "tune": f"{PLAY} {STORE} --player -p --goal --seat --against --games --trials --sampler",
@@ -77,7 +84,8 @@ FLAGS = {
     "odds": f"{PLAY} {FROM} --position --time-limit --memory-limit --json",
     "solve": f"{FROM} --board -b --time-limit --detail --memory-limit --json",
     "play": f"{PLAY} --seat --plain --seed --memory-limit",
-    "report": "--json",
+    "openings": "--board -b --count --plies --out --seed --jobs --json",
+    "report": "--out --json",
     "replay": "--json",
     "list": "--move-timeout --json",
     "init": "",

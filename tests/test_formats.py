@@ -9,15 +9,16 @@ import pandas as pd
 import pytest
 
 import arena
-from tests.tournament.same import assert_same_games
+from tests.tournament.same import assert_same_games, assert_same_pairings
 
+FIXTURES = Path(__file__).parent / "fixtures"
 PLAYERS = ["shaky", "medium", "deep=minimax(depth=3)"]
 SETTINGS = {"boards": ["3x3", "3x3x3"], "openings": 1, "seed": 7}
 
 
 @pytest.fixture(autouse=True)
 def format_1():
-    shutil.copytree(Path(__file__).parent / "fixtures" / "format-1", Path(), dirs_exist_ok=True)
+    shutil.copytree(FIXTURES / "format-1", Path(), dirs_exist_ok=True)
 
 
 def test_the_run_opens_whole(cli):
@@ -35,6 +36,26 @@ def test_the_run_resumes_and_extends_with_the_games_that_its_seed_still_gives(ca
     games = arena.run(PLAYERS, games=8, out="run", **SETTINGS)
     assert "already has 60 of these 96 games" in capsys.readouterr().err
     assert_same_games(games, arena.run(PLAYERS, games=8, **SETTINGS))
+
+
+def test_the_run_gains_a_player():
+    stored = arena.load("run")
+    games = arena.run([*PLAYERS, "rules"], games=5, out="run", **SETTINGS)
+    assert_same_games(games[:60], stored)
+    assert_same_pairings(games, arena.run([*PLAYERS, "rules"], games=5, **SETTINGS))
+
+
+def test_a_ladder_of_format_2_opens_whole_and_grows():
+    shutil.copytree(FIXTURES / "format-2" / "ladder", "ladder")
+    stored, standings = arena.load("ladder"), pd.read_csv("ladder/standings.csv")
+    assert list(stored["game"]) == list(range(60))
+    assert list(stored["opening_number"][:8]) == [1, 1, 1, 1, 2, 2, 2, 2]
+    assert sorted(arena.standings(stored)["wins"]) == sorted(standings["wins"])
+    players = ["random", "medium", "rules", "deep=minimax(depth=3)", "win"]
+    settings = {"boards": ["3x3", "4x4"], "moves": ["b2", "a1 b2"], "games": 6}
+    games = arena.run(players, out="ladder", **settings)
+    assert_same_games(games[:60], stored)
+    assert_same_pairings(games, arena.run(players, **settings))
 
 
 def test_the_book_has_every_search_of_the_run(capsys):

@@ -17,8 +17,6 @@ def test_report_writes_the_page_again(games):
     before = page.read_text()
     page.unlink()
     assert arena.report("run") == page and page.read_text() == before
-    with pytest.raises(arena.ArenaError, match="stored run"):
-        arena.report(games)
 
 
 def test_replay_is_the_same_from_a_folder_a_table_and_the_command(games, cli):

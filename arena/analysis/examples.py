@@ -9,6 +9,8 @@ import pandas as pd
 
 from arena.analysis.games import FAULTS, Games
 
+NUMBER = "number"  # a column that counts each matchup's games, from 0
+
 _EARLY_PER_MATCHUP = 20
 _EARLY_AT_MOST = 400_000
 _MERGE_EVERY = 6  # parts
@@ -78,7 +80,7 @@ class Examples:
         }
         samples: dict[tuple[int, ...], Sample] = {}
         for caption, found in candidates.items():
-            for sample in found:
+            for sample in (each for each in found if each.moves):
                 samples.setdefault(sample.moves, replace(sample, caption=caption))
         return list(samples.values())
 
@@ -114,9 +116,8 @@ class Keeper:
         self._firsts: list[pd.DataFrame] = []
 
     def add(self, games: Games, matchups: int) -> None:
-        # Ids take the matchups in turn, so the lowest ids are the first games of each.
         ids = games.numbers("game")
-        is_early = ids < min(_EARLY_PER_MATCHUP * matchups, _EARLY_AT_MOST)
+        is_early = _numbers(games) < min(_EARLY_PER_MATCHUP, _EARLY_AT_MOST / matchups)
         if len(rows := np.flatnonzero(is_early & (games.fault < 0))) or not self._early:
             self._early.append(_as_text(games, rows, "plies", "x_seconds", "o_seconds"))
 
@@ -147,6 +148,14 @@ class Keeper:
         }
 
 
+def _numbers(games: Games) -> Any:
+    """A part of a run has to tell them, and a whole table need not."""
+    if NUMBER in games.table:
+        return games.numbers(NUMBER)
+    matchup, _ = games.matchups
+    return pd.Series(matchup).groupby(matchup).cumcount().to_numpy()
+
+
 def commonest(faults: list[FaultTally], each: int) -> list[FaultTally]:
     """Up to so many of each player's, given the most frequent first."""
     found = []
@@ -169,5 +178,5 @@ def _merged(firsts: pd.DataFrame, kind: list[str]) -> pd.DataFrame:
 
 def _samples(table: pd.DataFrame) -> list[Sample]:
     columns = {name: table[name].tolist() for name in _SHOWN}
-    columns["moves"] = [tuple(map(int, moves.split())) for moves in columns["moves"]]
+    columns["moves"] = [tuple(map(int, moves.split())) for moves in table["moves"].fillna("")]
     return [Sample(*row) for row in zip(*columns.values(), strict=True)]

@@ -17,9 +17,11 @@ from arena.game.board import Game
 # A game's result is X's points, in halves.
 O_WINS, DRAW, X_WINS = range(3)
 NO_TWIN = 3
-_RESULTS = ("O", "draw", "X")
+RESULTS = ("O", "draw", "X")
 FAULTS = ("illegal", "error", "timeout", "crash")
 BOTH_FORFEIT = "both forfeit: "  # starts the detail of a game that nobody won, and both lost
+# Only some tables have these columns. See docs/results.md.
+OPENING_NUMBER, IS_COPY = "opening_number", "is_copy"
 
 _NEEDED = ("board", "x", "o", "winner")
 _SPELLINGS = {
@@ -58,7 +60,7 @@ class Games:
         self.players = list(dict.fromkeys(x.names + o.names))
         self.board = board.among(self.boards)
         self.x, self.o = x.among(self.players), o.among(self.players)
-        self.result = _labels(self._winners(), _winner).among(_RESULTS)
+        self.result = _labels(self._winners(), _winner).among(RESULTS)
 
     def __len__(self) -> int:
         return len(self.table)
@@ -110,6 +112,16 @@ class Games:
         if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iuf":
             return values.to_numpy()
         return pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
+
+    def repeated_id(self) -> str | None:
+        """A message, if the column `game` does not tell the games apart."""
+        ids = self.table.get("game")
+        if ids is None or ids.is_unique:
+            return None
+        return (
+            f"several games have the id {ids[ids.duplicated()].iloc[0]}, so the ids do not tell "
+            "them apart. For distinct ones, join runs with arena.load([first, second])"
+        )
 
     def twin_result(self) -> Codes:
         """The result of the same opening with the seats swapped, or NO_TWIN."""

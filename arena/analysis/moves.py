@@ -1,5 +1,6 @@
 """A table with a row for each move."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,8 @@ def move_table(games: pd.DataFrame, values: bool, safe: SafeMoves | None = None)
     checked = Games(games)
     if "moves" not in checked.table:
         raise ArenaError("this needs the games' moves, and the table has no such column")
+    if collision := checked.repeated_id():
+        warnings.warn(f"a merge on `game` would multiply rows: {collision}", stacklevel=3)
     rows = {name: np.flatnonzero(checked.board == n) for n, name in enumerate(checked.boards)}
     rows = {name: on_it for name, on_it in rows.items() if len(on_it)} or {"3x3": np.arange(0)}
     boards = [read_played(checked, Game(name), on_it) for name, on_it in rows.items()]

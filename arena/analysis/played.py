@@ -70,14 +70,19 @@ def as_strings(marks: Marks) -> Any:
     return pa.LargeStringArray.from_buffers(len(marks), pa.py_buffer(offsets), pa.py_buffer(marks))
 
 
-def read_played(games: Games, game: Game, rows: Codes) -> GameMoves:
+def stored_moves(games: Games, game: Game, rows: Codes) -> Any:
+    """The moves of some games on one board, as a run stores them: an Arrow array of text."""
     written = games.table["moves"].iloc[rows]
     texts = written if infer_dtype(written) == "string" else [None] * len(rows)
     column = pa.table({"moves": pa.array(texts, pa.large_string(), from_pandas=True)})["moves"]
     column = column.combine_chunks()
     is_other = pc.invert(pc.match_substring_regex(column, _AS_STORED).fill_null(False))
     others = _respelled(games, game, rows[is_other.to_numpy(zero_copy_only=False)])
-    column = pc.replace_with_mask(column, is_other, pa.array(others, pa.large_string()))
+    return pc.replace_with_mask(column, is_other, pa.array(others, pa.large_string()))
+
+
+def read_played(games: Games, game: Game, rows: Codes) -> GameMoves:
+    column = stored_moves(games, game, rows)
     words = pc.split_pattern(pc.if_else(pc.equal(column, ""), None, column), " ")
     lengths = pc.list_value_length(words).fill_null(0).to_numpy()
     return GameMoves(games, game, rows, lengths, words.flatten().cast(pa.int16()).to_numpy())

@@ -29,7 +29,7 @@ class Roster(list[dict[str, Any]]):
     def __eq__(self, other: object) -> bool:
         theirs = other.identities if isinstance(other, Roster) else {}
         for name, mine in self.identities.items():
-            if any(mine.get(key, value) != value for key, value in theirs.get(name, {}).items()):
+            if not is_same_player(mine, theirs.get(name, {})):
                 message = f"{name!r} is not the same player in these tables: rename it in one"
                 warnings.warn(message, stacklevel=2)
         return isinstance(other, list) and _who(self) == _who(other)
@@ -39,6 +39,11 @@ class Roster(list[dict[str, Any]]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (list(self),)  # so that a pickled table opens without arena
+
+
+def is_same_player(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """By what both identities tell, since an earlier release stored less."""
+    return all(one.get(key, value) == value for key, value in other.items())
 
 
 def _who(rows: list[Any]) -> list[Any]:

@@ -73,7 +73,7 @@ class Summary:
         return stack([board.standings for board in self.boards], (*COLUMNS, *_RATING))
 
 
-def summarise(parts: Iterable[pd.DataFrame], planned: int = 0) -> Summary:
+def summarise(parts: Iterable[pd.DataFrame]) -> Summary:
     """Read a run's parts, each a whole games table, in any order and holding one at a time."""
     counter, keeper = Counter(), Keeper()
     for part in parts:
@@ -82,7 +82,7 @@ def summarise(parts: Iterable[pd.DataFrame], planned: int = 0) -> Summary:
             counter.add(games)
             keeper.add(games, counter.matchups)
     examples, tallies = keeper.examples(), counter.tallies()
-    return Summary([_summarise_board(t, examples[t.board], len(tallies)) for t in tallies], planned)
+    return Summary([_summarise_board(t, examples[t.board], len(tallies)) for t in tallies])
 
 
 def _summarise_board(tally: Tally, examples: Examples, boards: int) -> BoardSummary:

@@ -112,7 +112,7 @@ class Counter:
         kind = matchup * 12
         kind += games.result * 4 + games.twin_result()
         kind = np.delete(kind, games.double_forfeits) if len(games.double_forfeits) else kind
-        self._repeats.add(games, rows[matchup], self.matchups)
+        self._repeats.add(games, rows.tolist())
         self._by_twin[rows] += np.bincount(kind, minlength=len(rows) * 12).reshape(-1, 3, 4)
         self._spent[rows] += _spent(games, matchup, len(rows))
 

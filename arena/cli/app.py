@@ -14,27 +14,42 @@ from functools import wraps
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
 import arena
 from arena.cli.commands.exact import odds, patch, solve, verify
 from arena.cli.commands.first_steps import demo, init
 from arena.cli.commands.players import ablate, export, list_players, play, tune
-from arena.cli.commands.tournaments import compare, replay, report, run
+from arena.cli.commands.tournaments import compare, openings, replay, report, run
+from arena.cli.help import SectionedCommand, SectionedGroup
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed
 from arena.game.board import Game, advice_on_board
 from arena.support.notices import notice
 
-COMMANDS = (
-    *(run, tune, ablate, verify, patch, export, solve, odds, compare),
-    *(report, replay, play, list_players, init, demo),
-)
+COMMANDS: dict[str, list[Callable[..., int | None]]] = {
+    "Start here": [demo, init, list_players, play],
+    "Run a tournament": [run, compare, openings],
+    "Tune a heuristic": [tune, ablate, export],
+    "Prove and solve": [verify, patch, solve, odds],
+    "Study the results": [report, replay],
+}
 # Whoever repeats one of these means both, so keeping the last would answer another question.
-_ONE_ONLY = ("board", "player", "seat", "goal", "position", "moves", "first", "gauntlet", "to")
+_ONE_ONLY = (
+    "board",
+    "player",
+    "seat",
+    "goal",
+    "position",
+    "moves",
+    "first",
+    "gauntlet",
+    "to",
+    "opening_file",
+)
 _DASHED_POSITION = re.compile(r"-[-_.xXoO01/|+,\s]{3,}")
 
 app = typer.Typer(
+    cls=SectionedGroup,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     add_completion=False,
@@ -58,7 +73,7 @@ def _arena(
     """Play, tune and prove tic-tac-toe players. Start with: arena demo"""
 
 
-class _Command(TyperCommand):
+class _Command(SectionedCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         # A position may start with -, and the space keeps it from being read as an option.
         if any(parameter.name == "position" for parameter in self.params):
@@ -102,10 +117,10 @@ def _with_exit_status(command: Callable[..., int | None]) -> Callable[..., None]
     return guarded
 
 
-for _command in COMMANDS:
-    app.command(_command.__name__.removesuffix("_players"), cls=_Command)(
-        _with_exit_status(_command)
-    )
+for _job, _commands in COMMANDS.items():
+    for _command in _commands:
+        _name = _command.__name__.removesuffix("_players")
+        app.command(_name, cls=_Command, rich_help_panel=_job)(_with_exit_status(_command))
 
 
 def _keep_interrupt(dropped: "sys.UnraisableHookArgs") -> None:

@@ -113,6 +113,11 @@ def _boards(key: str, value: Any, origin: _Origin) -> list[Game]:
     return [Game(board) for board in (value if isinstance(value, list) else [value])]
 
 
+def _moves(key: str, value: Any, origin: _Origin) -> list[str]:
+    listed = value if isinstance(value, list) else [value]
+    return [_text(f"each opening in {key}", each, origin) for each in listed]
+
+
 def _spec(key: str, value: Any, origin: _Origin) -> Written:
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
@@ -151,9 +156,10 @@ def _switch(key: str, value: Any, origin: _Origin) -> bool:
 _READERS: dict[str, Callable[[str, Any, _Origin], Any]] = {
     **dict.fromkeys(("games", "seed", "openings", "jobs", "trials"), _count),
     **dict.fromkeys(("time_limit", "move_timeout", "memory_limit"), _amount),
-    **dict.fromkeys(("out", "book"), _path),
+    **dict.fromkeys(("out", "book", "opening_file"), _path),
     **dict.fromkeys(("players", "against"), _specs),
     "boards": _boards,
+    "moves": _moves,
     "player": _spec,
     "json": _switch,
     "ranges": _table,

@@ -5,9 +5,16 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+RARE = "Rarely needed"
+
 
 def option(metavar: str, help: str, *names: str) -> Any:
     return Option(*names, metavar=metavar, help=help)
+
+
+def rare_option(metavar: str, help: str) -> Any:
+    """One that --help lists apart."""
+    return Option(metavar=metavar, help=help, rich_help_panel=RARE)
 
 
 def argument(metavar: str, help: str) -> Any:
@@ -27,19 +34,25 @@ Position = Annotated[str | None, option("CELLS", "Start from here, such as X...O
 Moves = Annotated[str | None, option("CELLS", "The game so far, such as 'b2 a1' or '4 0'.")]
 First = Annotated[str | None, option("X|O", "The mark that began the game. [X]")]
 Openings = Annotated[int | None, option("N", "Start each pair of games with N random plies.")]
+ChosenMoves = Annotated[
+    list[str] | None, option("CELLS", "Start from these, such as 'h8 h9'. Repeat for more.")
+]
+OpeningFile = Annotated[Path | None, option("FILE", "Start from each line of this file in turn.")]
 Seed = Annotated[int | None, option("N", "The same seed gives the same result. [0]")]
-Jobs = Annotated[int | None, option("N", "How many workers. [every core]")]
+Jobs = Annotated[int | None, rare_option("N", "How many workers. [every core]")]
 Out = Annotated[Path | None, option("DIR", "Where to store the run, or resume it.")]
 TimeLimit = Annotated[float | None, option("SECONDS", "Stop after this long.")]
 MemoryLimit = Annotated[
-    float | None, option("GB", "For a walk [half of the machine's], and a bot if over 2.")
+    float | None, rare_option("GB", "For a walk [half of the machine's], and a bot if over 2.")
 ]
-PlayerMemory = Annotated[float | None, option("GB", "For each plug-in or program. [2]")]
+PlayerMemory = Annotated[float | None, rare_option("GB", "For each plug-in or program. [2]")]
 MoveTimeout = Annotated[
-    float | None, option("SECONDS", "For each move of a plug-in or program. [10]")
+    float | None, rare_option("SECONDS", "For each move of a plug-in or program. [10]")
 ]
-Cluster = Annotated[str | None, option("ADDRESS", "A Dask scheduler, such as tcp://HOST:8786.")]
-Book = Annotated[Path | None, option("FILE", "Remember what each search chose, in this file.")]
+Cluster = Annotated[
+    str | None, rare_option("ADDRESS", "A Dask scheduler, such as tcp://HOST:8786.")
+]
+Book = Annotated[Path | None, rare_option("FILE", "Remember what each search chose, in this file.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 

@@ -102,13 +102,14 @@ class Engine:
             np.empty(count + 1, np.int64),
         )
         ticks = int(seconds * self._state["clock"]["ticks_per_second"])
-        listed = np.array(openings.listed, np.int16).reshape(len(openings.listed), openings.plies)
+        listed = openings.rows_for(range(games.start // 2, (games.stop + 1) // 2))
         starts = openings.plies, openings.cells(self.game).view(np.uint8), listed
         settings = np.array(keys, np.int64), *starts, games.start, ticks
         done = self._workspace.call(PLAY, *settings, *columns)
         if self._state["status"] == NO_OPENING:
             raise ArenaError(
-                f"random games on {self.game} hardly ever last {openings.plies} plies: "
+                f"random games on {self.game} hardly ever last {openings.plies} plies"
+                f"{' after a chosen opening' if openings.listed else ''}: "
                 "use fewer opening plies"
             )
         self._workspace.check(allow_stop=True)

@@ -17,7 +17,7 @@ SWAP_MARKS = str.maketrans("XO", "OX")
 _MARKS = {"X": "X", "O": "O"} | dict.fromkeys(("", ".", "-", "_", "NONE", "NULL", "NAN"), ".")
 _LOOKALIKES = str.maketrans("×✕✗❌○◯⭕·−–", "XXXXOOO.--")
 _ITEM = re.compile(r"""["']([^"']*)["']|([^\s,;()\[\]{}]+)""")
-_WORD = re.compile(r"""[^\s,;()\[\]"']{1,2000}""")
+_WORD = re.compile(r"""[^\s,;_()\[\]"']{1,2000}""")
 _MOVE_NUMBER = re.compile(r"(?<![\w.])\d+\.(?!\d)(\s*[xo]\s)?")  # as in `1. X b2  2. O a1`
 
 
@@ -63,10 +63,27 @@ def has_numbered_columns(game: Game) -> bool:
 def read_moves(game: Game, moves: Any, start: str = "") -> list[int]:
     """A sequence of moves, or text such as `4 0 8`, `b2, a1` or `h8h7i7`, played from `start`."""
     cells, played = list(start or "." * game.size), []
-    for move in _listed(game, moves):
+    listed = _listed(game, moves)
+    if has_numbered_columns(game) and "X" not in cells and "O" not in cells:
+        _refuse_columns_as_cells(game, listed)
+    for move in listed:
         played.append(cell := read_move(game, move, cells))
         cells[cell] = "X"
     return played
+
+
+def _refuse_columns_as_cells(game: Game, moves: Sequence[Any]) -> None:
+    """A game cannot start in the top row, so such numbers must be meant for columns."""
+    if (
+        len(moves) > 1
+        and _could_be_columns(game, moves)
+        and int(moves[0]) not in game.position().moves
+    ):
+        joined = shorten("_".join(map(str, moves)), 100)
+        raise ArenaError(
+            f"numbers that stand apart are cells, and cell {moves[0]} would float. For columns "
+            f"that count from 1, join them: {joined}. {_if_from_zero(moves)}"
+        )
 
 
 def _listed(game: Game, moves: Any) -> Sequence[Any]:
@@ -86,13 +103,32 @@ def _split_moves(game: Game, text: str) -> list[Any]:
         groups = re.findall(r"[\[(]([^\[\]()]*)[\])]", text)
         return [[int(n) if n.isdecimal() else n for n in _WORD.findall(g)] for g in groups]
     words = _WORD.findall(text)
-    if len(words) == 1 and has_numbered_columns(game) and re.fullmatch("[0-9]+|[a-z]+", words[0]):
-        return [column_numbered(game, each) if each.isdigit() else each for each in words[0]]
+    if has_numbered_columns(game):
+        if len(words) == 1 and re.fullmatch("[0-9]+|[a-z]+", words[0]):
+            return _named_columns(game, list(words[0]))
+        if "_" in text and _could_be_columns(game, words):
+            return _named_columns(game, words)
     if len(words) == 1 and words[0].isdigit() and game.size <= 10:
         return list(words[0])
     # In a run of names, a row's number is followed at once by the next layer's.
     row = r"\d" if game.shape[-2] < 10 and len(game.shape) > 2 else r"\d+"
     return [name for word in words for name in re.sub(f"([a-z]{row})", r"\1 ", word).split()]
+
+
+def _could_be_columns(game: Game, words: Sequence[Any]) -> bool:
+    numbers = (re.fullmatch("[0-9]{1,3}", str(word)) for word in words)
+    return all(number and int(number[0]) <= game.shape[-1] for number in numbers)
+
+
+def _named_columns(game: Game, words: list[str]) -> list[str]:
+    if "0" in words:
+        raise ArenaError(f"columns count from 1, and here is a 0. {_if_from_zero(words)}")
+    return [column_numbered(game, each) if each.isdigit() else each for each in words]
+
+
+def _if_from_zero(numbers: Sequence[Any]) -> str:
+    letters = shorten(" ".join(column_name(int(number)) for number in numbers), 100)
+    return f"If yours count from 0, add 1 to each, or write their letters: {letters}"
 
 
 def read_cells(game: Game, written: Any) -> str:

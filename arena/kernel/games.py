@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from arena.game.board import MAX_CELLS
+from arena.game.rules import NO_CELL
 from arena.kernel.chain import choose_in_game
 from arena.kernel.chance import draw, split_mix
 from arena.kernel.clock import is_halted, last_reading, read_clock
@@ -31,12 +32,24 @@ LongsBySide = Annotated[Any, "i8", 2]
 FloatsBySide = Annotated[Any, "f8", 2]
 
 
+@inline
+def _start_from(pos: Position, listed: ShortsByRow, row: int) -> None:
+    clear(pos)
+    if len(listed):
+        for cell in listed[row % len(listed)]:
+            if cell != NO_CELL:
+                make(pos, cell)
+
+
 @compiled
-def _play_opening(s: State, key: int, plies: int, allowed: Bytes) -> None:
-    """Play random moves that do not end the game, and start again from a dead end."""
+def _add_random_moves(
+    s: State, key: int, plies: int, allowed: Bytes, listed: ShortsByRow, row: int
+) -> None:
+    """None of them ends the game. From a dead end, it starts again."""
     pos, quiet_moves = s.position, s.choice.options
+    last_ply = pos.ply + plies
     for attempt in range(OPENING_ATTEMPTS):
-        while pos.ply < plies:
+        while pos.ply < last_ply:
             count, is_too_soon_to_win = 0, pos.ply < 2 * pos.k - 2
             for i in range(pos.move_count):
                 cell = quiet_moves[count] = pos.moves[i]
@@ -45,9 +58,9 @@ def _play_opening(s: State, key: int, plies: int, allowed: Bytes) -> None:
             if count == 0:
                 break
             make(pos, quiet_moves[draw(key, attempt * pos.size + pos.ply, count)])
-        if pos.ply == plies:
+        if pos.ply == last_ply:
             return
-        clear(pos)
+        _start_from(pos, listed, row)
     s.status = NO_OPENING
 
 
@@ -90,7 +103,7 @@ def _write_moves(pos: Position, text: Any, start: int) -> int:
 def play_games(
     s: State,
     keys: Longs,
-    opening: int,
+    random_plies: int,
     allowed: Bytes,
     listed: ShortsByRow,
     first: int,
@@ -104,8 +117,8 @@ def play_games(
 ) -> int:
     """Fill the columns with a pairing's games from `first` on. Say how many were finished.
 
-    In game 2n the first player is X, and in game 2n + 1 it is O; both have opening n. That is of
-    `opening` plies: a row of `listed` if there are any, or else random ones in `allowed` cells.
+    In game 2n the first player is X, and in game 2n + 1 it is O; both have opening n. That is the
+    next row of `listed`, if there are any, and then `random_plies` moves in `allowed` cells.
     `keys` are those of the two matchups and of the openings. No pair starts after `time_slice`
     clock ticks.
     """
@@ -118,12 +131,10 @@ def play_games(
             return row
         game.key = split_mix(keys[is_swapped], pair)
         game.begun += 1
-        clear(s.position)
-        if len(listed):
-            for ply in range(opening):
-                make(s.position, listed[pair % len(listed), ply])
-        elif opening:
-            _play_opening(s, split_mix(keys[2], pair), opening, allowed)
+        turn = pair - (first >> 1)
+        _start_from(s.position, listed, turn)
+        if random_plies:
+            _add_random_moves(s, split_mix(keys[2], pair), random_plies, allowed, listed, turn)
         if is_halted(s):
             return row
         winners[row] = _play(s, is_swapped, nodes, seconds, row)

@@ -13,7 +13,7 @@ from arena.outside.bots import Bot, on_disk
 from arena.outside.mentions import code_in, is_code, is_export, named_by_files
 from arena.outside.plugins.inventory import inventory_of, sources_of
 from arena.players.player import Player, Term
-from arena.players.steps.minimax import goes_by_the_clock
+from arena.players.steps import goes_by_the_clock
 from arena.support.formats import file_hash, short_hash
 
 # A library's files differ from system to system, so its name says on which they were hashed.

@@ -11,7 +11,7 @@ from arena.outside.determinism.recheck import Doubt, Round, recheck
 from arena.outside.determinism.transcript import Transcript
 from arena.outside.plugins.inventory import inventory_of
 from arena.players.player import Player
-from arena.players.steps.minimax import goes_by_the_clock
+from arena.players.steps import goes_by_the_clock
 from arena.support.system import CAN_FORK
 from arena.workers.worker import Killed, Worker
 
@@ -34,6 +34,8 @@ VOUCH = "If its answers depend on the position alone, say so with program(..., r
 
 def is_random(player: Player) -> bool:
     """Is one of its built-in steps not declared repeatable? Users' code is tested instead."""
+    if goes_by_the_clock(player):
+        return True
     terms = (t for t in player.walk() if not (t.definition.body or t.definition.is_users_code))
     return not all(Trait.REPEATABLE in term.definition.traits_of(term) for term in terms)
 

@@ -13,7 +13,7 @@ from arena.game.board import Game
 from arena.reports import figures, strength
 from arena.reports.charts import Axis
 from arena.reports.pages import render, small_enough
-from arena.reports.viewer import forfeit_viewer, sample_viewer
+from arena.reports.viewer import ends_in_a_line, forfeit_viewer, sample_viewer
 from arena.solving.losses import Explanation, why_lost
 from arena.solving.oracle import Oracle, perfect_winner
 from arena.support.escaping import for_spreadsheet
@@ -110,7 +110,7 @@ class _Board:
 
 
 def _explain(samples: Sequence[Sample], oracle: Oracle) -> dict[int, Explanation]:
-    won = {sample.game: sample for sample in samples if sample.reason == "line"}
+    won = {sample.game: sample for sample in samples if ends_in_a_line(sample)}
     return {game: why_lost(oracle, each.moves, each.opening) for game, each in won.items()}
 
 

@@ -13,7 +13,7 @@ from arena.solving.losses import Explanation
 from arena.solving.oracle import Cause
 from arena.solving.wording import cell_list, describe_loss
 
-# Nobody chose a move of the random opening, so none of those is marked.
+# Nobody chose a move of the opening, so none of those is marked.
 _MARKED = {
     Cause.BLUNDER: "the losing move",
     Cause.LATEST: "after which the game is known to be lost",
@@ -48,12 +48,18 @@ class Viewer:
         return {name: value for name, value in data.items() if value}
 
 
+def ends_in_a_line(sample: Sample) -> bool:
+    """In a table from elsewhere, a game may have been resigned, or have no moves."""
+    end = replay(Game(sample.board).position(), sample.moves)[-1]
+    return sample.reason == "line" and end.winner in SEATS
+
+
 def sample_viewer(game: Game, sample: Sample, explanation: Explanation | None) -> Viewer:
     title, players = f"{sample.caption} (game {sample.game})", (sample.x, sample.o)
     viewer = Viewer(title, players, game, sample.moves, _ending(sample), sample.opening)
     if not explanation:
         why = f"This game was not solved. For its losing move: arena replay RUN {sample.game}"
-        return replace(viewer, why=why) if sample.reason == "line" else viewer
+        return replace(viewer, why=why) if ends_in_a_line(sample) else viewer
     loss, blunder = explanation
     viewer = replace(viewer, why=describe_loss(game, sample.moves, loss))
     if loss.cause in _MARKED:

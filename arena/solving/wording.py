@@ -61,7 +61,7 @@ def describe_loss(game: Game, moves: Sequence[int], loss: Loss) -> str:
     return {
         Cause.BLUNDER: f"The losing move is {move}.",
         Cause.START: "No move lost it: it was lost from the start.",
-        Cause.OPENING: f"The random opening had decided it{f', with {move}' if move else ''}.",
+        Cause.OPENING: f"The opening had decided it{f', with {move}' if move else ''}.",
         Cause.LATEST: f"It was lost at the latest by {move}. {too_hard}",
         Cause.MISSED_BLOCK: f"It was lost by a missed block at {move}. {too_hard}",
     }[loss.cause]

@@ -2,14 +2,16 @@
 
 from arena.outside.bots import Bot, connectx, program
 from arena.outside.bots.functions import step as functions
+from arena.outside.bots.gomocup import step as gomocup
 from arena.players.evaluation.built_in import UTILITIES
 from arena.players.player import Definition
 from arena.players.steps import Step, chains, composite, exceptions, minimax, searches, simple
 
 # Of two kinds of bot that recognise a file, the earlier one plays it.
+_MODULES = simple, composite, minimax, searches, exceptions, program, gomocup, connectx, functions
 STEPS: dict[str, Definition] = {
     step.name: step
-    for module in (simple, composite, minimax, searches, exceptions, program, connectx, functions)
+    for module in _MODULES
     for step in vars(module).values()
     if isinstance(step, Step)
 }

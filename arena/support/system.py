@@ -67,6 +67,15 @@ if sys.platform == "win32":
             return _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0] > 0
         return False
 
+    def wait_to_read(pipe: int, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        with suppress(BrokenPipeError):
+            while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0]:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.0005)
+        return True
+
     def clock(reading: int) -> tuple[Any, int, int]:
         windows, ticks = ctypes.windll.kernel32, ctypes.c_int64()
         windows.QueryPerformanceFrequency(ctypes.byref(ticks))
@@ -129,8 +138,12 @@ else:
 
     def is_readable(pipe: int) -> bool:
         """Would a read come back at once?"""
+        return wait_to_read(pipe, 0)
+
+    def wait_to_read(pipe: int, seconds: float) -> bool:
+        """Wait so long at most for data or for the pipe's end, and say whether either came."""
         (waiting := select.poll()).register(pipe)
-        return bool(waiting.poll(0))
+        return bool(waiting.poll(1000 * seconds))
 
     def clock(reading: int) -> tuple[Any, int, int]:
         """A C function, its first argument, and the clock's ticks in a second.

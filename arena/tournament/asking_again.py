@@ -1,6 +1,7 @@
 """Before stored games are used, play a few of them again to see that the players are the same."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from arena.support.progress import Progress
 from arena.tournament.chunks import Chunk, play_chunk
 from arena.tournament.entries import playing
 from arena.tournament.schedule import Schedule
-from arena.tournament.store.games import check_parts, read_games
+from arena.tournament.store.games import check_parts, read_games, tournament_manifest
 from arena.workers.pool import Workers
 from arena.workers.worker import Worker
 
@@ -27,7 +28,7 @@ class _Sample(NamedTuple):
 
 def changed_player(folder: Path, schedule: Schedule, workers: Workers) -> str | None:
     """Which player makes another move than it did in a stored game, if one does."""
-    samples = _samples(folder, schedule)
+    samples = _samples(folder, replace(schedule, stored=tournament_manifest(folder)))
     with Progress("Checking stored games", "pairings", len(samples)) as progress:
         found: list[str | None] = []
         for difference in workers.map(_difference, samples, lambda: progress.show(len(found))):
@@ -39,19 +40,18 @@ def _samples(folder: Path, schedule: Schedule) -> list[_Sample]:
     """The first games of some pairings, up to the first that would mean a long wait."""
     players = playing(schedule.entries)
     steady = {name for name, player in players.items() if not may_vary(player)}
-    check_parts(folder, schedule.identity)
-    games = read_games(folder, 2 * PAIRS * schedule.pairing_count)
+    check_parts(folder)
+    games, playable = read_games(folder, PAIRS), set(schedule.playable())
+    games["pairing"], games["number"] = schedule.numbering.locate(games["game"].to_numpy())
     samples, asked = [], Counter[tuple[str, str]]()
-    for index, rows in games.groupby(games["game"] // 2 % schedule.pairing_count):
+    for index, rows in games[games["pairing"].isin(playable)].groupby("pairing"):
         pairing = schedule.pairing(int(str(index)))
         users = [
             name for name in steady.intersection(pairing.names) if players[name].has_users_code
         ]
         wanted = [(name, pairing.game.name) for name in users]
         if steady.issuperset(pairing.names) and any(asked[each] < PAIRINGS for each in wanted):
-            is_next = rows["game"] // (2 * schedule.pairing_count) == [
-                n // 2 for n in range(len(rows))
-            ]
+            is_next = rows["number"] == [n // 2 for n in range(len(rows))]
             is_slow = (rows["reason"] == "timeout") | rows["detail"].str.contains(_STALLS)
             pairs = int((is_next & ~is_slow).cummin().sum()) // 2
             stored = zip(rows["moves"].str.split(), rows["detail"] != "", strict=True)

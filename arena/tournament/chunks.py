@@ -51,6 +51,12 @@ class Outcome:
     played: Played
     rest: range
 
+    @property
+    def numbers(self) -> range:
+        """Those that were played."""
+        first = self.played.first // 2
+        return range(first, first + len(self.played) // 2)
+
 
 def play_chunk(worker: Worker, chunk: Chunk) -> Outcome:
     games = range(2 * chunk.numbers.start, 2 * chunk.numbers.stop)

@@ -13,6 +13,7 @@ from arena.engine.functions import PLAY
 from arena.engine.played import pair_points
 from arena.errors import ArenaError, counted, whole_number
 from arena.game.board import Game
+from arena.game.chosen_openings import ChosenMoves
 from arena.game.openings import Openings
 from arena.specs.resolve import Spec
 from arena.support.paths import as_path
@@ -67,11 +68,13 @@ class _Evidence:
         return weighted_sprt(self.counts, share, *hypotheses)
 
     def notes(self, schedule: Schedule) -> Iterator[str]:
+        ((game, openings),) = schedule.openings.items()
+        if openings.listed and (shortage := openings.advice(game, sum(self.counts))):
+            yield shortage
         if self.repeats > self.different:
-            plenty = Openings.plenty_for(schedule.boards[0]).plies
-            advice = (
-                f" For more, use --openings {plenty}." if schedule.openings.plies < plenty else ""
-            )
+            plenty = Openings.plenty_for(game).plies
+            is_short = openings.plies < plenty and not openings.listed
+            advice = f" For more, use --openings {plenty}." if is_short else ""
             different = counted(self.different, "different one")
             yield f"The pairs have only {different}, and a repeat is no new evidence.{advice}"
         if self.forfeits:
@@ -92,7 +95,7 @@ class Comparison(Sprt, Displayed):
     @property
     def summary(self) -> list[str]:
         return [
-            f"{self.verdict}: {self._claim()}",
+            self._headline(),
             f"After {counted(self.pairs, 'pair')} of games, the lead of {self.a} is "
             f"{self.elo:+.1f} ± {self.margin:.1f} Elo. LLR {self.llr:+.2f}, between "
             f"{self.lower:+.2f} (no) and {self.upper:+.2f} (yes).",
@@ -103,24 +106,31 @@ class Comparison(Sprt, Displayed):
         points = [f"Points of {self.a}", "0", "0.5", "1", "1.5", "2"]
         return [*self.summary, Table(points, [["Pairs", *(f"{n:,}" for n in self.counts)]])]
 
-    def _claim(self) -> str:
+    def _headline(self) -> str:
         """Each verdict rules one hypothesis out, which need not be a lead of 0."""
         a, b = self.a, self.b
         if self.verdict == "unknown":
-            return f"these games do not show whether {a} is stronger than {b}."
+            question = (
+                f"weaker than {b} by {-self.elo0:g} Elo" if self.elo0 < 0 else f"stronger than {b}"
+            )
+            return f"unknown: these games do not show whether {a} is {question}."
+        if self.verdict == "stronger" and self.elo0 < 0:
+            return f"no regression: {self._bound('weaker', -self.elo0)}"
         if self.verdict == "stronger":
-            return self._lead(a, b, self.elo0)
-        return self._lead(b, a, -self.elo1)
+            return f"stronger: {_lead(a, b, self.elo0)}"
+        if self.elo1 > 0:
+            return f"not-stronger: {self._bound('stronger', self.elo1)}"
+        return f"not-stronger: {_lead(b, a, -self.elo1)}"
 
-    def _lead(self, first: str, second: str, least: float) -> str:
-        """`first` leads `second` by more than `least`, which may be negative."""
-        if least >= 0:
-            margin = f" by over {least:g} Elo" if least else ""
-            return f"{first} is stronger than {second}{margin}."
-        claim = f"{second} is not stronger than {first} by as much as {-least:g} Elo."
+    def _bound(self, quality: str, elo: float) -> str:
+        claim = f"{self.a} is not {quality} than {self.b} by as much as {elo:g} Elo."
         if abs(self.elo) > self.margin:
             claim += f" Of the two, {self.a if self.elo > 0 else self.b} is the stronger."
         return claim
+
+
+def _lead(first: str, second: str, least: float) -> str:
+    return f"{first} is stronger than {second}{f' by over {least:g} Elo' if least else ''}."
 
 
 def compare(
@@ -133,6 +143,8 @@ def compare(
     alpha: float = 0.05,
     beta: float = 0.05,
     openings: int | None = None,
+    moves: ChosenMoves | None = None,
+    opening_file: str | Path | None = None,
     max_pairs: int = 20_000,
     seed: int = 0,
     jobs: int | None = None,
@@ -145,17 +157,18 @@ def compare(
 ) -> Comparison:
     """Test "A is `elo1` stronger than B" against "A is only `elo0` stronger", on paired games.
 
-    By default the `openings` are long enough to be plenty, and near the centre of a large board.
+    Unless some are chosen, the `openings` are plenty, and near the centre of a large board.
     """
     seen, hypotheses = _Evidence(), (elo0, elo1, alpha, beta)
     test = seen.test(*hypotheses)
     max_pairs = whole_number("max_pairs", max_pairs, 1, MAX_GAMES)
     workers = Workers(jobs, time_limit, move_timeout, cluster, book, memory_limit)
-    schedule = make_schedule(workers, [a, b], Game(board), max_pairs, seed, openings or 0)
+    starts = openings or 0, moves, opening_file
+    schedule = make_schedule(workers, [a, b], Game(board), max_pairs, seed, *starts)
     if len(schedule.entries) != 2 or len(schedule.players) != 2:
         raise ArenaError("compare takes two players, not a grid or a folder: use arena run")
     folder = None if out is None else as_path("out", out)
-    if openings is None:
+    if openings is None and moves is None and opening_file is None:
         schedule = _with_default_openings(schedule, folder)
     functions = functions_to_store(schedule) if folder else [PLAY]
     with workers.started(schedule.players, functions), ExitStack() as stack:
@@ -192,14 +205,15 @@ def compare(
 
 
 def _with_default_openings(schedule: Schedule, folder: Path | None) -> Schedule:
-    stored = replace(schedule, openings=Openings(FORMER_OPENINGS))
+    (game,) = schedule.boards
+    stored = replace(schedule, openings={game: Openings(FORMER_OPENINGS)})
     if folder and holds(folder, stored.identity):
         return stored
-    return replace(schedule, openings=Openings.plenty_for(schedule.boards[0]))
+    return replace(schedule, openings={game: Openings.plenty_for(game)})
 
 
 def _stored_pairs(folder: Path, schedule: Schedule) -> dict[int, Pair]:
-    check_parts(folder, schedule.identity)
+    check_parts(folder)
     games = read_games(folder)
     ids, winners = games["game"].tolist(), games["winner"].cat.codes.to_numpy()
     faulty = games.loc[games["detail"] != "", ["game", "reason", "detail"]].to_numpy()

@@ -37,7 +37,7 @@ class Replay(Displayed):
         yield f"Game {row['game']} on {start.game}: {row['x']} (X) against {row['o']} (O)."
         yield from describe_game(start, self.moves, self.loss, whole=True)
         if row["opening"]:
-            yield f"Up to move {row['opening']}, it is a random opening that neither player chose."
+            yield f"Up to move {row['opening']}, it is an opening that neither player chose."
         how = "" if row["reason"] == "line" else f" by forfeit ({row['reason']}: {row['detail']})"
         if (winner := row["winner"]) in position.SEATS:
             yield f"{row[winner.lower()]} wins as {winner}{how}."
@@ -70,6 +70,6 @@ def _in_table(games: Any, game: int) -> dict[str, Any]:
         )
     found = games[games["game"] == game]
     if len(found) != 1:
-        advice = ": take one run's rows first" if len(found) else ""
+        advice = ": join runs with arena.load([first, second])" if len(found) else ""
         raise ArenaError(f"the table has {len(found) or 'no'} games whose id is {game}{advice}")
     return dict(found.to_dict("records")[0])

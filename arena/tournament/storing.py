@@ -3,11 +3,13 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from arena.analysis.examples import NUMBER
 from arena.analysis.roster import roster_table
 from arena.analysis.summary import Summary, summarise
 from arena.engine.functions import PLAY
@@ -21,7 +23,9 @@ from arena.tournament.chunks import Outcome
 from arena.tournament.entries import playing
 from arena.tournament.schedule import Schedule
 from arena.tournament.store.games import planned_games, read_parts, tournament_manifest
+from arena.tournament.store.growing import grown
 from arena.tournament.store.manifest import write_manifest
+from arena.tournament.store.numbering import Numbering
 from arena.tournament.store.parquet import write_part
 from arena.tournament.store.resuming import Run, opened
 from arena.tournament.store.unloaded import forfeit_unloaded
@@ -36,7 +40,7 @@ MIN_WAIT_SECONDS, MAX_WAIT_SECONDS, WAIT_SHARE = 0.5, 60.0, 0.02
 
 class PartWriter:
     def __init__(self, folder: Path, schedule: Schedule) -> None:
-        self.folder, self._schedule = folder, schedule
+        self.folder, self.schedule = folder, schedule
         self._outcomes: list[Outcome] = []
         self._games = self._text_bytes = 0
         self._started = self._written_at = time.monotonic()
@@ -61,7 +65,7 @@ class PartWriter:
         outcomes, self._outcomes = self._outcomes, []
         self._games = self._text_bytes = 0
         if outcomes:
-            write_part(self.folder, self._schedule.identity, games_table(self._schedule, outcomes))
+            write_part(self.folder, self.schedule.numbering, games_table(self.schedule, outcomes))
             self._written_at = time.monotonic()
 
 
@@ -71,14 +75,21 @@ def functions_to_store(schedule: Schedule) -> list[str]:
 
 
 @contextmanager
-def storing(folder: Path | None, schedule: Schedule, workers: Workers) -> Iterator[PartWriter]:
-    """Hold a run's folder. However the work ends, the games that are finished get stored."""
+def storing(
+    folder: Path | None, schedule: Schedule, workers: Workers, may_grow: bool = False
+) -> Iterator[PartWriter]:
+    """Hold a run's folder. However the work ends, the games that are finished get stored.
+
+    The writer's schedule is the given one, as a part of that run.
+    """
     ask_again = partial(changed_player, schedule=schedule, workers=workers)
-    run = Run("tournament", schedule.identity, playing(schedule.entries), workers, ask_again)
+    run = Run(
+        "tournament", schedule.identity, playing(schedule.entries), workers, ask_again, may_grow
+    )
     with opened(run, folder) as (folder, manifest):
-        games = max(schedule.games, manifest.get("games", 0))
-        write_manifest(folder, manifest | {"games": games, "roster": schedule.roster})
-        parts = PartWriter(folder, schedule)
+        manifest = grown(manifest, schedule.manifest)
+        write_manifest(folder, manifest)
+        parts = PartWriter(folder, replace(schedule, stored=manifest))
         try:
             yield parts
         except KeyboardInterrupt as interrupt:
@@ -88,23 +99,28 @@ def storing(folder: Path | None, schedule: Schedule, workers: Workers) -> Iterat
             parts.write()
 
 
-def summarise_run(folder: Path, planned: int) -> Summary:
-    """Of the games whose ids are below `planned`."""
+def summarise_run(folder: Path, games: int | None = None) -> Summary:
+    """Of each matchup's first `games`, or of all of them."""
+    manifest = tournament_manifest(folder)
+    numbering = Numbering.of(manifest)
 
     def parts() -> Iterator[pd.DataFrame]:
-        done, roster = 0, tournament_manifest(folder)["roster"]
+        done = 0
         with Progress("Reading", "games") as progress:
-            for part in read_parts(folder, planned):
-                yield forfeit_unloaded(part.to_pandas(split_blocks=True), roster)
+            for part in read_parts(folder, games):
+                _, numbers = numbering.locate(part["game"].to_numpy()[::2])
+                table = part.append_column(NUMBER, [numbers.repeat(2)]).to_pandas(split_blocks=True)
+                yield forfeit_unloaded(table, manifest["roster"])
                 progress.show(done := done + len(part))
 
-    return summarise(parts(), planned)
+    return replace(summarise(parts()), planned=planned_games(folder, games))
 
 
 def write_results(folder: Path) -> Summary:
     manifest = tournament_manifest(folder)
-    summary = summarise_run(folder, planned_games(manifest))
-    settings = {"games": manifest["games"], **manifest["identity"]}
+    summary = summarise_run(folder)
+    games = f"up to {manifest['games']}" if "blocks" in manifest else manifest["games"]
+    settings = {"games": games, **manifest["identity"]}
     del settings["players"]
     title, roster = folder.resolve().name, roster_table(manifest["roster"])
     page = tournament_report(title, summary, roster, settings, links_from(folder))

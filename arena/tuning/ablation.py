@@ -11,13 +11,14 @@ from arena.display import Block, Table
 from arena.engine.functions import PLAY
 from arena.errors import ArenaError, shorten, whole_number
 from arena.game.board import Game
+from arena.game.chosen_openings import read_openings
 from arena.game.openings import Openings
 from arena.players.player import Player
 from arena.proofs.verify import MAX_SEED
 from arena.specs.resolve import Spec
-from arena.tournament.schedule import MAX_GAMES, read_openings
+from arena.tournament.openings import distinct, in_turn
+from arena.tournament.schedule import MAX_GAMES
 from arena.tuning.matches import Matches, mean_and_margin, play_all, whole_rounds
-from arena.tuning.openings import distinct, in_turn
 from arena.tuning.worth import each_zeroed
 from arena.workers.limits import DEFAULT_MOVE_TIMEOUT
 from arena.workers.loading import load_player
@@ -45,7 +46,7 @@ def ablate(
     A row has the Elo that this loses, with its 95% interval. The most valuable comes first.
     """
     game, games = Game(board), whole_number("games", games, 1, MAX_GAMES)
-    like = Openings.plenty_for(game) if openings is None else read_openings(openings, [game])
+    like = Openings.plenty_for(game) if openings is None else read_openings([game], openings)[game]
     seed = whole_number("seed", seed, 0, MAX_SEED)
     workers = Workers(jobs, None, move_timeout, cluster, player_memory=memory_limit)
     whole = load_player(player, [game], workers.limits)

@@ -8,10 +8,10 @@ from optuna.samplers import BaseSampler
 
 from arena.errors import Fault
 from arena.game.board import Game
+from arena.game.openings import Moves
 from arena.tuning.contest import FINAL, FINAL_FACTOR, TRIALS, Contest
 from arena.tuning.history import History, RunBatch, TrialTask
 from arena.tuning.matches import Matches, play_all, standard_error
-from arena.tuning.openings import Moves
 from arena.tuning.sampling import BATCH, Sampling, is_plain
 from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial

@@ -6,11 +6,12 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from arena.game.board import Game
+from arena.game.openings import Moves
 from arena.players.player import Player
 from arena.specs.resolve import BuiltIn, player
+from arena.tournament.openings import in_turn, unseen
 from arena.tuning.contest import FINAL_FACTOR, JUDGING, Contest
 from arena.tuning.matches import Matches, mean_and_margin, play_all, whole_rounds
-from arena.tuning.openings import Moves, in_turn, unseen
 from arena.tuning.space import Space, Weights
 from arena.workers.pool import Workers
 

@@ -14,13 +14,13 @@ from arena.analysis.elo import RISK, z_for
 from arena.engine.played import NO_WINNER
 from arena.errors import ArenaError, Fault, Stopped
 from arena.game.board import Game
-from arena.game.openings import Openings
+from arena.game.openings import Moves, Openings
 from arena.players.engines import Forfeit
 from arena.players.player import Player
 from arena.support.progress import Progress
 from arena.tournament.chunks import Chunk, Pairing, play_chunk
 from arena.tournament.dispatch import STALLS, most_pairs
-from arena.tuning.openings import Moves, played_with
+from arena.tournament.openings import played_with
 from arena.workers.pool import Workers
 from arena.workers.worker import Worker
 

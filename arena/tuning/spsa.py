@@ -18,12 +18,13 @@ import numpy as np
 
 from arena.errors import Fault
 from arena.game.board import Game
+from arena.game.openings import Moves
 from arena.players.player import Player
+from arena.tournament.openings import MOST, distinct, in_turn
 from arena.tuning.best_trial import score_trial
 from arena.tuning.contest import JUDGING, STAGES, TRIALS, Contest
 from arena.tuning.history import History, RunBatch, TrialTask
 from arena.tuning.matches import Matches
-from arena.tuning.openings import MOST, Moves, distinct, in_turn
 from arena.tuning.sampling import BATCH
 from arena.tuning.space import Point, Weights
 from arena.tuning.trial import Trial
@@ -45,9 +46,10 @@ class Spsa:
     @cached_property
     def _climb(self) -> "_Climb":
         contest, openings = self._contest, {}
-        for game, like in contest.openings.items():
+        for game, like in contest.searched.items():
             drawn = distinct(game, like, MOST, contest.seed)
-            openings[game] = [each for n, each in enumerate(drawn) if n % len(STAGES) != JUDGING]
+            shared = [each for n, each in enumerate(drawn) if n % len(STAGES) != JUDGING]
+            openings[game] = drawn if like.listed else shared
         scored = contest.matches(TRIALS, max(1, round(SCORED_SHARE * contest.pairs)))
         return _Climb(contest, openings, scored)
 

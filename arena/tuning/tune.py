@@ -10,6 +10,7 @@ from optuna.samplers import BaseSampler
 from arena.errors import ArenaError, one_of, whole_number
 from arena.exporting.export import sure_languages
 from arena.exporting.languages import LANGUAGES
+from arena.game.chosen_openings import ChosenMoves
 from arena.game.marks import X_FIRST
 from arena.proofs.calls import as_asked
 from arena.proofs.verify import MAX_SEED, named_seat, sides_of
@@ -19,8 +20,8 @@ from arena.support.paths import as_argument, as_path
 from arena.support.system import join_command
 from arena.tournament.entries import Entry, Players
 from arena.tournament.schedule import Boards, read_boards
-from arena.tournament.store.manifest import FORMER_OPENINGS, holds, write_manifest
-from arena.tournament.store.resuming import Manifest, Run, default_folder, opened
+from arena.tournament.store.manifest import CHOSEN, FORMER_OPENINGS, Manifest, holds, write_manifest
+from arena.tournament.store.resuming import Run, default_folder, opened
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.history import History, quiet_optuna
@@ -45,6 +46,8 @@ def tune(
     against: Players | None = None,
     games: int | None = None,
     openings: int | None = None,
+    moves: ChosenMoves | None = None,
+    opening_file: str | Path | None = None,
     trials: int | None = None,
     sampler: str | BaseSampler | None = None,
     ranges: Mapping[str, Any] | None = None,
@@ -69,7 +72,8 @@ def tune(
     sides = sorted(sides_of(kind.default_seat if seat is None else seat))
     seed = whole_number("seed", seed, 0, MAX_SEED)
     workers = Workers(jobs, time_limit, move_timeout, cluster, book, beside_a_walk(memory_limit))
-    settings = {"against": against, "games": games, "openings": openings}
+    settings: dict[str, Any] = {"against": against, "games": games, "openings": openings}
+    settings |= {"moves": moves, "opening_file": opening_file}
     settings = {name: value for name, value in settings.items() if value is not None}
     for name in sorted(settings.keys() - set(kind.settings)):
         owners = " or ".join(other.name for other in GOALS.values() if name in other.settings)
@@ -89,7 +93,8 @@ def tune(
     } | own
     limit = aim.default_trials if trials is None else whole_number("trials", trials, 1)
     folder = as_path("out", out) if out and out is not True else None
-    if out and "openings" in own:  # release 2 had other defaults, and its studies go on with them
+    # Release 2 had other defaults, and its studies go on with them.
+    if out and "openings" in own and CHOSEN not in own:
         former = identity | {"sampler": sampler_name(aim.sampler)}
         former["openings"] = FORMER_OPENINGS if openings is None else own["openings"]
         if former != identity and holds(folder or default_folder("tuning", former), former):

@@ -65,6 +65,7 @@ def serve(calls: int) -> NoReturn:
 
 def _answer_calls(calls: Any, watch: Watch) -> None:
     _follow_parent(*calls.recv())
+    watch.move_timeout, watch.memory_limit = calls.recv()
     IMPORTS.watch_chdir()
     reads.install()
     while True:

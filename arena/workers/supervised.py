@@ -40,6 +40,7 @@ class Child:
         with suppress(OSError, psutil.Error):  # its first call will find that it has died
             self._family.append(psutil.Process(self.pid))
             self.calls.send((str(Path.cwd()), os.environ | limits.for_runtimes(), sys.path))
+            self.calls.send((limits.move_timeout, limits.bytes))
 
     def _start(self, calls: int, output: int, memory: int, hash_seed: int) -> None:
         if sys.platform == "win32":

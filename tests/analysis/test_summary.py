@@ -47,9 +47,12 @@ def test_256_players():
 def test_memory_does_not_grow_with_the_parts():
     part = simulated({"a": 0, "b": 0}, 10_000)
 
+    def numbered(ids):
+        return part.assign(game=ids, number=ids // 2)
+
     def peak(parts):
         tracemalloc.start()
-        summarise(part.assign(game=part["game"] + n * len(part)) for n in range(parts))
+        summarise(numbered(part["game"] + n * len(part)) for n in range(parts))
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most

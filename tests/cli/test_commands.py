@@ -178,3 +178,11 @@ def test_a_config_with_no_player_tunes_none_in_silence(cli, write):
     assert result.exit_code == 2 and "empty.toml is empty" in result.stderr
     assert cli("tune", "empty.toml", "-p", "minimax(depth=4)").exit_code == 0
     assert "names no player" in cli("tune", write("short.toml", "trials = 1")).stderr
+
+
+def test_help_is_grouped_by_job_with_the_rare_flags_apart(cli):
+    sections = {part.split(":")[0]: part for part in cli("--help").stdout.split("\n\n")}
+    assert "compare" in sections["Run a tournament"] and "replay" in sections["Study the results"]
+    assert "Commands" not in sections
+    common, _, rare = cli("run", "--help").stdout.partition("Rarely needed:")
+    assert "--games" in common and "--cluster" in rare and "--cluster" not in common

@@ -131,7 +131,7 @@ def test_columns_go_on_from_a_position_and_work_in_a_cube():
         ({"moves": [3]}, r"d1 \(3\), but it would float above d6 \(cell 38\)"),
         ({"moves": "4444444"}, "move 7 .* full column"),
         ({"moves": "48"}, "a column of 6x7k4g must be at most 7"),
-        ({"moves": "40"}, "a column of 6x7k4g must be at least 1"),
+        ({"moves": "40"}, "columns count from 1, and here is a 0"),
     ],
 )
 def test_what_is_refused(given, message):

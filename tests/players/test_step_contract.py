@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,10 +23,12 @@ from tests.tournament.same import assert_same_games
 PROGRAM = Path(__file__).parents[2] / "examples" / "medium.pl"
 FUNCTION = Path(__file__).parents[1] / "outside" / "bots" / "samples" / "strings.py"
 AGENT = Path(__file__).parents[2] / "examples" / "submission.py"
+ENGINE = FUNCTION.with_name("pbrain.py")
 ROWS = Path(__file__).with_name("exceptions.csv")
 ARGUMENTS = {
     "connectx": f"('{AGENT}')",
     "exceptions": f"('{ROWS}')",
+    "gomocup": f"('{sys.executable} -S {ENGINE}')",
     "early": "(win, plies=4)",
     "seats": "(x=win, o=block)",
     "mix": "(minimax(depth=2), fork, p=0.7)",
@@ -50,7 +53,7 @@ def positions(board):
 
 def boards_for(player):
     only = dict.fromkeys(("program", "function", "exceptions"), ("3x3",))
-    only |= {"connectx": ["4x5g"], "parity": BOARDS[-2:]}
+    only |= {"connectx": ["4x5g"], "gomocup": ["5x5"], "parity": BOARDS[-2:]}
     return next((boards for name, boards in only.items() if name in str(player)), BOARDS)
 
 

@@ -56,7 +56,7 @@ def test_only_a_few_games_are_shown():
     ("loss", "words", "is_marked"),
     [
         (Loss(Cause.START), "from the start", False),
-        (Loss(Cause.OPENING, 2), "random opening", False),
+        (Loss(Cause.OPENING, 2), "The opening had", False),
         (Loss(Cause.LATEST, 2), "too hard", True),
         (Loss(Cause.MISSED_BLOCK, 2), "block", True),
     ],

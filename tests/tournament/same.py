@@ -13,3 +13,14 @@ def assert_same_games(games, expected):
 def _plain(games):
     labels = dict.fromkeys(games.select_dtypes("category"), str)
     return games.drop(columns=COSTS).astype(labels).reset_index(drop=True)
+
+
+def assert_same_pairings(games, expected):
+    """Each matchup has the same games in the same order, whatever their ids."""
+
+    def by_matchup(table):
+        table = _plain(table).sort_values(["board", "x", "o", "game"], ignore_index=True)
+        return table.drop(columns=["game", "pair"])
+
+    assert len(expected) and games["game"].is_unique
+    assert_frame_equal(by_matchup(games), by_matchup(expected))

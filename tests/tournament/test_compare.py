@@ -23,7 +23,13 @@ def test_verdicts(a, b, verdict, status, cli):
     [
         ("medium", "random", 0, 10, "stronger: medium is stronger than random."),
         ("medium", "random", 50, 60, "medium is stronger than random by over 50 Elo."),
-        ("a=perfect", "b=perfect", -10, 0, "b is not stronger than a by as much as 10 Elo."),
+        (
+            "a=perfect",
+            "b=perfect",
+            -9,
+            0,
+            "regression: a is not weaker than b by as much as 9 Elo.",
+        ),
         ("random", "medium", -600, -500, "600 Elo. Of the two, medium is the stronger."),
         ("medium", "random", 500, 600, "600 Elo. Of the two, medium is the stronger."),
         ("random", "medium", -60, -50, "medium is stronger than random by over 50 Elo."),

@@ -57,9 +57,8 @@ def test_twenty_kills_lose_and_repeat_nothing(python):
         ({"seed": 1}, "seed = 0, not 1"),
         ({"boards": "4x4"}, "boards = ['3x3'], not ['4x4']"),
         ({"openings": 1}, "openings = 0, not 1"),
-        ({"gauntlet": "a"}, "gauntlet = None, not 'a'"),
         ({"move_timeout": 2}, "move_timeout = 10.0, not 2.0"),
-        ({"players": ["a=random", "c=win"]}, "players = ['a', 'b'], not ['a', 'c']"),
+        ({"players": ["c=random", "d=win"]}, "players = ['a', 'b'], not ['c', 'd']"),
         ({"players": ["a=random", "b=block"]}, "its b is 'win', not 'block'"),
     ],
 )
@@ -169,7 +168,8 @@ def test_pandas_alone_reads_the_roster_too(stored):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda text: text.replace('"format": 1', '"format": 2'), "upgrade arena"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "upgrade arena"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "is damaged"),
         (lambda text: text[:100], "is damaged"),
         (lambda text: "[]", "it is damaged"),
         *(

@@ -99,10 +99,8 @@ def openings_met(monkeypatch, game):
 
     def noting(matches, worker, pairing, numbers):
         games = play_chunk(worker, Chunk(0, pairing, numbers)).played.moves() if numbers else []
-        for moves in games:
-            cells = game.position(
-                moves=list(map(int, moves.split()))[: pairing.openings.plies]
-            ).cells
+        for moves, plies in zip(games[::2], pairing.openings.lengths_of(numbers), strict=False):
+            cells = game.position(moves=moves.split()[:plies]).cells
             met[matches.faults_lose] |= {
                 "".join(np.array([*cells])[s]) for s in rigid_symmetries(game)
             }

@@ -14,7 +14,7 @@ from distributed import Client
 import arena
 from arena.workers.cluster import _Remote
 from arena.workers.limits import Limits
-from tests.tournament.same import assert_same_games
+from tests.tournament.same import assert_same_games, assert_same_pairings
 from tests.workers.waiting import wait_for
 
 pytestmark = pytest.mark.slow
@@ -98,6 +98,20 @@ def test_a_client_gives_the_games_of_a_local_run(client, bot):
     assert_same_games(games, arena.run(players, ["3x3", "3x3x3"], **settings))
     assert "error" in set(games["reason"])
     assert client.status == "running"
+
+
+def test_a_ladder_grows_on_the_cluster_and_is_killed_half_way(client):
+    players = ["random", "medium", "mcts(simulations=200)", "rules"]
+    settings = {"games": 3000, "moves": ["b2", "a1 b1"]}
+    arena.run(players[:2], out="out", cluster=client, **settings)
+    parts = len(list(Path("out/games").iterdir()))
+    grow = f"arena.run({players[:3]}, out='out', cluster={client.scheduler.address!r}, **{settings})"
+    with subprocess.Popen([sys.executable, "-c", f"import arena; {grow}"]) as growing:
+        wait_for(lambda: len(list(Path("out/games").glob("*.parquet"))) > parts)
+        growing.kill()
+    assert 6000 < len(arena.load("out")) < 18_000
+    games = arena.run(players, gauntlet="rules", out="out", cluster=client, **settings)
+    assert_same_pairings(games, arena.run(players, **settings))
 
 
 def test_the_command_line_plays_on_the_cluster(client, write, cli):

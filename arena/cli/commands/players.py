@@ -30,11 +30,13 @@ def tune(
     ] = None,
     games: Annotated[int | None, o.option("N", "For score: games a trial. [1400]")] = None,
     openings: o.Openings = None,
+    moves: o.ChosenMoves = None,
+    opening_file: o.OpeningFile = None,
     trials: Annotated[
         int | None, o.option("N", "The most trials, counting those already stored.")
     ] = None,
     sampler: Annotated[
-        str | None, o.option("NAME", "cma-es, tpe or random. [the best for the job]")
+        str | None, o.rare_option("NAME", "cma-es, tpe or random. [the best for the job]")
     ] = None,
     seed: o.Seed = None,
     jobs: o.Jobs = None,

@@ -1,10 +1,13 @@
 """The commands that play games, and show stored ones."""
 
+from pathlib import Path
 from typing import Annotated
 
 import arena
 from arena.cli import options as o, terminal
 from arena.cli.output import UNKNOWN, exit_status, print_json
+from arena.errors import counted
+from arena.support.paths import as_argument
 
 
 def run(
@@ -16,6 +19,8 @@ def run(
     ] = None,
     games: Annotated[int | None, o.option("N", "For each board, pairing and seat. [100]")] = None,
     openings: o.Openings = None,
+    moves: o.ChosenMoves = None,
+    opening_file: o.OpeningFile = None,
     gauntlet: Annotated[str | None, o.option("NAME", "Play only this player's pairings.")] = None,
     seed: o.Seed = None,
     jobs: o.Jobs = None,
@@ -55,12 +60,14 @@ def compare(
     board: o.Board = "3x3",
     elo0: Annotated[float, o.option("ELO", "A lead that is too small.")] = 0,
     elo1: Annotated[float, o.option("ELO", "A lead that is worth finding.")] = 10,
-    alpha: Annotated[float, o.option("P", "The risk of a false yes.")] = 0.05,
-    beta: Annotated[float, o.option("P", "The risk of a false no.")] = 0.05,
+    alpha: Annotated[float, o.rare_option("P", "The risk of a false yes.")] = 0.05,
+    beta: Annotated[float, o.rare_option("P", "The risk of a false no.")] = 0.05,
     openings: Annotated[
         int | None, o.option("N", "Random plies before each pair of games. [enough for the board]")
     ] = None,
-    max_pairs: Annotated[int, o.option("N", "Give up after this many.")] = 20_000,
+    moves: o.ChosenMoves = None,
+    opening_file: o.OpeningFile = None,
+    max_pairs: Annotated[int, o.rare_option("N", "Give up after this many.")] = 20_000,
     seed: o.Seed = None,
     jobs: o.Jobs = None,
     out: o.Out = None,
@@ -80,11 +87,40 @@ def compare(
     return exit_status(result.verdict)
 
 
-def report(run: o.Run, as_json: o.Json = False) -> None:
-    """Print a stored run's tables, and write its report.html again."""
-    from arena.reporting import FILE, rewrite
+def openings(
+    board: o.Board = "3x3",
+    count: Annotated[int, o.option("N", "How many.")] = 100,
+    plies: Annotated[
+        int | None, o.option("N", "The length of each. [enough for the board]")
+    ] = None,
+    out: Annotated[Path, o.option("FILE", "What to write.")] = Path("openings.txt"),
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write distinct, roughly even openings, one a line."""
+    lines = arena.openings(**o.given(locals()))
+    from arena.support.system import join_command
 
-    result, page = rewrite(run), run / FILE
+    if as_json:
+        return print_json(None, out=out, openings=lines)
+    run = ["arena", "run", "-b", board, "-p", "medium", "-p", "rules", "--games", str(len(lines))]
+    use = join_command([*run, "--opening-file", as_argument(out)])
+    return terminal.say(f"Wrote {counted(len(lines), 'opening')} to {out}. To use them: {use}")
+
+
+def report(
+    runs: Annotated[list[Path], o.argument("RUN...", "A run's folder, or several tournaments'.")],
+    out: Annotated[
+        Path | None, o.option("FILE", "The page to write. [the run's own, or one in results/]")
+    ] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Print the tables of stored runs, and write their report."""
+    from arena.reporting import write_report
+
+    page, result = write_report(runs, out=out)
+    run = runs[0] if len(runs) == 1 else page.parent
     if isinstance(result, dict):
         if as_json:
             return print_json(None, out=run, report=page, **result)

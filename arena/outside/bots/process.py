@@ -1,4 +1,4 @@
-"""An outside process that answers each line with a line, and stays up between moves."""
+"""An outside process that stays up between moves."""
 
 import atexit
 import os
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import psutil
 
@@ -38,13 +38,17 @@ class Process:
     folder: str
     owner: str
 
+    @property
+    def is_running(self) -> bool:
+        return self in _running
+
     def ask(self, question: str, read: Callable[[str], T], watch: Watch) -> T:
-        """What `read` makes of the answer. That may raise a Fault too."""
+        """What `read` makes of the one line that answers a line. That may raise a Fault too."""
         try:
-            if self in _running:
+            if self.is_running:
                 return read(_exchange(_running[self], question))
             with watch.extra_time(START_SECONDS):
-                return read(_exchange(self._start(), question))
+                return read(_exchange(self.start(), question))
         except Fault:
             self.stop()  # whatever it still has to say must not spill into the next game
             raise
@@ -57,10 +61,14 @@ class Process:
                         child.kill()
                 process.kill()
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def start(self, errors: IO[bytes] | None = None) -> subprocess.Popen[bytes]:
         if len(_running) >= MAX_RUNNING:
             next(iter(_running)).stop()
-        pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+        pipes: dict[str, Any] = {
+            "stdin": subprocess.PIPE,
+            "stdout": subprocess.PIPE,
+            "stderr": errors,
+        }
         environment = os.environ | hash_seeds()
         try:
             process = subprocess.Popen(self.command, 0, cwd=self.folder, env=environment, **pipes)
@@ -79,10 +87,7 @@ def _exchange(process: subprocess.Popen[bytes], question: str) -> str:
         process.stdin.write(f"{question}\n".encode())
     while b"\n" not in answer and len(answer) <= MAX_LINE_BYTES:
         if not (more := os.read(output, MAX_LINE_BYTES)):
-            ending = "closed its output"
-            with suppress(subprocess.TimeoutExpired):
-                ending = describe_exit(process.wait(1))
-            detail = f"the program {ending}; it must stay up, and answer every line"
+            detail = f"the program {describe_end(process)}; it must stay up, and answer every line"
             raise Fault("crash", detail, stalled=process.returncode is None)
         answer += more
     line, _, rest = answer.partition(b"\n")
@@ -91,6 +96,13 @@ def _exchange(process: subprocess.Popen[bytes], question: str) -> str:
     if rest:
         raise surplus
     return line.decode("utf-8-sig", errors="replace").strip()
+
+
+def describe_end(process: subprocess.Popen[bytes]) -> str:
+    """Of one whose output has ended."""
+    with suppress(subprocess.TimeoutExpired):
+        return describe_exit(process.wait(1))
+    return "closed its output"
 
 
 @atexit.register

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from arena.errors import ArenaError, whole_number
+from arena.errors import ArenaError, positive, shorten, whole_number
 from arena.players.player import Definition, Player, Term
 
 MAX_NODES = 10**15
+MAX_SECONDS = 10**6
 
 
 @dataclass(eq=False, repr=False)
@@ -14,9 +15,24 @@ class Step(Definition):
     kind = "primitive"
     built_in: bool = True
 
+    def goes_by_the_clock(self, term: Term) -> bool:
+        """Do its moves depend on how fast the machine is?"""
+        return bool("seconds" in self.parameters and term.arguments.get("seconds"))
+
+
+def goes_by_the_clock(player: Player) -> bool:
+    steps = ((term.definition, term) for term in player.walk())
+    return any(isinstance(step, Step) and step.goes_by_the_clock(term) for step, term in steps)
+
 
 def takes_nodes(name: str, value: Any) -> int:
     return whole_number(name, value, 1, MAX_NODES)
+
+
+def takes_seconds(name: str, value: Any) -> float | None:
+    if value is not None and positive(name, value) > MAX_SECONDS:
+        raise ArenaError(f"{name} must be at most {MAX_SECONDS:,}, not {shorten(value)}")
+    return None if value is None else value + 0
 
 
 def takes_utility(name: str, value: Any) -> Term:

@@ -6,20 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from arena.engine.plan import StepPlan, Trait
-from arena.errors import ArenaError, positive, shorten, whole_number
+from arena.errors import whole_number
 from arena.game.board import Game
 from arena.players.book import SEARCH_RULES
 from arena.players.evaluation.built_in import with_defaults
 from arena.players.evaluation.stored import stored
 from arena.players.parameters import Setting, switch
 from arena.players.player import BY_LINES, Player, Seat, Term
-from arena.players.steps import Step, takes_nodes, takes_utility
+from arena.players.steps import Step, takes_nodes, takes_seconds, takes_utility
 from arena.support.formats import short_hash
 from arena.support.notices import notice
 
 SWITCHES = "prune", "table", "hurry"
 BUDGETS = "nodes", "seconds"
-MAX_SECONDS = 10**6
 BY_THE_CLOCK = (
     "goes by the clock, so its games cannot be repeated, and it is never proved or kept in a book. "
     "nodes=N has none of those limits."
@@ -86,12 +85,6 @@ def _nodes(name: str, value: Any) -> int | None:
     return None if value is None else takes_nodes(name, value)
 
 
-def _seconds(name: str, value: Any) -> float | None:
-    if value is not None and positive(name, value) > MAX_SECONDS:
-        raise ArenaError(f"{name} must be at most {MAX_SECONDS:,}, not {shorten(value)}")
-    return None if value is None else value + 0
-
-
 minimax = Minimax(
     "minimax",
     "Every move tied for the best value.",
@@ -99,7 +92,7 @@ minimax = Minimax(
     "search.minimax",
     {"depth": Setting(_depth), "utility": Setting(takes_utility)}
     | dict.fromkeys(SWITCHES, Setting(switch, default=True))
-    | {"nodes": Setting(_nodes), "seconds": Setting(_seconds)},
+    | {"nodes": Setting(_nodes), "seconds": Setting(takes_seconds)},
 )
 
 
@@ -122,11 +115,6 @@ alphabeta = AlphaBeta(
 
 def utility_of(search: Term) -> Any:
     return search.arguments.get("utility") or with_defaults("lines")
-
-
-def goes_by_the_clock(player: Player) -> bool:
-    terms = (term for term in player.walk() if isinstance(term.definition, Minimax))
-    return any(term.arguments.get("seconds") for term in terms)
 
 
 def last_minimax(player: Player) -> Term | None:

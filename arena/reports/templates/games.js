@@ -55,7 +55,7 @@ class Viewer {
   commentary(ply) {
     const { moves, opening, blunder, verdict, ending } = this.game;
     let text = ply ? `${ply}. ${"OX"[ply % 2]} plays ${this.cells[moves[ply - 1]].title}` : "X moves first";
-    if (ply && ply <= opening) text += " in the random opening";
+    if (ply && ply <= opening) text += " in the opening";
     if (ply === blunder) text += `, ${verdict}`;
     return ply === moves.length ? `${text}. ${ending}` : `${text}.`;
   }

@@ -12,42 +12,50 @@ from arena.analysis.games import FAULTS
 from arena.analysis.roster import Roster
 from arena.errors import ArenaError
 from arena.support.notices import notice
-from arena.support.paths import as_path
 from arena.support.writing import disk_errors
-from arena.tournament.store.manifest import count_pairings, read_manifest
-from arena.tournament.store.parquet import SCHEMA, BadPart, PartReader
+from arena.tournament.store.manifest import CHOSEN, Manifest, player_names, read_manifest
+from arena.tournament.store.numbering import Numbering
+from arena.tournament.store.parquet import SCHEMA, WITH_CHOSEN_OPENINGS, BadPart, PartReader
 from arena.tournament.store.unloaded import forfeit_unloaded
 
 WINNERS = ["X", "O", "draw"]
 REASONS = ["line", "full", *FAULTS]
 
 
-def load(run: str | Path) -> pd.DataFrame:
-    """The games of a stored run. No plug-in or program is run."""
-    games = read_games(folder := as_path("a run", run))
-    if len(games) < (total := planned_games(tournament_manifest(folder))):
-        notice(f"{folder} is unfinished: it has {len(games):,} of its {total:,} games.")
-    return games
-
-
-def tournament_manifest(folder: Path) -> dict[str, Any]:
+def tournament_manifest(folder: Path) -> Manifest:
     manifest = read_manifest(folder)
     if manifest["kind"] != "tournament":
         raise ArenaError(f"{folder} is a tuning run, with no games: read its trials.parquet")
     return manifest
 
 
-def planned_games(manifest: dict[str, Any]) -> int:
-    return int(2 * count_pairings(manifest["identity"]) * manifest["games"])
+def left_out(manifest: Manifest) -> set[int]:
+    """The places of the players that the run's latest command did not enter."""
+    absent = manifest.get("left_out", [])
+    return {place for place, name in enumerate(player_names(manifest)) if name in absent}
 
 
-def read_games(folder: Path, below: int | None = None) -> pd.DataFrame:
+def planned_games(folder: Path, games: int | None = None) -> int:
+    """How many the run has once it is finished, of each matchup's first `games`.
+
+    A player that is left out plays no more, so all of its games that count are stored.
+    """
     manifest = tournament_manifest(folder)
-    games = pa.concat_tables([SCHEMA.empty_table(), *read_parts(folder, below)]).to_pandas()
-    return in_standard_form(games, manifest["identity"]["boards"], roster_of(manifest))
+    reader, absent = PartReader(folder, Numbering.of(manifest)), left_out(manifest)
+    for path in reader.paths if absent else ():
+        reader.read(path, ["game"])
+    return reader.numbering.count(games, without=absent) + reader.count(games, absent)
 
 
-def roster_of(manifest: dict[str, Any]) -> Roster:
+def read_games(folder: Path, games: int | None = None) -> pd.DataFrame:
+    """Each matchup's first `games`, or all of them."""
+    parts, manifest = list(read_parts(folder, games)), tournament_manifest(folder)
+    schema = WITH_CHOSEN_OPENINGS if CHOSEN in manifest["identity"] else SCHEMA
+    table = pa.concat_tables([schema.empty_table(), *parts]).to_pandas()
+    return in_standard_form(table, manifest["identity"]["boards"], roster_of(manifest))
+
+
+def roster_of(manifest: Manifest) -> Roster:
     """It knows each player by its identity, and by the files that its code names."""
     identities = {player["name"]: dict(player) for player in manifest["identity"]["players"]}
     for name, hashes in manifest.get("files", {}).items():
@@ -71,16 +79,19 @@ def in_standard_form(games: pd.DataFrame, boards: list[str], roster: Roster) -> 
     return games
 
 
-def read_parts(folder: Path, below: int | None = None) -> Iterator[Any]:
-    """Each part as an Arrow table, with only the games whose ids are `below` a number."""
-    reader = PartReader(folder, tournament_manifest(folder)["identity"])
+def read_parts(folder: Path, games: int | None = None) -> Iterator[Any]:
+    """Each part as an Arrow table, with only what it has of each matchup's first `games`."""
+    manifest = tournament_manifest(folder)
+    reader = PartReader(folder, Numbering.of(manifest))
     for path in reader.paths:
         try:
             part = reader.read(path)
         except BadPart as bad:
             raise ArenaError(f"{bad}. Give the run's command again, which repairs that") from None
-        wanted = None if below is None else part["game"].to_numpy() < below
-        yield part if wanted is None or wanted.all() else part.filter(wanted)
+        if games is not None and games < manifest["games"]:
+            _, numbers = reader.numbering.locate(part["game"].to_numpy())
+            part = part.filter(numbers < games)
+        yield part
 
 
 def find_game(folder: Path, game: int) -> dict[str, Any]:
@@ -91,9 +102,9 @@ def find_game(folder: Path, game: int) -> dict[str, Any]:
     raise ArenaError(f"{folder} has no game {game}: ids count from 0, as in the column `game`")
 
 
-def check_parts(folder: Path, identity: dict[str, Any]) -> PartReader:
+def check_parts(folder: Path) -> PartReader:
     """Move each bad part out of the way. The reader then knows which games the others hold."""
-    reader = PartReader(folder, identity)
+    reader = PartReader(folder, Numbering.of(tournament_manifest(folder)))
     for path in reader.paths:
         try:
             reader.read(path, ["game"])

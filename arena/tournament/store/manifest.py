@@ -1,7 +1,7 @@
 """run.json: what a folder holds, and whether a command may go on with it."""
 
 import json
-import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,8 +15,12 @@ from arena.support.formats import check_format, short_hash
 from arena.support.paths import RESULTS
 from arena.support.writing import disk_errors, write_file
 
-FORMAT = 1
+Manifest = dict[str, Any]
+
+FORMAT = 2
+CHOSEN = "chosen_openings"  # in an identity
 FORMER_OPENINGS = 2  # plies, in a comparison or a tuning that release 1 or 2 stored by default
+_OPPONENTS = re.compile(r"[0-9]{1,9}-[0-9]{1,9}( [0-9]{1,9}-[0-9]{1,9})*")
 _OURS = ("games", "standings.csv", "report.html", "best.toml", "trials.parquet", "study.db")
 
 
@@ -36,13 +40,11 @@ def folder_name(prefix: str, identity: dict[str, Any]) -> str:
     return f"{prefix}-{'-'.join(identity['boards'][:4])}-{identity_hash(identity)[:8]}"
 
 
-def count_pairings(identity: dict[str, Any]) -> int:
-    players = len(identity["players"])
-    on_each_board = players - 1 if identity.get("gauntlet") else math.comb(players, 2)
-    return len(identity["boards"]) * on_each_board
+def player_names(manifest: Manifest) -> list[str]:
+    return [player["name"] for player in manifest["identity"]["players"]]
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
+def read_manifest(folder: Path) -> Manifest:
     path = folder / "run.json"
     if not path.is_file():
         raise ArenaError(f"{folder} is not a run: it has no run.json. Runs are kept in {RESULTS}/")
@@ -52,27 +54,46 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         advice = "Restore it; or read the games with pandas.read_parquet"
         raise ArenaError(f"{path} is damaged ({error}). {advice}") from None
     check_format(manifest.get("format"), FORMAT, path)
-    if not _is_whole(manifest):
+    if not _is_whole(manifest) or manifest["format"] != _format_of(manifest):
         raise ArenaError(f"{path} is damaged: it does not say what the run is")
     return manifest
 
 
-def _is_whole(manifest: dict[str, Any]) -> bool:
-    def all_have(rows: list[Any], *keys: str) -> bool:
-        return all(isinstance(row, dict) and set(keys) <= row.keys() for row in rows)
+def _is_whole(manifest: Manifest) -> bool:
+    def all_have(rows: Any, *keys: str) -> bool:
+        is_list = isinstance(rows, list)
+        return is_list and all(isinstance(row, dict) and set(keys) <= row.keys() for row in rows)
 
     match manifest:
         case {"identity": {"boards": list(), "players": list(players)}, "kind": kind}:
-            roster = manifest.get("roster")
-            has_games = isinstance(manifest.get("games"), int) and isinstance(roster, list)
-            return all_have(players, "name", "spec") and (
-                kind == "tuning" or (has_games and all_have(manifest["roster"], "player", "spec"))
+            if not all_have(players, "name", "spec"):
+                return False
+            return kind == "tuning" or (
+                isinstance(manifest.get("games"), int)
+                and all_have(manifest.get("roster"), "player", "spec")
+                and ("blocks" not in manifest or _are_blocks(manifest["blocks"], len(players)))
             )
     return False
 
 
-def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
-    head = {"format": FORMAT, "version": arena.__version__}
+def _are_blocks(blocks: Any, players: int) -> bool:
+    def is_block(block: Any) -> bool:
+        match block:
+            case {"opponents": str(listed), "start": int(), "stop": int(), "stamp": str()}:
+                places = (int(place) for place in re.findall("[0-9]+", listed))
+                return bool(_OPPONENTS.fullmatch(listed)) and max(places) < players
+        return False
+
+    return isinstance(blocks, list) and bool(blocks) and all(map(is_block, blocks))
+
+
+def _format_of(manifest: Manifest) -> int:
+    """The lowest that can hold it, so that an earlier arena opens all that it can."""
+    return 2 if "blocks" in manifest or CHOSEN in manifest["identity"] else 1
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    head = {"format": _format_of(manifest), "version": arena.__version__}
     write_file(folder / "run.json", json.dumps(head | manifest | head, indent=2) + "\n")
 
 
@@ -84,7 +105,7 @@ def holds(folder: Path, identity: dict[str, Any]) -> bool:
 
 
 @contextmanager
-def claim(folder: Path, kind: str, identity: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def claim(folder: Path, kind: str, identity: dict[str, Any], may_grow: bool) -> Iterator[Manifest]:
     """Lock a folder that is new or holds this same run. Gives its manifest so far."""
     if folder.exists() and not folder.is_dir():
         raise ArenaError(f"{folder} is a file: --out names a folder")
@@ -103,9 +124,19 @@ def claim(folder: Path, kind: str, identity: dict[str, Any]) -> Iterator[dict[st
             return
         manifest = read_manifest(folder)
         stored = {"kind": manifest["kind"], **manifest["identity"]}
-        if difference := _difference(stored, {"kind": kind, **identity}):
+        asked = {"kind": kind, **identity}
+        if difference := _difference(stored, _less_growth(stored, asked) if may_grow else asked):
             raise OtherRun(folder, difference)
         yield manifest
+
+
+def _less_growth(stored: dict[str, Any], asked: dict[str, Any]) -> dict[str, Any]:
+    """If they share no player, nothing links their ratings, and the --out is likely a slip."""
+    entered = {player["name"]: player for player in asked["players"]}
+    if not any(player["name"] in entered for player in stored["players"]):
+        return asked
+    players = [entered.get(player["name"], player) for player in stored["players"]]
+    return asked | {"players": players, "gauntlet": stored.get("gauntlet")}
 
 
 def _difference(stored: dict[str, Any], asked: dict[str, Any]) -> str | None:

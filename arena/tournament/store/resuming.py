@@ -3,7 +3,7 @@
 A run's identity covers specs and sources. For the rest, run.json has three more keys:
 
     files    by player, a hash of each file or library that its code names
-    read     by path, a hash of each data file that users' Python was seen to open
+    read     by player and path, a hash of each data file that its Python may have opened
     outputs  the names of data files that changed while it ran, and so are the players' own work
 
 No list of files is whole, so the players are also asked again about some of what is stored.
@@ -25,6 +25,7 @@ from arena.support.formats import file_hash
 from arena.support.notices import notice
 from arena.support.paths import RESULTS, is_file, relative_path
 from arena.tournament.store.manifest import (
+    Manifest,
     OtherRun,
     claim,
     folder_name,
@@ -33,8 +34,11 @@ from arena.tournament.store.manifest import (
 )
 from arena.workers.pool import Workers
 
-Manifest = dict[str, Any]
 _PREFIXES = {"tournament": "run", "tuning": "tune"}
+_HOW_TO_GROW = (
+    "Or keep its settings and one of its players, and add others. A player that has changed needs "
+    "a new name, as in -p v2=SPEC"
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Run:
     workers: Workers  # which have been started
     # Says how the players now differ from what a folder holds, if they do.
     ask_again: Callable[[Path], str | None]
+    may_grow: bool = False  # whether it may add its players to a folder that has others
 
 
 def default_folder(kind: str, identity: dict[str, Any]) -> Path:
@@ -65,6 +70,8 @@ def opened(run: Run, folder: Path | None) -> Iterator[tuple[Path, Manifest]]:
                 manifest = stack.enter_context(_guarded(run, tried))
                 break
             except OtherRun as other:
+                if run.may_grow:
+                    raise ArenaError(f"{other}. {_HOW_TO_GROW}") from None
                 if folder:
                     raise
                 notice(f"{tried} is not used, as {other.difference}.")
@@ -73,7 +80,7 @@ def opened(run: Run, folder: Path | None) -> Iterator[tuple[Path, Manifest]]:
 
 @contextmanager
 def _guarded(run: Run, folder: Path) -> Iterator[Manifest]:
-    with claim(folder, run.kind, run.identity) as manifest:
+    with claim(folder, run.kind, run.identity, run.may_grow) as manifest:
         if not (players := {name: p for name, p in run.players.items() if p.has_users_code}):
             yield manifest
             return
@@ -85,12 +92,12 @@ def _guarded(run: Run, folder: Path) -> Iterator[Manifest]:
             if difference := files.difference(manifest, hashes) or answer:
                 raise OtherRun(folder, difference)
         stored = manifest.get("files", {})  # which may have the libraries of other systems
-        manifest["files"] = {name: stored.get(name, {}) | hashes[name] for name in players}
+        manifest["files"] = stored | {name: stored.get(name, {}) | hashes[name] for name in players}
         try:
             yield manifest
         finally:
             with suppress(ArenaError):  # that would hide whatever has gone wrong already
-                files.note_use(run.workers.files_read, started)
+                files.note_use(run.workers.files_read, started, hashes)
 
 
 @dataclass
@@ -111,21 +118,26 @@ class _Files:
 
     def difference(self, manifest: Manifest, hashes: dict[str, dict[str, str]]) -> str | None:
         outputs = manifest["outputs"]
-        for player, old in manifest.get("files", {}).items():
-            if names := [name for name in changed(old, hashes[player]) if name not in outputs]:
+        for player, new in hashes.items():
+            old = manifest.get("files", {}).get(player, new)
+            if names := [name for name in changed(old, new) if name not in outputs]:
                 return f"{names[0]}, which the player {player} uses, has changed since"
-        for place, old in manifest.get("read", {}).items():
-            path = self.folder.resolve() / place
-            if path.name not in outputs and file_hash(path) not in (old, ""):  # it may have moved
-                return f"{path.name}, which one of its players reads, has changed since"
+        for player in self.players:
+            for place, old in manifest.get("read", {}).get(player, {}).items():
+                path = self.folder.resolve() / place
+                if path.name not in outputs and file_hash(path) not in (old, ""):  # or it has moved
+                    return f"{path.name}, which one of its players reads, has changed since"
         return None
 
-    def note_use(self, read: set[Path], started: int) -> None:
+    def note_use(self, read: set[Path], started: int, hashes: dict[str, dict[str, str]]) -> None:
         manifest = read_manifest(self.folder)
-        hashes = {
-            relative_path(path, self.folder): file_hash(path) for path in filter(is_file, read)
-        }
-        manifest["read"] = hashes | manifest.get("read", {})
+        by_player = manifest.setdefault("read", {})
+        for path in sorted(filter(is_file, read)):
+            # Players share a process, so a file that none of them names may be anyone's.
+            naming = [name for name in self.players if path.name in hashes[name]]
+            place, now = relative_path(path, self.folder), file_hash(path)
+            for player in naming or self.players:
+                by_player.setdefault(player, {}).setdefault(place, now)
         write_manifest(self.folder, manifest | {"outputs": self.outputs(manifest, started, read)})
 
     def _stamps_now(self) -> dict[Path, tuple[int, int]]:

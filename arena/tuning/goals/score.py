@@ -8,6 +8,7 @@ import numpy as np
 
 from arena.engine.functions import PLAY
 from arena.errors import ArenaError, Stopped, whole_number
+from arena.game.chosen_openings import read_openings
 from arena.game.openings import Openings
 from arena.players.engines import functions_for
 from arena.players.player import Player
@@ -15,7 +16,7 @@ from arena.reports.tuning import Objective
 from arena.specs.resolve import BuiltIn, player
 from arena.support.system import join_command
 from arena.tournament.entries import enter, playing
-from arena.tournament.schedule import MAX_GAMES, read_openings
+from arena.tournament.schedule import MAX_GAMES, openings_identity
 from arena.tuning.ablation import ablation_of
 from arena.tuning.advice import after_a_score
 from arena.tuning.best_trial import BestTrial
@@ -38,6 +39,7 @@ POOL = (
     "minimax(depth=2, utility=open_lines)",
     "win + block + mcts(simulations=50)",
 )
+_OF_OPENINGS = "openings", "moves", "opening_file"
 DEFAULT_GAMES = 1400
 MANY_WEIGHTS = 12  # from which SPSA is the better search: see docs/performance.md
 PARTS = 100  # of its range, to which a weight is rounded. No match could tell finer ones apart.
@@ -46,7 +48,7 @@ OVERTIME_SHARE = 0.25  # of the time limit, for each of the judging and the abla
 
 class Score(TuningGoal):
     name, success, default_seat = "score", "improved", "both"
-    settings = "against", "games", "openings"
+    settings = "against", "games", *_OF_OPENINGS
     objective = Objective("score", maximise=True)
 
     def configure(self, memory_limit: float | None, **settings: Any) -> dict[str, Any]:
@@ -58,13 +60,16 @@ class Score(TuningGoal):
         for opponent in pool.values():
             opponent.check(boards)
         games = whole_number("games", settings.get("games", DEFAULT_GAMES), 1, MAX_GAMES)
-        given = read_openings(settings["openings"], boards) if "openings" in settings else None
-        openings = {game: given or Openings.plenty_for(game) for game in boards}
+        given = {}
+        if settings.keys() & set(_OF_OPENINGS):
+            chosen = settings.get("moves"), settings.get("opening_file")
+            given = read_openings(boards, settings.get("openings", 0), *chosen)
+        openings = given or {game: Openings.plenty_for(game) for game in boards}
         self._contest = contest = Contest(
             self.space, pool, games, openings, self.seed, "against" in settings, bool(given)
         )
         self._search: Search = BestTrial(contest, self.sampler)
-        own = {"games": games, "openings": given.plies if given else "by board"}
+        own = {"games": games} | (openings_identity(given) if given else {"openings": "by board"})
         if self.chosen_sampler is None and len(self.space.ranges) >= MANY_WEIGHTS:
             self._search, own["sampler"] = Spsa(contest), "spsa"
         return own
@@ -132,7 +137,7 @@ class Score(TuningGoal):
             result = self.result("not-improved", headline, weights=self.space.start)
         result.gains, result.head_to_head = [pool, *opponents, outsider], head_to_head
         result.summary += [
-            "They were judged on openings that the search never saw.",
+            f"They were judged on openings that the search never saw{self._how_made()}.",
             _describe(pool, "Against the pool"),
             _describe(head_to_head, "Head to head with the starting weights"),
             _describe(outsider, f"Against {outsider['opponent']}, which the tuning never met"),
@@ -141,6 +146,15 @@ class Score(TuningGoal):
             self._contest, judged, winner, result.trials, self.workers.limits
         )
         return result
+
+    def _how_made(self) -> str:
+        """The openings of the judging, if the user chose some."""
+        game = self.space.boards[0]
+        if not (chosen := set(self._contest.openings[game].listed)):
+            return ""
+        if chosen.issuperset(self._judge.openings[game]):
+            return f": {self._judge.different:,} of yours"
+        return ": yours, with random moves added"
 
     def _ablate(self, result: Tuning) -> None:
         contest, tuned = self._contest, self.space.player_at(result.weights)

@@ -1,4 +1,4 @@
-"""Openings for the stages of a score tuning, so that it is judged on some that it never saw."""
+"""Draw openings that differ, so that a player can be judged on some that it never saw."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,25 +9,27 @@ from arena.engine.engine import Engine
 from arena.engine.plan import Plan
 from arena.errors import ArenaError
 from arena.game.board import Game
-from arena.game.openings import Openings
+from arena.game.openings import Moves, Openings
+from arena.game.rules import NO_CELL
 from arena.game.symmetry import all_symmetries
-
-Moves = tuple[int, ...]
 
 MOST = 20_000  # that are drawn at once
 TRIES = 4  # for each opening that is wanted
 ENOUGH = 200  # to judge on, or else they are made longer
+ENOUGH_CHOSEN = 20  # as those are the ones that the user cares about
+HELD_OUT = 3  # one in so many of them
 _FOR_EVER = 1e9
 
 
 def played_with(game: Game, openings: Openings, keys: list[int], count: int) -> list[Moves]:
     """The openings of the first pairs of games of a pairing that has these keys."""
-    if openings.listed:
+    if openings.listed and not openings.plies:
         return list(openings.listed[:count])
     random = [Plan.of(), Plan.of()]
     with Engine(game, [random, random]) as engine:
         games = engine.play(keys, openings, range(2 * min(count, MOST)), _FOR_EVER).moves()[::2]
-    return [tuple(map(int, moves.split()[: openings.plies])) for moves in games]
+    lengths = openings.lengths_of(range(len(games))).tolist()
+    return [tuple(map(int, moves.split()[:n])) for moves, n in zip(games, lengths, strict=True)]
 
 
 def distinct(
@@ -35,8 +37,7 @@ def distinct(
 ) -> list[Moves]:
     """Up to so many, none of which is a mirror image of another, or of one that was `seen`."""
     drawn = played_with(game, openings, [0, 0, seed], TRIES * max(count, ENOUGH))
-    same_length = [moves for moves in seen if len(moves) == openings.plies]
-    known, found = set(_position_keys(game, same_length)), dict[int, Moves]()
+    known, found = set(_position_keys(game, list(seen))), dict[int, Moves]()
     for key, moves in zip(_position_keys(game, drawn), drawn, strict=True):
         if key not in known:
             found.setdefault(key, moves)
@@ -47,27 +48,40 @@ def unseen(game: Game, like: Openings, count: int, seed: int, seen: list[Moves])
     """As `distinct`. They are longer than the others only if too few of those are left."""
     best: list[Moves] = []
     for plies in range(like.plies, max(like.plies, game.size // 2) + 1):
+        longer = replace(like, plies=plies)
+        if max(longer.lengths_of(range(len(like.listed))), default=plies) >= game.size:
+            break
         try:
-            found = distinct(game, replace(like, plies=plies), count, seed, seen)
+            found = distinct(game, longer, count, seed, seen)
         except ArenaError:  # hardly a game lasts so long
             break
         best = max(best, found, key=len)
-        if len(best) >= min(count, ENOUGH):
+        if len(best) >= min(count, ENOUGH_CHOSEN if like.listed and not plies else ENOUGH):
             break
     return best
 
 
+def less_held_out(game: Game, chosen: Openings) -> Openings:
+    """Without a share of the listed ones, if that share is enough to judge on."""
+    keys = _position_keys(game, list(chosen.listed))
+    held_out = set(list(dict.fromkeys(keys))[HELD_OUT - 1 :: HELD_OUT])
+    if len(held_out) < ENOUGH_CHOSEN:
+        return chosen
+    kept = (moves for moves, key in zip(chosen.listed, keys, strict=True) if key not in held_out)
+    return replace(chosen, listed=tuple(kept))
+
+
 def in_turn(moves: Sequence[Moves]) -> Openings:
-    return Openings(len(moves[0]), listed=tuple(moves))
+    return Openings(listed=tuple(moves))
 
 
 def _position_keys(game: Game, games: list[Moves]) -> list[int]:
     """A hash of the position after each, which is the same for its mirror images."""
     if not games:
         return []
-    moves = np.array(games, np.intp)
+    moves = in_turn(games).rows_for(range(len(games))).astype(np.intp)
     marks = np.random.default_rng(0).integers(2**52, size=(2, game.size))
-    sides = np.arange(moves.shape[1]) % 2
-    images = (marks[sides, symmetry[moves]].sum(axis=1) for symmetry in all_symmetries(game))
+    sides, is_move = np.arange(moves.shape[1]) % 2, moves != NO_CELL
+    images = (marks[sides, each[moves]].sum(axis=1, where=is_move) for each in all_symmetries(game))
     keys: list[int] = np.min(list(images), axis=0).tolist()
     return keys

@@ -1,0 +1,1 @@
+"""Engines that speak the Gomocup protocol, as gomoku engines do."""
