@@ -128,3 +128,12 @@ def test_a_batch_file_in_another_folder():
     Path("my bots/bot.bat").write_text(f'@"{sys.executable}" -S bot.py\n')
     bot = arena.player("program('./bot.bat', cwd='my bots')")
     assert bot.choices(arena.Game("3x3").position("X........")) == [1]
+
+
+@pytest.mark.parametrize(("habit", "forfeits"), [("chatters", 0), ("crashes", 1)])
+def test_a_gomocup_engine(habit, forfeits):
+    engine = (Path(__file__).parents[1] / "outside/bots/samples/pbrain.py").as_posix()
+    players = {"it": f'gomocup(\'"{PYTHON}" "{engine}" {habit}\')', "first": "first"}
+    games = arena.run(players, "6x6k5", games=1, moves="f6 a6", jobs=1, move_timeout=120)
+    assert games["detail"].str.contains("this is the end").sum() == forfeits
+    assert (games["reason"] == "line").sum() == 2 - forfeits

@@ -105,7 +105,9 @@ def test_a_ladder_grows_on_the_cluster_and_is_killed_half_way(client):
     settings = {"games": 3000, "moves": ["b2", "a1 b1"]}
     arena.run(players[:2], out="out", cluster=client, **settings)
     parts = len(list(Path("out/games").iterdir()))
-    grow = f"arena.run({players[:3]}, out='out', cluster={client.scheduler.address!r}, **{settings})"
+    grow = (
+        f"arena.run({players[:3]}, out='out', cluster={client.scheduler.address!r}, **{settings})"
+    )
     with subprocess.Popen([sys.executable, "-c", f"import arena; {grow}"]) as growing:
         wait_for(lambda: len(list(Path("out/games").glob("*.parquet"))) > parts)
         growing.kill()

@@ -18,7 +18,7 @@ def grown(stored: Manifest, asked: Manifest) -> Manifest:
         "identity": was
         | {
             "players": _joined(was["players"], now["players"], "name"),
-            "gauntlet": gauntlet if gauntlet == was["gauntlet"] else None,
+            "gauntlet": gauntlet if gauntlet == was.get("gauntlet") else None,
         },
         "games": max(stored["games"], asked["games"]),
         "roster": _joined(stored["roster"], asked["roster"], "player"),

@@ -104,14 +104,14 @@ def test_another_game_is_refused(board):
 
 
 def test_a_path_alone_may_have_spaces_and_is_started_in_its_own_folder():
-    path = Path("my engines/pbrain-x")
+    path = Path("Ann's engines/pbrain-x")
     path.parent.mkdir()
     path.write_text(
         f"#!{sys.executable} -S\n" + ENGINE.read_text().replace('else ""', 'else "logs"')
     )
     path.chmod(0o755)
-    assert_same_games(games_of(f"gomocup('{path}')"), games_of("first"))
-    assert "INFO timeout_turn 100\n" in Path("my engines/heard.log").read_text()
+    assert_same_games(games_of(f'gomocup("{path}")'), games_of("first"))
+    assert "INFO timeout_turn 100\n" in path.with_name("heard.log").read_text()
     with pytest.raises(arena.ArenaError, match="cannot run"):
         games_of("gomocup('pbrain-none')")
 

@@ -8,7 +8,7 @@ from typing import Any
 from arena.engine.plan import Session
 from arena.errors import ArenaError, Fault
 from arena.game.board import Game
-from arena.outside.bots import folder_of
+from arena.outside.bots import Bot, folder_of
 from arena.outside.bots.gomocup.pipe import EXIT_SECONDS
 from arena.outside.bots.gomocup.protocol import Allowance, Conversation
 from arena.outside.bots.process import START_SECONDS, Process
@@ -62,6 +62,10 @@ class GomocupSession:
 
 
 class Gomocup(Program):
+    def bind(self, values: tuple[Any, ...], arguments: Mapping[str, Any]) -> Term:
+        """Its command is checked later, since only its folder tells a path from a command."""
+        return Bot.bind(self, values, arguments)
+
     def session(self, term: Term, seat: Seat) -> Session:
         self.check(term, [seat.game])
         command, budget = self.command(term), [term.arguments.get(n) for n in ("seconds", "nodes")]
