@@ -1,6 +1,5 @@
 """Stop compiled work from outside, and see what it is doing."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
@@ -44,7 +43,8 @@ class Watch:
     def __init__(self, memory: Any = None) -> None:
         self.record: Any = np.ndarray((), Watched, memory or bytearray(self.BYTES))
         # What its supervisor, if it has one, allows a player: seconds for a move, and bytes.
-        self.move_timeout, self.memory_limit = math.inf, math.inf
+        self.move_timeout: float | None = None
+        self.memory_limit: int | None = None
 
     def stop(self) -> None:
         self.record["stop"] = 1

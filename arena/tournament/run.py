@@ -45,7 +45,6 @@ def run(
 
     With `out` they are stored there too, and a run that is already there is resumed, or gains
     games and players. The table is then of all its players.
-
     `memory_limit` is in GB for each plug-in or program, and is 2 by default.
     """
     workers = Workers(jobs, time_limit, move_timeout, cluster, book, memory_limit)

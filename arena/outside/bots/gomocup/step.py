@@ -15,10 +15,11 @@ from arena.outside.bots.process import START_SECONDS, Process
 from arena.outside.bots.program import Program
 from arena.players.parameters import Setting, text
 from arena.players.player import Seat, Term
-from arena.players.steps import takes_nodes, takes_seconds
+from arena.players.steps import MAX_SECONDS, takes_nodes, takes_seconds
 from arena.support.paths import is_file
 
 DEFAULT_SECONDS = 0.1
+UNSUPERVISED_TIMEOUT = 10.0  # as when Player.choices asks it
 MEMORY = 128 * 2**20  # that it is told it may use. Each game's start takes longer with more.
 
 _conversations: dict[Process, Conversation] = {}  # a game may go on in another session
@@ -29,7 +30,8 @@ class GomocupSession:
         self, process: Process, seat: Seat, seconds: float | None, nodes: int | None
     ) -> None:
         self._process, self._game, self._watch = process, seat.game, seat.watch
-        timeout, memory = seat.watch.move_timeout, int(min(MEMORY, seat.watch.memory_limit / 2))
+        timeout = min(seat.watch.move_timeout or UNSUPERVISED_TIMEOUT, MAX_SECONDS)
+        memory = min(MEMORY, (seat.watch.memory_limit or 2 * MEMORY) // 2)
         if nodes and not seconds:
             self._allowance = Allowance(timeout, nodes, 2 * timeout, memory)
         else:
@@ -71,9 +73,8 @@ class Gomocup(Program):
         command, budget = self.command(term), [term.arguments.get(n) for n in ("seconds", "nodes")]
         # An engine looks for its own files in the folder in which it is started.
         folder = Path(command[0]).parent if len(command) == 1 else folder_of(term).resolve()
-        return GomocupSession(
-            Process(command, str(folder), f"{seat.owner} {budget}"), seat, *budget
-        )
+        process = Process(command, str(folder), f"{seat.owner} {budget}")
+        return GomocupSession(process, seat, *budget)
 
     def check(self, term: Term, games: Sequence[Game]) -> None:
         for game in games:
@@ -86,11 +87,8 @@ class Gomocup(Program):
 
     def words(self, arguments: Mapping[str, Any]) -> list[str]:
         """An engine's path alone needs no quotes, and no ./ before it."""
-        path = arguments["command"]
-        if (
-            is_file(Path(arguments.get("cwd", ""), path))
-            and arguments.keys() <= self.parameters.keys()
-        ):
+        path, has_placeholders = arguments["command"], arguments.keys() - self.parameters.keys()
+        if is_file(Path(arguments.get("cwd", ""), path)) and not has_placeholders:
             return [path if Path(path).is_absolute() else f"./{path}"]
         return super().words(arguments)
 
