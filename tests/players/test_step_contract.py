@@ -160,7 +160,10 @@ class TestEveryBuiltIn:
                     assert chosen == sorted(set(chosen) & set(handed.choose(position))) != []
 
     def test_it_has_no_move_in_a_finished_game(self, spec):
-        assert arena.player(spec).choices(arena.Game("3x3g").position("...OO.XXX")) == []
+        board, cells = (
+            ("5x5", "XXXXXOOOO" + "." * 16) if "gomocup" in spec else ("3x3g", "...OO.XXX")
+        )
+        assert arena.player(spec).choices(arena.Game(board).position(cells)) == []
 
     def test_neither_jobs_nor_a_book_changes_its_games(self, spec):
         players = [spec, "other=random"]
