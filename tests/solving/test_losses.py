@@ -65,7 +65,7 @@ def test_a_missed_block_is_called_that():
     ("board", "players", "openings", "cause", "words"),
     [
         ("3x3x3", ["perfect", "medium"], 0, "start", "lost from the start"),
-        ("3x3", ["perfect", "b=perfect"], 3, "opening", "opening had decided it"),
+        ("3x3", ["perfect", "b=perfect"], 3, "opening", "The opening had decided it"),
         ("15x15k5", ["minimax(2)", "first"], 0, "latest", "too hard to solve"),
     ],
 )
