@@ -5,7 +5,7 @@ evaluations add up table by table, and neither the kernel nor an exported file k
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.engine.line_tables import by_byte, by_marks
+from arena.engine.patterns import MAX_PATTERN_SCORE, PatternWeights
 from arena.game.board import Game
 from arena.game.symmetry import rigid_symmetries
 from arena.kernel.records import evaluation as records
@@ -48,6 +49,8 @@ class Evaluation:
     lines: Array  # each line's score, by my marks on it and then theirs
     cells: Array  # each marked cell's, by its owner (me, then the opponent) and then the cell
     empty_cells: Array  # each empty cell's, by the fields of EmptyCell
+    patterns: PatternWeights | None = None
+    pattern_factor: int = 1  # by which their score is multiplied
 
     @classmethod
     def of(
@@ -75,10 +78,15 @@ class Evaluation:
         return self.lines, self.cells, self.empty_cells
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
-        return Evaluation(self.game, *map(np.add, self.tables, other.tables))
+        """Only one of the two may have patterns."""
+        lines, cells, empty_cells = map(np.add, self.tables, other.tables)
+        kept = other if other.patterns else self
+        return replace(kept, lines=lines, cells=cells, empty_cells=empty_cells)
 
     def times(self, factor: int) -> "Evaluation":
-        return Evaluation(self.game, *(factor * table for table in self.tables))
+        lines, cells, empty_cells = (factor * table for table in self.tables)
+        scaled = replace(self, lines=lines, cells=cells, empty_cells=empty_cells)
+        return replace(scaled, pattern_factor=factor * self.pattern_factor)
 
     @property
     def largest_entry(self) -> int:
@@ -88,7 +96,8 @@ class Evaluation:
     def largest_score(self) -> int:
         """No position's score is further from zero."""
         line, cell, empty_cell = (int(abs(table).max()) for table in self.tables)
-        return line * len(self.game.lines) + max(cell, empty_cell) * self.game.size
+        of_patterns = self.pattern_factor * MAX_PATTERN_SCORE if self.patterns else 0
+        return line * len(self.game.lines) + max(cell, empty_cell) * self.game.size + of_patterns
 
     @cached_property
     def has_cell_scores(self) -> bool:
@@ -101,6 +110,8 @@ class Evaluation:
     @cached_property
     def is_symmetric(self) -> bool:
         """Do all rotations and reflections of a position have its score?"""
+        if self.patterns and not self.patterns.is_symmetric:
+            return False
         if not self.has_cell_scores:
             return True
         images = self.cells[:, rigid_symmetries(self.game)]  # by owner, symmetry and cell
@@ -109,6 +120,8 @@ class Evaluation:
     @cached_property
     def sees_only_open_lines(self) -> bool:
         """Is it blind to the marks on blocked lines, and to where on the board a line lies?"""
+        if self.patterns:
+            return False
         k = self.game.k
         blocked = {self.lines[own, other] for own in range(1, k) for other in range(1, k + 1 - own)}
         return len(blocked) == 1 and not self.has_cell_scores and not self.depends_on("falls_to_me")
@@ -125,7 +138,7 @@ _SCORED_CELLS = [cell for cell in _ALL_CELLS if cell.is_near_a_line]
 
 def lay_out_tables(tables: Any, evaluation: Evaluation, side: int) -> None:
     """Fill in the kernel's Tables, for a search by `side`."""
-    tables["side"], tables["is_symmetric"] = side, evaluation.is_symmetric
+    tables["side"] = side
     _lay_out_lines(tables, evaluation, side)
     if evaluation.has_cell_scores:
         _lay_out_cells(tables, evaluation, side)

@@ -10,6 +10,7 @@ from typing import Any
 SET_UP, CHOOSE, PLAY = "chain.set_up", "chain.choose_after", "games.play_games"
 EXPAND, MERGE, DIGEST = "walk.expand", "walk.merge", "walk.digest"
 PATCH = "holes.patch"
+LEAF, FOLLOW, SELF_PLAY = "leaves.leaf_value", "patterns.follow", "self_play.learn_from_games"
 PYTHON_STEP, PYTHON_UTILITY = "callbacks.python_step", "callbacks.python_utility"
 SEARCH_WITH_BOOK = "callbacks.search_with_book"
 VALUE, AT_LEAST = "solvers.alpha_beta.value", "solvers.alpha_beta.at_least"

@@ -14,6 +14,7 @@ from arena.kernel.records.walk import Ending as Ending, Moves as Moves
 
 QUICK_BUDGET, PATIENT_BUDGET = solvers.QUICK_BUDGET, solvers.PATIENT_BUDGET
 UNLIMITED = solvers.UNLIMITED
+NODES_A_SECOND = 4_000_000  # of the selective search, roughly
 
 
 class Trait(Flag):
@@ -87,12 +88,15 @@ class StepPlan:
     simulations: int = 0
     solver_budget: int = 0
     proves: bool = False  # whether it needs the proof-number search
-    # For minimax.
+    # For the searches with a utility.
+    is_selective: bool = False
     prune: bool = True
     table: bool = True
     hurry: bool = True
+    quiescence: bool = False
     evaluation: Evaluation | None = None
-    board_scorer: BoardScorer | None = None  # with one, the evaluation only orders the moves
+    board_scorer: BoardScorer | None = None
+    ordering: Evaluation | None = None  # of the moves, where the utility has no tables for that
 
     @property
     def is_search(self) -> bool:
@@ -101,6 +105,9 @@ class StepPlan:
     @property
     def table_size(self) -> int:
         """A table that fits the processor's cache beats a larger one, until the search is deep."""
+        if self.is_selective:
+            nodes = min(self.nodes or UNLIMITED, int(self.seconds * NODES_A_SECOND) or UNLIMITED)
+            return 1 << min(20, (nodes // 2).bit_length())
         by_nodes = (self.nodes // 8).bit_length() if self.nodes else 20
         return 1 << min(20, 6 + 3 * self.depth // 2, by_nodes)
 

@@ -8,15 +8,16 @@ import numpy as np
 
 from arena.engine.board_tables import board_tables
 from arena.engine.evaluation import lay_out_tables
-from arena.engine.functions import PYTHON_STEP, PYTHON_UTILITY, SEARCH_WITH_BOOK, kernel
+from arena.engine.functions import LEAF, PYTHON_STEP, PYTHON_UTILITY, SEARCH_WITH_BOOK, kernel
 from arena.engine.memory import untouched
 from arena.engine.plan import BoardScorer, Memory, Plan, PythonStep, Session, StepPlan
 from arena.engine.workspace import Workspace
-from arena.kernel.records.searches import Transposition, TreeNode
+from arena.kernel.records.searches import Searched, Transposition, TreeNode
 from arena.kernel.records.steps import Branch, Step
 
 # The fields of a StepPlan that the kernel's Step has just as they are.
-_COPIED = "until", "is_watched", "depth", "nodes", "simulations", "solver_budget", "prune", "hurry"
+_COPIED = "until", "is_watched", "depth", "nodes", "simulations", "solver_budget"
+_SWITCHES = "prune", "hurry", "quiescence"
 
 
 def lay_out_roles(workspace: Workspace, plans: Sequence[Plan]) -> None:
@@ -46,6 +47,9 @@ def _find_room_to_search(workspace: Workspace, plans: Sequence[StepPlan], steps:
     if any(plan.depth for plan in plans):
         minimax["transposition_count"] = count = int(steps["table_size"].max())
         minimax["transpositions"] = workspace.own(untouched(count, Transposition))
+    if any(plan.is_selective for plan in plans):
+        count = int(steps["table_size"].max())
+        workspace.state["selective"]["table"] = workspace.own(untouched(count, Searched))
     if simulations := max((plan.simulations for plan in plans), default=0):
         tree["size"] = simulations + 1
         tree["nodes"] = workspace.own(untouched(simulations + 1, TreeNode))
@@ -56,7 +60,7 @@ def _find_room_to_search(workspace: Workspace, plans: Sequence[StepPlan], steps:
 
 
 def _lay_out_step(workspace: Workspace, step: Any, plan: StepPlan, side: int) -> None:
-    for name in _COPIED:
+    for name in _COPIED + _SWITCHES:
         step[name] = getattr(plan, name)
     step["liked_cells"][list(plan.liked_cells)] = 1
     step["ticks"] = math.ceil(plan.seconds * workspace.state["clock"]["ticks_per_second"])
@@ -66,7 +70,7 @@ def _lay_out_step(workspace: Workspace, step: Any, plan: StepPlan, side: int) ->
         positions, moves = workspace.own(listing.positions), workspace.own(listing.moves)
         step["listing"] = positions, moves, len(listing.moves)
     if plan.evaluation:
-        lay_out_tables(step["tables"], plan.evaluation, side)
+        _lay_out_evaluation(workspace, step, plan, side)
     if plan.board_scorer:
         _lay_out_scorer(workspace, step, plan.board_scorer)
     if isinstance(plan.function, str):
@@ -79,6 +83,20 @@ def _lay_out_step(workspace: Workspace, step: Any, plan: StepPlan, side: int) ->
         _lay_out_memory(workspace, step, plan.memory)
 
 
+def _lay_out_evaluation(workspace: Workspace, step: Any, plan: StepPlan, side: int) -> None:
+    assert plan.evaluation
+    tables, evaluation = step["tables"], plan.evaluation
+    lay_out_tables(tables, plan.ordering or evaluation, side)
+    tables["only_order_moves"] = plan.ordering is not None
+    # Nothing is known of a user's function.
+    tables["is_symmetric"] = evaluation.is_symmetric and not plan.board_scorer
+    if evaluation.patterns or plan.is_selective:
+        step["patterns"] = workspace.prepare_patterns(evaluation.patterns)
+        step["pattern_factor"] = evaluation.pattern_factor
+    if (evaluation.patterns or plan.quiescence) and not plan.is_selective:
+        step["leaf_function"] = kernel(LEAF).address
+
+
 def _lay_out_scorer(workspace: Workspace, step: Any, scorer: BoardScorer) -> None:
     game, utility = workspace.game, step["board_utility"]
     signs, lines = workspace.state["minimax"]["signs"][: game.size], board_tables(game).lines
@@ -87,7 +105,6 @@ def _lay_out_scorer(workspace: Workspace, step: Any, scorer: BoardScorer) -> Non
     utility["in_machine_code"], utility["in_python"] = address, kernel(PYTHON_UTILITY).address
     utility["weights"], utility["lines"] = workspace.own(scorer.weights), workspace.own(lines)
     step["python"]["ask"] = workspace.callback(lambda cells: scorer.score(signs, lines))
-    step["tables"]["is_symmetric"] = False  # nothing is known of a user's function
 
 
 def _lay_out_python(workspace: Workspace, step: Any, python: PythonStep) -> None:

@@ -11,6 +11,7 @@ from arena.engine.bitboards import bitboard_tables, suits_bitboards
 from arena.engine.board_tables import ZOBRIST, board_tables
 from arena.engine.functions import BITBOARD_SOLVER, FORGET_GRAPH, SET_UP, kernel
 from arena.engine.line_tables import solver_promise
+from arena.engine.patterns import KeptPatterns, PatternWeights
 from arena.engine.watch import Watch
 from arena.errors import Fault, Stopped, TooHard
 from arena.game.board import Game
@@ -36,6 +37,7 @@ class Workspace:
         self.game, self.watch = game, watch
         self.faults: dict[int, Fault] = {}  # by game
         self.graph: Any = None
+        self.patterns: dict[PatternWeights | None, KeptPatterns] = {}
         self._error: BaseException | None = None
         self._owned: list[Any] = []
         self._borrowed: dict[RecordType, Any] = {}  # by the type of their entries
@@ -117,6 +119,12 @@ class Workspace:
 
         self._owned.append(callback)
         return id(callback)
+
+    def prepare_patterns(self, weights: PatternWeights | None) -> int:
+        """The address of a Patterns. The steps that have the same weights share it."""
+        if weights not in self.patterns:
+            self.patterns[weights] = KeptPatterns(self.game, weights)
+        return self.patterns[weights].address
 
     def prepare_solver(self) -> None:
         """Give alpha-beta its table, or else the bitboard solver that it hands its questions to."""

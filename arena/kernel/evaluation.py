@@ -44,14 +44,13 @@ def _count(tally: int, kind: int, most: int) -> int:
     return min(tally >> kind & 0xFF, most)
 
 
-@compiled
-def empty_cell_score_after(pos: Position, tables: Tables, move: int) -> int:
-    """What the empty cells are worth to the side that searches, once `move` is made.
+@inline
+def empty_cell_score(pos: Position, tables: Tables) -> int:
+    """What the empty cells are worth to the side that searches.
 
     A cell's score also depends on how many winning moves that side has in all, which only the end
     of the loop shows. So the loop keeps a sum for each answer: none, one, and more.
     """
-    make(pos, move)
     winning_moves = if_none = if_one = if_more = 0
     for i in range(pos.size if tables.scores_unplayable_cells else pos.move_count):
         cell = i if tables.scores_unplayable_cells else pos.moves[i]
@@ -69,7 +68,14 @@ def empty_cell_score_after(pos: Position, tables: Tables, move: int) -> int:
         ]
         if_none, if_one, if_more = if_none + scores[0], if_one + scores[1], if_more + scores[2]
         winning_moves += playable & my_threats
-    unmake(pos)
     if winning_moves == 0:
         return if_none
     return if_one if winning_moves == 1 else if_more
+
+
+@compiled
+def empty_cell_score_after(pos: Position, tables: Tables, move: int) -> int:
+    make(pos, move)
+    score = empty_cell_score(pos, tables)
+    unmake(pos)
+    return score

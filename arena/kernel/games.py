@@ -42,7 +42,7 @@ def _start_from(pos: Position, listed: ShortsByRow, row: int) -> None:
 
 
 @compiled
-def _add_random_moves(
+def add_random_moves(
     s: State, key: int, plies: int, allowed: Bytes, listed: ShortsByRow, row: int
 ) -> None:
     """None of them ends the game. From a dead end, it starts again."""
@@ -134,7 +134,7 @@ def play_games(
         turn = pair - (first >> 1)
         _start_from(s.position, listed, turn)
         if random_plies:
-            _add_random_moves(s, split_mix(keys[2], pair), random_plies, allowed, listed, turn)
+            add_random_moves(s, split_mix(keys[2], pair), random_plies, allowed, listed, turn)
         if is_halted(s):
             return row
         winners[row] = _play(s, is_swapped, nodes, seconds, row)

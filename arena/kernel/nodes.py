@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.kernel.chance import split_mix
 from arena.kernel.clock import is_halted, read_clock
-from arena.kernel.compiling.intrinsics import array_at, call, call_utility
+from arena.kernel.compiling.intrinsics import array_at, call, call_leaf, call_utility
 from arena.kernel.compiling.jit import inline
 from arena.kernel.evaluation import empty_cell_score_after, gain_of
 from arena.kernel.position import make, to_move, unmake
@@ -17,7 +17,7 @@ from arena.kernel.records.position import Position
 from arena.kernel.records.state import TOO_HARD, State
 from arena.kernel.records.steps import Step
 
-NODES_A_CHECK = 1000  # of the clock
+NODES_A_CHECK = 250  # of the clock
 
 
 @inline
@@ -39,7 +39,7 @@ def win_in(pos: Position, step: Step, plies: int) -> int:
 
 
 @inline
-def _sign(pos: Position, step: Step) -> int:
+def sign_of(pos: Position, step: Step) -> int:
     """1 if the side that searches is to move, and -1 if its opponent is."""
     return 1 if to_move(pos) == step.tables.side else -1
 
@@ -50,7 +50,7 @@ def has_board_utility(step: Step) -> bool:
 
 
 @inline
-def _ask_board_utility(s: State, step: Step) -> int:
+def ask_board_utility(s: State, step: Step) -> int:
     """The user's score of the board in `signs`.
 
     The function's machine code is tried first. If there is none, or it fails, Python gives the
@@ -77,10 +77,12 @@ def leaf_value(s: State, step: Step, cell: int, score: int) -> int:
         return win_in(pos, step, 1)
     if pos.left == 1:
         return 0  # the board is full
-    value, sign = score + (gain >> GAIN_SHIFT), _sign(pos, step)
+    if step.leaf_function:
+        return call_leaf(step.leaf_function, s, step, cell, score)  # type: ignore[no-any-return]
+    value, sign = score + (gain >> GAIN_SHIFT), sign_of(pos, step)
     if has_board_utility(step):
         s.minimax.signs[cell] = sign
-        value = sign * _ask_board_utility(s, step)
+        value = sign * ask_board_utility(s, step)
         s.minimax.signs[cell] = 0
     elif step.tables.has_empty_cell_scores:
         value += sign * empty_cell_score_after(pos, step.tables, cell)
@@ -92,7 +94,7 @@ def enter(s: State, step: Step, cell: int) -> None:
     """Make a move, and keep up the hash and the board that a board utility sees."""
     pos = s.position
     s.nodes += 1
-    s.minimax.signs[cell] = _sign(pos, step)
+    s.minimax.signs[cell] = sign_of(pos, step)
     s.minimax.hash ^= s.keys.zobrist[to_move(pos), cell]
     make(pos, cell)
 

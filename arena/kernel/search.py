@@ -22,13 +22,11 @@ from arena.kernel.nodes import (
 )
 from arena.kernel.position import is_playable
 from arena.kernel.records.evaluation import ANY_BLOCK, ANY_WIN, GAIN_SHIFT, INFINITY
-from arena.kernel.records.searches import Transposition
+from arena.kernel.records.searches import AT_LEAST, AT_MOST, EXACTLY, Transposition
 from arena.kernel.records.solvers import UNLIMITED
 from arena.kernel.records.state import OK, State
 from arena.kernel.records.steps import Step
 
-# What a value in the transposition table says of the true one. The third is both of the others.
-AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3
 BOUND_BITS = 2
 # What a win and a block add to the rank of a move at the root: as much as an entry has room for.
 WIN_FIRST, BLOCK_NEXT = 16 * INFINITY >> GAIN_SHIFT, 8 * INFINITY >> GAIN_SHIFT
@@ -57,7 +55,7 @@ def _best_leaf_by_gain(s: State, step: Step, score: int) -> int:
 def _best_leaf(s: State, step: Step, score: int, beta: int) -> int:
     """The value of a position whose moves are all leaves, or a lower bound that reaches `beta`.
 
-    A search with a board utility comes here only for the move that fills the board.
+    A search with costly leaves comes here only for the move that fills the board.
     """
     pos, best = s.position, -INFINITY
     # The killer move, which last caused a cut-off among leaves, often does so again.
@@ -93,9 +91,9 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
     """
     pos, stack = s.position, s.stack
 
-    # Step 1. Next to the leaves, just take the best. But a board utility's leaves are costly, and
-    # so are worth the table and the ordering below.
-    has_cheap_leaves = not has_board_utility(step)
+    # Step 1. Next to the leaves, just take the best. But some leaves are costly, and so are worth
+    # the table and the ordering below.
+    has_cheap_leaves = not (has_board_utility(step) or step.leaf_function)
     if pos.left == 1 or (depth == 1 and has_cheap_leaves):
         return _best_leaf(s, step, score, beta)
     if must_stop(s):
@@ -128,7 +126,7 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
     # Step 4. If the search will see the reply, then two threats against the mover are a loss, and
     # one forces the block. And as there is no win now, the best hope is a win in three plies.
     ceiling = INFINITY
-    if step.prune and depth > 1:
+    if step.prune and (depth > 1 or step.quiescence):
         if blocks > 1:
             return -win_in(pos, step, 2)
         if blocks:

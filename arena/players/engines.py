@@ -47,10 +47,10 @@ UNNAMED = ("", "second")
 def functions_for(players: Contestants) -> list[str]:
     """The functions of the kernel that these players' steps run."""
     terms = [term for player in players if isinstance(player, Player) for term in player.walk()]
-    functions = [term.definition.function_of(term) for term in terms]
+    functions = [function for term in terms for function in term.definition.functions_of(term)]
     if any(player.has_users_code for player in players):
         functions.append(PYTHON_STEP)
-    return [function for function in functions if function]
+    return functions
 
 
 def plan_for(player: Contestant, seat: Seat) -> Plan:

@@ -61,6 +61,7 @@ class Definition:
 
     kind: ClassVar[str] = "chain"
     is_utility: ClassVar[bool] = False
+    has_patterns: ClassVar[bool] = False
     takes_any_keyword: ClassVar[bool] = False
     has_branches: ClassVar[bool] = False
     may_draw: ClassVar[bool] = False  # from `random`, in a way that a walk can follow
@@ -97,9 +98,9 @@ class Definition:
         """Those that it keeps with these arguments."""
         return self.traits
 
-    def function_of(self, term: "Term") -> str:
-        """The function of the kernel that it runs with these arguments, if any."""
-        return self.function
+    def functions_of(self, term: "Term") -> list[str]:
+        """The functions of the kernel that it runs with these arguments."""
+        return [self.function] if self.function else []
 
     def kernel_plan(self, **settings: Any) -> StepPlan:
         return StepPlan(self.function, self.traits, **settings)

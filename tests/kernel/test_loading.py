@@ -28,6 +28,7 @@ pytestmark = pytest.mark.slow
         ("arena.player('perfect + minimax')", ""),
         ("arena.run(['random', 'medium'])", f"{GAMES} steps.win steps.block"),
         ("arena.run(['random', 'minimax'])", f"{GAMES} search.minimax"),
+        ("arena.run(['random', 'search'])", f"{GAMES} selective.search.search"),
         ("arena.solve('3x3')", f"numba {SOLVER}"),
         ("arena.verify('first')", f"numba {SOLVER} {WALK} steps.first"),
     ],
@@ -36,6 +37,17 @@ def test_what_each_kind_of_work_loads(work, functions, python):
     process = python("-c", SCRIPT.format(work))
     assert process.returncode == 0, process.stderr
     assert set(process.stdout.split()) == set(functions.split())
+
+
+def test_the_other_players_compile_nothing_of_patterns_or_search():
+    from arena.kernel.compiling import loader
+
+    names = "games.play_games", "search.minimax", "deepening.minimax", "textbook.alphabeta"
+    reached = {
+        each.name for each in loader._reached(map(loader.find, names), loader.KernelFunction)
+    }
+    assert "nodes.leaf_value" in reached
+    assert not [name for name in reached if name.startswith(("patterns.", "leaves.", "selective."))]
 
 
 COUNTING = """

@@ -36,6 +36,7 @@ ARGUMENTS = {
     "alphabeta": "(depth=3)",
     "mcts": "(simulations=30)",
     "prover": "(nodes=300)",
+    "search": "(nodes=300)",
     "program": f"('perl {PROGRAM}')",
     "function": f"('{FUNCTION}:respond', 'string', ['X', 'O', '-'], ['board'], answer='board')",
 }
@@ -43,6 +44,8 @@ SPECS = {
     name: f"minimax(2, {name})" if definition.is_utility else name + ARGUMENTS.get(name, "")
     for name, definition in BUILT_INS.items()
 } | {"minimax on a budget": "minimax(nodes=300)"}
+SPECS["quiescence"] = "minimax(depth=2, quiescence=True)"
+SPECS["quiescence and patterns"] = "minimax(3, patterns, quiescence=True)"
 BOARDS = ["3x3", "3x4", "4x4", "3x3x3", "4x5g", "3x3x3g"]
 
 

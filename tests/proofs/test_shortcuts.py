@@ -14,6 +14,7 @@ from arena.game.position import replay
 from arena.players.engines import Engines
 from arena.proofs.goals import GOALS
 from tests import naive
+from tests.naive_patterns import random_weights, written
 
 BOARDS = ["3x3", "3x4", "3x3x3", "2x3x3k3", "4x4", "4x5", "5x5k4", "2x4x4k4", "5x5", "2x5x5k5"]
 BOARDS += ["4x4g", "5x4g", "4x2x3k4g"]
@@ -230,3 +231,21 @@ def test_a_beam_keeps_the_most_promising_moves(beam):
     with Engines().open(twin.game, [arena.player("random")]) as engine:
         walk = walked(engine, twin.game.position(), 1, Criterion(), NO_SHORTCUT, beam=beam)
     assert walk.positions == positions
+
+
+@pytest.mark.parametrize("board", ["3x4", "4x4", "5x5k4", "2x4x4k4", "4x5g"])
+def test_patterns_and_quiescence_fare_the_same_with_the_shortcuts_off(board):
+    twin, seen = naive.board(board), Counter()
+    files = [written(random_weights(twin.game, n, 9, n > 0), f"{n}.json") for n in range(3)]
+    for seed in range(CASES):
+        rng = random.Random(f"{board} {seed}")
+        utility, hurry = rng.choice([*files, "patterns", "lines", "outcome"]), rng.random() < 0.7
+        spec = f"minimax({rng.randint(1, 4)}, {utility}, hurry={hurry}, quiescence={seed % 4 > 0})"
+        start = twin.game.position(twin.quiet_position(seed, rng.randint(8, 12)))
+        question = start, rng.randint(0, 1), replace(rng.choice(CRITERIA), finishes_ply=True)
+        with Engines().open(twin.game, [arena.player(spec)]) as engine:
+            plain, quick = (walked(engine, *question, s) for s in (NO_SHORTCUT, EVERY_SHORTCUT))
+            assert outcome(quick) == outcome(plain), (spec, question)
+        seen["unsafe" if plain.failures(1) else "safe"] += 1
+        seen["shortened"] += quick.positions < plain.positions
+    assert min(seen["safe"], seen["unsafe"], seen["shortened"]) > 5

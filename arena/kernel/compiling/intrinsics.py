@@ -46,6 +46,16 @@ def _call(context: Any, address: Any, first: Any, second: Any) -> Any:
     return numba.void(numba.int64, first, second), generate
 
 
+def _call_leaf(context: Any, address: Any, state: Any, step: Any, cell: Any, score: Any) -> Any:
+    """Call the compiled function `f(state, step, cell, score) -> int` at an address."""
+    called = numba.int64(state, step, numba.int64, numba.int64)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return call_at(context, builder, values[0], called, values[1:])
+
+    return numba.int64(numba.int64, *called.args), generate
+
+
 def _call_utility(context: Any, address: Any, inputs: Any) -> Any:
     """Call a user's compiled function with a tuple of inputs. It gives NaN if that raises."""
 
@@ -96,6 +106,25 @@ def _bit_length(context: Any, word: Any) -> Any:
         return builder.sub(_INT64(64), builder.ctlz(values[0], cgutils.false_bit))
 
     return numba.int64(numba.int64), generate
+
+
+def _compare_bytes(operator: str) -> Any:
+    """Compare the 64 bytes from array[start] on with one byte. Each gives a bit of the result."""
+
+    def compare(context: Any, array: Any, start: Any, byte: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            kind, lane = ir.VectorType(ir.IntType(8), 64), ir.IntType(32)
+            data = context.make_array(array)(context, builder, values[0]).data
+            place = builder.bitcast(builder.gep(data, [values[1]]), kind.as_pointer())
+            sought = builder.trunc(values[2], kind.element)
+            first = builder.insert_element(kind(ir.Undefined), sought, lane(0))
+            in_each = builder.shuffle_vector(first, first, ir.VectorType(lane, 64)(None))
+            results = builder.icmp_unsigned(operator, builder.load(place, align=1), in_each)
+            return builder.bitcast(results, _INT64)
+
+        return numba.int64(array, numba.int64, numba.int64), generate
+
+    return compare
 
 
 def _prefetch(context: Any, record: Any) -> Any:
@@ -151,12 +180,15 @@ def _array_at(context: Any, address: Any, shape: Any, item: Any) -> Any:
 
 
 call = intrinsic(_call)
+call_leaf = intrinsic(_call_leaf)
 call_utility = intrinsic(_call_utility)
 call_c = intrinsic(_call_c)
 load_atomic = intrinsic(_load_atomic)
 count_bits = intrinsic(_count_bits)
 lowest_bit = intrinsic(_lowest_bit)
 bit_length = intrinsic(_bit_length)
+bytes_equal = intrinsic(_compare_bytes("=="))
+bytes_at_least = intrinsic(_compare_bytes(">="))
 prefetch = intrinsic(_prefetch)
 start_of = intrinsic(_start_of)
 record_at = intrinsic(_record_at)

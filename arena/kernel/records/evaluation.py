@@ -32,6 +32,7 @@ class Tables(Record):
 
     side: int  # the one that searches
     is_symmetric: bool  # whether the mirror images of a position have its score
+    only_order_moves: bool  # if so, they are no part of any value
     has_cell_scores: bool
     has_empty_cell_scores: bool
     scores_unplayable_cells: bool

@@ -1,8 +1,11 @@
-"""What minimax and Monte Carlo tree search keep while they run."""
+"""What minimax, the selective search and Monte Carlo tree search keep while they run."""
 
 from arena.game.board import MAX_CELLS
 from arena.game.symmetry import MAX_SYMMETRIES
 from arena.kernel.records.base import Ints, Record, stored_as
+
+# What a value in a transposition table says of the true one. The third is both of the others.
+AT_LEAST, AT_MOST, EXACTLY = 1, 2, 3
 
 
 class Transposition(Record):
@@ -26,6 +29,25 @@ class Minimax(Record):
 class Deepening(Record):
     values: Ints = stored_as("i8", MAX_CELLS)  # by cell, from the last search that finished
     moves: Ints = stored_as("u2", MAX_CELLS)  # the position's, in the order that they had before
+
+
+class Searched(Record):
+    """An entry of the selective search's transposition table."""
+
+    hash: int
+    value: int
+    move: int = stored_as("i2")  # the best, or NO_CELL
+    depth: int = stored_as("i2")
+    bound: int = stored_as("i2")  # the kind that the value is
+
+
+class Selective(Record):
+    """It shares the limits of Minimax."""
+
+    hash: int  # as in Minimax
+    table: int  # an address
+    best_value: int  # at the root, so far
+    stack: Ints = stored_as("i4", MAX_CELLS * (MAX_CELLS + 2))  # a list of moves for each ply
 
 
 class TreeNode(Record):

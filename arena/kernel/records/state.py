@@ -3,7 +3,7 @@
 from arena.game.board import MAX_CELLS
 from arena.kernel.records.base import Ints, Record, stored_as
 from arena.kernel.records.position import Keys, Position
-from arena.kernel.records.searches import Deepening, Minimax, Tree
+from arena.kernel.records.searches import Deepening, Minimax, Selective, Tree
 from arena.kernel.records.solvers import Sequences, Solver
 from arena.kernel.records.steps import Chains, Choice
 
@@ -64,6 +64,7 @@ class State(Record):
     stack: Ints = stored_as("i8", MAX_CELLS * (MAX_CELLS + 3) // 2)  # for a search's move lists
     keys: Keys
     deepening: Deepening
+    selective: Selective
     tree: Tree
     solver: Solver
     sequences: Sequences

@@ -44,13 +44,17 @@ class Step(Record):
     ticks: int
     simulations: int
     solver_budget: int
-    # The rest is for minimax.
+    # The rest is for the searches with a utility.
     prune: bool
     hurry: bool
+    quiescence: bool
     has_table: bool  # of transpositions
     table_size: int
     tables: Tables
     board_utility: BoardUtility
+    patterns: int  # the address of its Patterns, or 0
+    pattern_factor: int  # by which their score is multiplied
+    leaf_function: int  # the address of `leaves.leaf_value`, if it needs that
 
 
 class Branch(Record):

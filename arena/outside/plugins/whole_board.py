@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.engine.evaluation import MAX_SCORE, PLUG_IN_SCALE
+from arena.engine.evaluation import MAX_SCORE, PLUG_IN_SCALE, Evaluation
 from arena.engine.functions import PYTHON_UTILITY, utility_compiler
 from arena.engine.plan import BoardScorer, StepPlan, Trait
 from arena.errors import Fault
@@ -20,7 +20,7 @@ from arena.outside.plugins.portable.call import Call, Inputs
 from arena.outside.plugins.portable.gathering import Unportable
 from arena.outside.plugins.portable.translation import translated
 from arena.outside.plugins.portable.weights import packed
-from arena.players.evaluation.built_in import UTILITIES, with_defaults
+from arena.players.evaluation.built_in import ordering_by_lines
 from arena.players.evaluation.utility import Utility
 from arena.players.player import Seat, Term
 from arena.support.notices import notice
@@ -46,8 +46,8 @@ class WholeBoard(Utility):
         """It changes if the function does, though it stays the same object."""
         return ""
 
-    def function_of(self, term: Term) -> str:
-        return PYTHON_UTILITY
+    def functions_of(self, term: Term) -> list[str]:
+        return [PYTHON_UTILITY]
 
     def guide(self, search: StepPlan, term: Term, seat: Seat) -> StepPlan:
         """The search has no traits left, and so no book: arena cannot see all that this reads."""
@@ -61,10 +61,8 @@ class WholeBoard(Utility):
         # With machine code, Python is seldom needed, and to load a copy of the file takes time.
         later: Score = lambda cells, lines: in_python(seat.side)(cells, lines)  # noqa: E731
         scorer = BoardScorer(later if code else in_python(seat.side), code, weights)
-        ordering = UTILITIES["lines"].evaluation(with_defaults("lines"), game)
-        return replace(
-            search, traits=Trait.NONE, is_watched=True, evaluation=ordering, board_scorer=scorer
-        )
+        search = replace(search, evaluation=Evaluation.of(game), ordering=ordering_by_lines(game))
+        return replace(search, traits=Trait.NONE, is_watched=True, board_scorer=scorer)
 
 
 def _in_python(call: Call, side: int) -> Score:

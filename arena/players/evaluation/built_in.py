@@ -110,3 +110,8 @@ def squares(game: Game, weights: Integers) -> Evaluation:
 
 def with_defaults(name: str) -> Term:
     return UTILITIES[name].bind((), {})
+
+
+def ordering_by_lines(game: Game) -> Evaluation:
+    """By which a search orders its moves, if its utility has no tables."""
+    return UTILITIES["lines"].evaluation(with_defaults("lines"), game)

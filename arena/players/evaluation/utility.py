@@ -46,7 +46,7 @@ class Sum(TableUtility):
     built_in: bool = True
 
     def evaluation(self, term: Term, game: Game) -> Evaluation:
-        parts: list[Any] = _parts(term)
+        parts: list[Any] = parts_of(term)
         scale, total = max(part.definition.scale for part in parts), Evaluation.of(game)
         for part in parts:
             total += part.definition.evaluation(part, game).times(scale // part.definition.scale)
@@ -77,11 +77,13 @@ def sum_of(utilities: Sequence[Any]) -> Term:
                 f"{each.label} scores the whole board, so it cannot be part of a sum: add the rest "
                 "inside its function. Built-in utilities and line utilities add up"
             )
-        terms += _parts(each)
+        terms += parts_of(each)
+    if sum(term.definition.has_patterns for term in terms) > 1:
+        raise ArenaError("a sum can have patterns only once")
     name = " + ".join(term.definition.name for term in terms)
     parts = {str(place): term for place, term in enumerate(terms, 1)}
     return Term(Sum(name, traits=Trait.REPEATABLE), parts, name)
 
 
-def _parts(utility: Term) -> list[Term]:
+def parts_of(utility: Term) -> list[Term]:
     return list(utility.arguments.values()) if isinstance(utility.definition, Sum) else [utility]

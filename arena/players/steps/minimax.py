@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from arena.engine.functions import LEAF
 from arena.engine.plan import StepPlan, Trait
 from arena.errors import whole_number
 from arena.game.board import Game
@@ -33,22 +34,31 @@ class Minimax(Step):
         depth, utility = _depth_on(seat.game, term), utility_of(term)
         switches = {name: term.setting(name) for name in SWITCHES if name in self.parameters}
         budget = {name: value for name in BUDGETS if (value := term.arguments.get(name))}
-        search = StepPlan(self.function_of(term), self.traits_of(term), depth=depth)
+        if term.arguments.get("quiescence"):  # only then, as it goes into the key of a book
+            switches["quiescence"] = True
+        search = StepPlan(self.functions_of(term)[0], self.traits_of(term), depth=depth)
         search = replace(search, **switches, **budget)
         search = utility.definition.guide(search, utility, seat)
         if not seat.book or Trait.REPEATABLE not in search.traits:
             return [search]
-        key = _book_key(search, switches | budget, utility)
+        key = book_key(search, switches | budget, utility)
         return [replace(search, memory=seat.memory(f"{self.name} {key}", search.traits))]
 
     def traits_of(self, term: Term) -> Trait:
         """On a budget its depth varies, and may differ between a position and its mirror image."""
         if term.arguments.get("seconds"):
             return Trait.CANNOT_FAULT
-        return Trait.CANNOT_FAULT | Trait.REPEATABLE if has_budget(term) else self.traits
+        if has_budget(term):
+            return Trait.CANNOT_FAULT | Trait.REPEATABLE
+        if term.arguments.get("quiescence") and not term.setting("hurry"):
+            # To it, an end past its depth is as near as any.
+            return self.traits & ~Trait.LOOKS_AHEAD
+        return self.traits
 
-    def function_of(self, term: Term) -> str:
-        return "deepening.minimax" if has_budget(term) else self.function
+    def functions_of(self, term: Term) -> list[str]:
+        has_patterns = any(each.definition.has_patterns for each in term.walk())
+        leaves = [LEAF] if has_patterns or term.arguments.get("quiescence") else []
+        return ["deepening.minimax" if has_budget(term) else self.function, *leaves]
 
     def check(self, term: Term, games: Sequence[Game]) -> None:
         if term.arguments.get("seconds"):
@@ -67,13 +77,15 @@ class Minimax(Step):
         return term.with_arguments({"utility": utility_of(term)})
 
 
-def _book_key(search: StepPlan, settings: dict[str, Any], utility: Term) -> str:
+def book_key(search: StepPlan, settings: dict[str, Any], utility: Term) -> str:
     """It holds the scores, so that no changed utility finds the old choices."""
     assert search.evaluation
     weights, lines, tables = stored(utility, search.evaluation)
     key = repr((SEARCH_RULES, search.depth, settings, weights["danger"], lines))
     if search.evaluation.game.gravity:
         key += " {my_threats} {their_threats}".format(**weights)
+    if patterns := search.evaluation.patterns:
+        key += f" {patterns.fingerprint} {search.evaluation.pattern_factor}"
     return short_hash(f"{key} {tables}" if tables else key)
 
 
@@ -92,7 +104,8 @@ minimax = Minimax(
     "search.minimax",
     {"depth": Setting(_depth), "utility": Setting(takes_utility)}
     | dict.fromkeys(SWITCHES, Setting(switch, default=True))
-    | {"nodes": Setting(_nodes), "seconds": Setting(takes_seconds)},
+    | {"nodes": Setting(_nodes), "seconds": Setting(takes_seconds)}
+    | {"quiescence": Setting(switch)},
 )
 
 
