@@ -1,8 +1,8 @@
 """Write a player as a file, say what is proved of it, and test the file against it."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -26,14 +26,16 @@ from arena.proofs.repeatability import is_random
 from arena.proofs.verification import Verification
 from arena.proofs.verify import prove
 from arena.proofs.walking import functions_to_prove
+from arena.specs import saved
 from arena.specs.resolve import Spec
 from arena.support.memory import memory_bytes
 from arena.support.notices import notice
-from arena.support.paths import as_path, is_folder
+from arena.support.paths import as_argument, as_path, is_folder
 from arena.support.progress import Progress
 from arena.support.seal import BLANK_SEAL, is_unedited, sealed
+from arena.support.system import join_command
 from arena.support.writing import disk_errors, write_file
-from arena.workers.limits import DEFAULT_MOVE_TIMEOUT
+from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, Limits
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
 from arena.workers.worker import Killed, Worker
@@ -130,6 +132,21 @@ def _needs(recipe: Recipe) -> list[str]:
     used = {library for utility in recipe.utilities for library in utility.libraries}
     needed = sorted(used - sys.stdlib_module_names)
     return [f"Its utility needs {' and '.join(needed)}."] if needed else []
+
+
+def export_command(
+    limits: Limits, player: Player, game: Game, folder: Path | None, options: Sequence[str] = ()
+) -> str:
+    """For a player that may be saved in a folder's best.toml. It is empty unless sure to work."""
+    with closing(Worker(limits)) as worker:
+        if saved.obstacle(player) or not (languages := sure_languages(worker, player, game)):
+            return ""
+    for_a_page = "javascript" in languages and not game.gravity  # or else for Kaggle
+    language = LANGUAGES["javascript" if for_a_page else "python"]
+    spec = as_argument(folder / "best.toml") if folder else str(player)
+    words = ["arena", "export", spec, "-b", game.name, "--to", language.name, *options]
+    out = ["--out", as_argument(folder / language.default_file)] if folder else []
+    return join_command([*words, *out])
 
 
 def sure_languages(worker: Worker, player: Player, game: Game) -> list[str]:

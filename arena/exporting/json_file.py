@@ -10,6 +10,7 @@ from arena.game.position import SEATS
 
 # A file has the lowest format that can hold it, so that a reader of format 1 misreads none.
 PLAIN_FORMAT, FORMAT_WITH_TABLES, FORMAT_WITH_RULES, FORMAT_WITH_EXCEPTIONS = 1, 2, 3, 4
+FORMAT_WITH_PATTERNS = 5  # or with quiescence
 _PLAIN_STEPS = "win", "block", "first"
 
 
@@ -18,8 +19,14 @@ def rounded(chance: float) -> float:
 
 
 def _minimax(search: Search) -> dict[str, Any]:
-    settings = {"depth": search.depth, "hurry": search.hurry, **search.stored.weights}
-    return {"minimax": settings | {"scores": search.line_scores} | search.stored.tables}
+    settings: dict[str, Any] = {"depth": search.depth, "hurry": search.hurry}
+    settings |= search.stored.weights | {"scores": search.line_scores} | search.stored.tables
+    if search.quiescence:
+        settings["quiescence"] = True
+    if patterns := search.evaluation.patterns:
+        factor = search.evaluation.pattern_factor
+        settings["patterns"] = {k: (factor * v).tolist() for k, v in patterns.tables.items()}
+    return {"minimax": settings}
 
 
 def _of_side(table: MoveTable, side: int) -> MoveTable:
@@ -33,6 +40,8 @@ def _step(step: Step, side: int) -> Any:
 
 
 def _format_of(recipe: Recipe) -> int:
+    if any(search.quiescence or search.evaluation.patterns for search in recipe.searches):
+        return FORMAT_WITH_PATTERNS
     if recipe.exceptions:
         return FORMAT_WITH_EXCEPTIONS
     if any(isinstance(step, str) and step not in _PLAIN_STEPS for step in recipe.steps):

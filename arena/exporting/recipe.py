@@ -30,9 +30,27 @@ MoveTable = dict[str, list[int]]  # the moves, by the position's string
 class Search:
     depth: int
     hurry: bool
+    quiescence: bool
     evaluation: Evaluation
     stored: Stored  # the same, as JSON has it
     utility: Standalone | None = None  # a user's, which then takes the evaluation's place
+
+    @property
+    def has_leaf_scores(self) -> bool:
+        """Is there more to a score than the lines and the marked cells?"""
+        evaluation = self.evaluation
+        return bool(self.utility or evaluation.patterns or evaluation.has_empty_cell_scores)
+
+    @property
+    def has_cheap_leaves(self) -> bool:
+        return not (self.has_leaf_scores or self.quiescence)
+
+    @property
+    def pattern_weights(self) -> list[list[int]]:
+        """By the side to move, and then by feature."""
+        assert self.evaluation.patterns
+        weights = self.evaluation.pattern_factor * self.evaluation.patterns.values
+        return [by_feature.tolist() for by_feature in weights]
 
     @property
     def line_scores(self) -> list[list[int]]:
@@ -188,6 +206,7 @@ def _search(term: Term, seat: Seat) -> Search:
     if plan.evaluation.largest_score >= WIN:
         most = min(MAX_SCORE, WIN // (len(game.lines) + game.size))
         raise ArenaError(f"on {game} its scores could add up to a win: keep them below {most:,}")
-    return Search(
-        plan.depth, plan.hurry, plan.evaluation, stored(utility_of(term), plan.evaluation)
-    )
+    if plan.evaluation.patterns and game.k == 2:  # a file could not tell their directions apart
+        raise _NoCode("patterns of lines of two cells cannot be written as code")
+    as_stored = stored(utility_of(term), plan.evaluation)
+    return Search(plan.depth, plan.hurry, plan.quiescence, plan.evaluation, as_stored)

@@ -14,6 +14,7 @@ from arena.engine.evaluation import PLUG_IN_SCALE
 from arena.exporting.empty_cells import EmptyCellIndex
 from arena.exporting.json_file import as_json, rounded
 from arena.exporting.languages import Language
+from arena.exporting.patterns import PatternIndex
 from arena.exporting.recipe import WIN, Listed, MoveTable, Policy, Recipe, Search
 from arena.game.board import Game
 from arena.game.notation import has_numbered_columns
@@ -22,6 +23,7 @@ from arena.players.steps.simple import centre_cells, corner_cells
 TEMPLATES = Path(__file__).with_name("templates")
 WIDTH = 96
 MAX_LITERAL = 60_000  # characters, as Java allows a string 65,535
+MOST_KNOWN = 500_000  # positions in the transposition table of a search
 _FORKS = {"fork", "block_fork"}
 # A class cannot have a keyword's name, or hide one that the file uses.
 _KEYWORDS = """abstract assert boolean break byte case catch char class const continue default do
@@ -62,6 +64,7 @@ def _render(
     only = strategies[0] if len(strategies) == 1 else None
     named = {step for step in recipe.steps if isinstance(step, str)}
     empty_cells = EmptyCellIndex.of(recipe.game, [search.evaluation for search in searches])
+    has_patterns = any(search.evaluation.patterns for search in searches)
 
     def suffix(item: Policy | Search | Listed) -> str:
         """What tells it from the others of its kind, if there are any."""
@@ -81,8 +84,11 @@ def _render(
             recipe=recipe,
             only=only,
             has_cell_scores=any(search.evaluation.has_cell_scores for search in searches),
+            has_leaf_scores=any(search.has_leaf_scores for search in searches),
             empty_cells=empty_cells,
-            needs_seat=bool(recipe.lookups or recipe.utilities)
+            patterns=PatternIndex.of(recipe.game) if has_patterns else None,
+            most_known=MOST_KNOWN,
+            needs_seat=bool(recipe.lookups or recipe.utilities or has_patterns)
             or not only
             or "falls_to_me" in empty_cells.facts,
             has_threats=bool(searches or named & {"win", "block", *_FORKS}),
@@ -121,6 +127,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {
+        "entries": _entries,
         "literals": _literals,
         "rounded": rounded,
         "rows": _rows,
@@ -144,11 +151,16 @@ def _camel_case(name: str) -> str:
     return re.sub("_(.)", lambda found: found[1].upper(), name)
 
 
-def _literals(table: MoveTable) -> Iterator[list[str]]:
-    """Lines of entries such as X...O...X:1,3, in groups that each fit in a string literal."""
-    entries = " ".join(f"{cells}:{','.join(map(str, moves))}" for cells, moves in table.items())
+def _entries(table: MoveTable) -> list[str]:
+    """Such as X...O...X:1,3."""
+    return [f"{cells}:{','.join(map(str, moves))}" for cells, moves in table.items()]
+
+
+def _literals(words: Sequence[object]) -> Iterator[list[str]]:
+    """Lines of these, in groups that each fit in a string literal."""
+    text = " ".join(map(str, words))
     group, length = list[str](), 0
-    for line in textwrap.wrap(entries, WIDTH - 14, break_long_words=False):
+    for line in textwrap.wrap(text, WIDTH - 14, break_long_words=False, break_on_hyphens=False):
         if (length := length + len(line) + 1) > MAX_LITERAL:
             yield group
             group, length = [], len(line) + 1

@@ -18,6 +18,7 @@ from arena.exporting import export as exporting
 from arena.players.engines import Engines
 from arena.players.player import quote
 from tests import naive
+from tests.naive_patterns import random_weights, written
 
 # The file, what builds it, and what runs it.
 TOOLS = {
@@ -116,6 +117,43 @@ def test_seeded_positions_with_gravity(language, board, untested):
     assert_same_moves(
         built(WITH_GRAVITY, board, language, time_limit=1), WITH_GRAVITY, board, positions
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", ["connect4", "4x4x4", "9x9k5"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_patterns_and_quiescence(language, board, untested):
+    twin, depth = naive.board(board), 4 if board == "connect4" else 2
+    learned = written(random_weights(twin.game, most=20, is_symmetric=False))
+    spec = (
+        f"seats(x=minimax({depth}, {learned} + squares, quiescence=True), o=mix(minimax(1, "
+        f"{learned}), minimax({depth}, forks, quiescence=True, hurry=False) + first))"
+    )
+    cells = [twin.quiet_position(seed, twin.game.size - 4 - 3 * seed) for seed in range(12)]
+    cells += [twin.random_position(seed, 3 * seed) for seed in range(14)]
+    run = built(spec, board, language, time_limit=0.1)
+    assert_same_moves(run, spec, board, [*map(twin.game.position, cells)])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_deep_searches_meet_positions_again(language, untested):
+    twin, spec = (
+        naive.board("4x4"),
+        "seats(x=minimax(6, lines + squares), o=minimax(7, hurry=False))",
+    )
+    positions = [twin.game.position(twin.quiet_position(seed, 7 + seed % 5)) for seed in range(30)]
+    assert_same_moves(built(spec, "4x4", language, time_limit=0.1), spec, "4x4", positions)
+
+
+def test_json_with_patterns_has_a_format_of_its_own():
+    weights = random_weights(arena.Game("connect4"))
+    spec = f"minimax(2, {written(weights)}, quiescence=True)"
+    arena.export(spec, "connect4", out="bot.json", time_limit=0.2)
+    content = json.loads(Path("bot.json").read_text())
+    [[search]] = [branch["steps"] for branch in content["seats"]["X"]]
+    assert (content["format"], search["minimax"]["quiescence"]) == (5, True)
+    assert search["minimax"]["patterns"]["cells"] == weights.tables["cells"].tolist()
 
 
 BY_RULES = "seats(x=rules, o=mix(block_fork + opposite_corner, fork + alphabeta(depth=2)))"
