@@ -9,6 +9,7 @@ from .errors import ArenaError as ArenaError
 from .exporting.export import export as export
 from .game.board import Game as Game
 from .game.position import Position as Position
+from .learning.learn import learn as learn
 from .outside.plugins.decorators import (
     board_utility as board_utility,
     line_utility as line_utility,

@@ -9,6 +9,7 @@ from arena.analysis.filling_in import filled_in
 from arena.analysis.roster import roster_table
 from arena.analysis.summary import Summary, summarise
 from arena.errors import ArenaError
+from arena.learning import result as learning
 from arena.reports.pages import FILE
 from arena.reports.tournament import tournament_report
 from arena.support.formats import short_hash
@@ -21,7 +22,7 @@ from arena.tournament.storing import write_results
 
 class Report(NamedTuple):
     path: Path
-    shown: Summary | dict[str, Any]  # a tournament's summary, or a tuning's result
+    shown: Summary | dict[str, Any]  # a tournament's summary, or what was tuned or learned
 
 
 def report(run: Runs | pd.DataFrame, *more: str | Path, out: str | Path | None = None) -> Path:
@@ -51,8 +52,10 @@ def _page_at(out: Path) -> Path:
 
 def _rewrite(folder: Path) -> Summary | dict[str, Any]:
     manifest = read_manifest(folder)
-    if manifest["kind"] != "tuning":
+    if manifest["kind"] == "tournament":
         return write_results(folder)
+    if manifest["kind"] == "learning":
+        return learning.write_report(folder, manifest)
     from arena.tuning import storage  # optuna takes a while to import
 
     return storage.write_report(folder, manifest)

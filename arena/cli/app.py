@@ -18,7 +18,7 @@ import typer
 import arena
 from arena.cli.commands.exact import odds, patch, solve, verify
 from arena.cli.commands.first_steps import demo, init
-from arena.cli.commands.players import ablate, export, list_players, play, tune
+from arena.cli.commands.players import ablate, export, learn, list_players, play, tune
 from arena.cli.commands.tournaments import compare, openings, replay, report, run
 from arena.cli.help import SectionedCommand, SectionedGroup
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
@@ -29,7 +29,7 @@ from arena.support.notices import notice
 COMMANDS: dict[str, list[Callable[..., int | None]]] = {
     "Start here": [demo, init, list_players, play],
     "Run a tournament": [run, compare, openings],
-    "Tune a heuristic": [tune, ablate, export],
+    "Tune a heuristic": [tune, learn, ablate, export],
     "Prove and solve": [verify, patch, solve, odds],
     "Study the results": [report, replay],
 }

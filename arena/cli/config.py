@@ -16,7 +16,7 @@ from arena.support.reading import read_text
 from arena.support.toml import parse_toml
 
 # The singular is the flag's name, and the plural is the list's.
-_OTHER_NUMBER = {"board": "boards", "player": "players", "players": "player"}
+_OTHER_NUMBER = {"board": "boards", "boards": "board", "player": "players", "players": "player"}
 _THOUSANDS = re.compile(r"[0-9]{1,3}([,_' \u00a0\u202f][0-9]{3})+")
 
 
@@ -113,6 +113,13 @@ def _boards(key: str, value: Any, origin: _Origin) -> list[Game]:
     return [Game(board) for board in (value if isinstance(value, list) else [value])]
 
 
+def _board(key: str, value: Any, origin: _Origin) -> Game:
+    first, *others = _boards(key, value or "", origin)
+    if others:
+        raise ArenaError("this command takes one board: run it for each in turn")
+    return first
+
+
 def _moves(key: str, value: Any, origin: _Origin) -> list[str]:
     listed = value if isinstance(value, list) else [value]
     return [_text(f"each opening in {key}", each, origin) for each in listed]
@@ -158,6 +165,7 @@ _READERS: dict[str, Callable[[str, Any, _Origin], Any]] = {
     **dict.fromkeys(("time_limit", "move_timeout", "memory_limit"), _amount),
     **dict.fromkeys(("out", "book", "opening_file"), _path),
     **dict.fromkeys(("players", "against"), _specs),
+    "board": _board,
     "boards": _boards,
     "moves": _moves,
     "player": _spec,

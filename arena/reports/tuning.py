@@ -62,8 +62,6 @@ def tuning_report(
     links: Mapping[str, str],
 ) -> str:
     """`trials` has the columns of optuna's `trials_dataframe`."""
-    gains = [gain for gain in (*result.get("gains", ()), result.get("head_to_head")) if gain]
-    ends = (gain[end] for gain in gains for end in ("low", "high"))
     ablation = result.get("ablation", [])
     losses = (row[end] for row in ablation for end in ("low", "high"))
     context = {
@@ -76,11 +74,17 @@ def tuning_report(
         "weights": [_weight(name, result, trials) for name in result["weights"]],
         "ablation": ablation,
         "ablation_axis": Axis([0, *losses], finest=1),
-        "gains": gains,
-        "gain_axis": Axis([0, *ends], label=figures.points),
+        **gains_of(result),
         "refutation": result.get("refutation") and refutation_viewer(result["refutation"]),
     }
     return small_enough(lambda most: render("tuning.html", most=most, **context))
+
+
+def gains_of(result: Mapping[str, Any]) -> dict[str, Any]:
+    """What gains.html draws."""
+    gains = [gain for gain in (*result.get("gains", ()), result.get("head_to_head")) if gain]
+    ends = (gain[end] for gain in gains for end in ("low", "high"))
+    return {"gains": gains, "gain_axis": Axis([0, *ends], label=figures.points)}
 
 
 def _with_boards(sentence: str, boards: list[str]) -> tuple[str, list[dict[str, Any]]]:

@@ -1,18 +1,17 @@
 """Judge tuned weights against the starting ones, on openings that the search never saw."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
+from arena.display import Table
 from arena.game.board import Game
 from arena.game.openings import Moves
 from arena.players.player import Player
 from arena.specs.resolve import BuiltIn, player
-from arena.tournament.openings import in_turn, unseen
-from arena.tuning.contest import FINAL_FACTOR, JUDGING, Contest
+from arena.tournament.openings import in_turn
 from arena.tuning.matches import Matches, mean_and_margin, play_all, whole_rounds
-from arena.tuning.space import Space, Weights
 from arena.workers.pool import Workers
 
 # The first of these that is not in the pool is held out of the tuning.
@@ -42,9 +41,10 @@ class Judgement(NamedTuple):
 
 @dataclass(frozen=True)
 class Judge:
-    """It plays the pool again, from other openings."""
+    """It plays both against a pool and each other, from openings that are new to them."""
 
-    space: Space
+    boards: Sequence[Game]
+    sides: list[int]  # whose games count
     pool: dict[str, Player]
     pairs: int  # against each opponent
     openings: dict[Game, list[Moves]]  # as many on each board
@@ -58,13 +58,13 @@ class Judge:
     def against_the_pool(self) -> Matches:
         return self._matches(self.pool, self.pairs)
 
-    def judge(self, workers: Workers, winner: Weights) -> Judgement:
-        pool, both = self.pool, [self.space.player_at(w) for w in (self.space.start, winner)]
+    def judge(self, workers: Workers, start: Player, tuned: Player) -> Judgement:
+        pool, both = self.pool, [start, tuned]
         outsiders = {spec: player(BuiltIn(spec)) for spec in OUTSIDERS}
         outsider = next((s for s in OUTSIDERS if outsiders[s] not in pool.values()), OUTSIDERS[-1])
         everyone = self._matches({**pool, f"{outsider} ": outsiders[outsider]}, self.pairs)
         before, after = play_all(workers, everyone, both, "Judging")
-        duel = self._matches({START: both[0]}, self.pairs * len(pool))
+        duel = self._matches({START: start}, self.pairs * len(pool))
         return Judgement(
             self._gain("the pool", before[:-1], after[:-1]),
             [self._gain(name, before[[n]], after[[n]]) for n, name in enumerate(pool)],
@@ -73,11 +73,11 @@ class Judge:
         )
 
     def _matches(self, opponents: dict[str, Player], pairs: int) -> Matches:
-        pairs, space = whole_rounds(max(FEWEST_PAIRS, pairs), self.different), self.space
+        pairs = whole_rounds(max(FEWEST_PAIRS, pairs), self.different)
         places = product(opponents, self.openings)
         openings = {(name, game): in_turn(self.openings[game]) for name, game in places}
         return Matches(
-            space.boards, space.sides, opponents, pairs, openings, self.seed, faults_lose=True
+            self.boards, self.sides, opponents, pairs, openings, self.seed, faults_lose=True
         )
 
     def _gain(self, name: str, before: Any, after: Any) -> Gain:
@@ -87,11 +87,19 @@ class Judge:
         return {"opponent": name, "held_out": False, **scores, **interval}
 
 
-def judge_of(contest: Contest, seen: Callable[[Game], list[Moves]]) -> Judge:
-    """With none of the openings that a search has `seen` on each board."""
-    pairs, seed = FINAL_FACTOR * contest.pairs, contest.seed_of(JUDGING)
-    count = max(FEWEST_PAIRS, pairs * len(contest.pool))
-    found = {g: unseen(g, like, count, seed, seen(g)) for g, like in contest.openings.items()}
-    fewest = min(map(len, found.values()))
-    openings = {game: moves[:fewest] for game, moves in found.items()}
-    return Judge(contest.space, contest.pool, pairs, openings, seed)
+def describe_gain(gain: Gain, against: str) -> str:
+    change = "from {default:.3f} to {tuned:.3f}: {gain:+.3f} (95%: {low:+.3f} to {high:+.3f})"
+    return f"{against}, the score goes {change.format(**gain)}."
+
+
+def gains_table(gains: Sequence[Gain], after: str) -> Table:
+    """`after` heads the column of the new weights' scores."""
+    rows = [
+        [
+            f"{gain['opponent']} (held out)" if gain["held_out"] else gain["opponent"],
+            *(f"{gain[score]:.3f}" for score in ("default", "tuned")),
+            "{gain:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain),
+        ]
+        for gain in gains
+    ]
+    return Table(("against", "start", after, "gain (95%)"), rows)

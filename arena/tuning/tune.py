@@ -1,23 +1,20 @@
 """Check a tuning run's settings, run the search for its goal, and store what it finds."""
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
 from optuna.samplers import BaseSampler
 
 from arena.errors import ArenaError, one_of, whole_number
-from arena.exporting.export import sure_languages
-from arena.exporting.languages import LANGUAGES
+from arena.exporting.export import export_command
 from arena.game.chosen_openings import ChosenMoves
 from arena.game.marks import X_FIRST
 from arena.proofs.calls import as_asked
 from arena.proofs.verify import MAX_SEED, named_seat, sides_of
-from arena.specs import saved
 from arena.specs.resolve import BuiltIn, Spec
-from arena.support.paths import as_argument, as_path
-from arena.support.system import join_command
+from arena.support.paths import as_path
 from arena.tournament.entries import Entry, Players
 from arena.tournament.schedule import Boards, read_boards
 from arena.tournament.store.manifest import CHOSEN, FORMER_OPENINGS, Manifest, holds, write_manifest
@@ -31,7 +28,6 @@ from arena.tuning.storage import save
 from arena.workers.limits import DEFAULT_MOVE_TIMEOUT, beside_a_walk
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
-from arena.workers.worker import Worker
 
 DEFAULT_PLAYER = BuiltIn("minimax(depth=2)")
 
@@ -133,16 +129,7 @@ def _run(
 
 
 def _export_command(goal: TuningGoal, result: Tuning) -> str:
-    """It is empty unless it is sure to work."""
     player, game = goal.final_player(result.weights), goal.space.boards[0]
-    if saved.obstacle(player) or result.verdict == "unknown":
+    if result.verdict == "unknown":
         return ""
-    with closing(Worker(goal.workers.limits)) as worker:
-        if not (languages := sure_languages(worker, player, game)):
-            return ""
-    for_a_page = "javascript" in languages and not game.gravity  # or else for Kaggle
-    language = LANGUAGES["javascript" if for_a_page else "python"]
-    spec = as_argument(result.out / "best.toml") if result.out else result.player
-    words = ["arena", "export", spec, "-b", game.name, "--to", language.name, *goal.export_options]
-    out = ["--out", as_argument(result.out / language.default_file)] if result.out else []
-    return join_command([*words, *out])
+    return export_command(goal.workers.limits, player, game, result.out, goal.export_options)

@@ -66,6 +66,34 @@ def tune(
     return exit_status(result.verdict)
 
 
+def learn(
+    config: o.Config = None,
+    board: Annotated[str | None, o.option("BOARD", "Such as connect4.", "--board", "-b")] = None,
+    player: Annotated[
+        str | None, o.option("SPEC", "Its patterns are learned. [by the board]", "--player", "-p")
+    ] = None,
+    games: Annotated[int | None, o.option("N", "Of self-play. [about a minute's]")] = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    out: o.Out = None,
+    time_limit: Annotated[float | None, o.option("SECONDS", "Of self-play.")] = None,
+    move_timeout: o.MoveTimeout = None,
+    as_json: o.Json = False,
+) -> int:
+    """Learn a table of patterns by self-play, for minimax or search."""
+    options = dict(locals())
+    from arena.cli.config import settings
+
+    chosen, as_json = settings(options)
+    result = arena.learn(**chosen)
+    if as_json:
+        keys = "out verdict player games gains head_to_head summary advice"
+        print_json(result, keys, curve=result.curve.to_dict("records"))
+    else:
+        terminal.show(result.blocks())
+    return exit_status(result.verdict)
+
+
 def ablate(
     player: o.Spec,
     board: o.Board = "3x3",

@@ -21,7 +21,10 @@ FORMAT = 2
 CHOSEN = "chosen_openings"  # in an identity
 FORMER_OPENINGS = 2  # plies, in a comparison or a tuning that release 1 or 2 stored by default
 _OPPONENTS = re.compile(r"[0-9]{1,9}-[0-9]{1,9}( [0-9]{1,9}-[0-9]{1,9})*")
-_OURS = ("games", "standings.csv", "report.html", "best.toml", "trials.parquet", "study.db")
+_OURS = (
+    *("games", "standings.csv", "report.html", "best.toml", "trials.parquet", "study.db"),
+    *("weights.json", "course.npz"),
+)
 
 
 class OtherRun(ArenaError):
@@ -68,7 +71,7 @@ def _is_whole(manifest: Manifest) -> bool:
         case {"identity": {"boards": list(), "players": list(players)}, "kind": kind}:
             if not all_have(players, "name", "spec"):
                 return False
-            return kind == "tuning" or (
+            return kind in ("tuning", "learning") or (
                 isinstance(manifest.get("games"), int)
                 and all_have(manifest.get("roster"), "player", "spec")
                 and ("blocks" not in manifest or _are_blocks(manifest["blocks"], len(players)))

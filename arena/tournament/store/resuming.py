@@ -34,7 +34,7 @@ from arena.tournament.store.manifest import (
 )
 from arena.workers.pool import Workers
 
-_PREFIXES = {"tournament": "run", "tuning": "tune"}
+_PREFIXES = {"tournament": "run", "tuning": "tune", "learning": "learn"}
 _HOW_TO_GROW = (
     "Or keep its settings and one of its players, and add others. A player that has changed needs "
     "a new name, as in -p v2=SPEC"

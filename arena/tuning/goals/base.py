@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import optuna
 import pandas as pd
 
-from arena.display import Block, Displayed, Table, Verbatim
+from arena.display import Block, Displayed, Verbatim
 from arena.errors import Stopped, counted
 from arena.outside.dependencies import may_vary
 from arena.players.player import Player
@@ -22,6 +22,7 @@ from arena.support.progress import Progress
 from arena.tournament.entries import Entry, playing
 from arena.tuning.ablation import describe_ablation
 from arena.tuning.history import History, SearchOver, TrialTask
+from arena.tuning.judging import gains_table
 from arena.tuning.sampling import DEFAULT_SAMPLER
 from arena.tuning.space import Space, Weights
 from arena.tuning.trial import Trial
@@ -71,8 +72,7 @@ class Tuning(Displayed):
         if self.verification:
             yield from describe_refutation(self.verification)
         if self.gains:
-            headers = "against", "start", "tuned", "gain (95%)"
-            yield Table(headers, [_gain_row(g) for g in (*self.gains, self.head_to_head) if g])
+            yield gains_table([gain for gain in (*self.gains, self.head_to_head) if gain], "tuned")
         if self.ablation is not None:
             yield from describe_ablation(self.ablation)
         if self.paste:
@@ -83,14 +83,6 @@ class Tuning(Displayed):
             yield from ("", f"Saved as {self.out / 'best.toml'}, which goes wherever a spec does.")
         if self.export:
             yield from ("To have the whole player as one file:", Verbatim(self.export))
-
-
-def _gain_row(gain: dict[str, Any]) -> list[str]:
-    return [
-        f"{gain['opponent']} (held out)" if gain["held_out"] else gain["opponent"],
-        *(f"{gain[score]:.3f}" for score in ("default", "tuned")),
-        "{gain:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain),
-    ]
 
 
 def _differs(worker: Worker, task: tuple[TrialTask, Trial]) -> bool:

@@ -16,14 +16,15 @@ from arena.reports.tuning import Objective
 from arena.specs.resolve import BuiltIn, player
 from arena.support.system import join_command
 from arena.tournament.entries import enter, playing
+from arena.tournament.openings import unseen
 from arena.tournament.schedule import MAX_GAMES, openings_identity
 from arena.tuning.ablation import ablation_of
 from arena.tuning.advice import after_a_score
 from arena.tuning.best_trial import BestTrial
-from arena.tuning.contest import JUDGING, Contest, Search
+from arena.tuning.contest import FINAL_FACTOR, JUDGING, Contest, Search
 from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.history import TrialTask
-from arena.tuning.judging import OUTSIDERS, Gain, Judge, Judgement, judge_of
+from arena.tuning.judging import FEWEST_PAIRS, OUTSIDERS, Judge, Judgement, describe_gain
 from arena.tuning.matches import play_all
 from arena.tuning.space import Weights
 from arena.tuning.spsa import Spsa
@@ -76,7 +77,14 @@ class Score(TuningGoal):
 
     @cached_property
     def _judge(self) -> Judge:
-        return judge_of(self._contest, self._search.openings_on)
+        """With none of the openings that the search has seen."""
+        contest, seen = self._contest, self._search.openings_on
+        pairs, seed = FINAL_FACTOR * contest.pairs, contest.seed_of(JUDGING)
+        count = max(FEWEST_PAIRS, pairs * len(contest.pool))
+        found = {g: unseen(g, like, count, seed, seen(g)) for g, like in contest.openings.items()}
+        fewest = min(map(len, found.values()))
+        openings = {game: moves[:fewest] for game, moves in found.items()}
+        return Judge(self.space.boards, self.space.sides, contest.pool, pairs, openings, seed)
 
     def kernel_functions(self) -> list[str]:
         return [PLAY, *functions_for([player(BuiltIn(OUTSIDERS[0]))])]
@@ -120,7 +128,8 @@ class Score(TuningGoal):
         try:
             with self._overtime() as workers:
                 winner = self.space.rounded(self._search.winner(self.history, workers), PARTS)
-                result = self._verdict(winner, self._judge.judge(workers, winner))
+                both = map(self.space.player_at, (self.space.start, winner))
+                result = self._verdict(winner, self._judge.judge(workers, *both))
         except Stopped:
             return self.so_far()
         self._ablate(result)
@@ -138,9 +147,9 @@ class Score(TuningGoal):
         result.gains, result.head_to_head = [pool, *opponents, outsider], head_to_head
         result.summary += [
             f"They were judged on openings that the search never saw{self._how_made()}.",
-            _describe(pool, "Against the pool"),
-            _describe(head_to_head, "Head to head with the starting weights"),
-            _describe(outsider, f"Against {outsider['opponent']}, which the tuning never met"),
+            describe_gain(pool, "Against the pool"),
+            describe_gain(head_to_head, "Head to head with the starting weights"),
+            describe_gain(outsider, f"Against {outsider['opponent']}, which the tuning never met"),
         ]
         result.advice += after_a_score(
             self._contest, judged, winner, result.trials, self.workers.limits
@@ -178,8 +187,3 @@ class Score(TuningGoal):
 
     def _overtime(self) -> AbstractContextManager[Workers]:
         return self.workers.overtime(use_book=True, share=OVERTIME_SHARE)
-
-
-def _describe(gain: Gain, against: str) -> str:
-    change = "from {default:.3f} to {tuned:.3f}: {gain:+.3f} (95%: {low:+.3f} to {high:+.3f})"
-    return f"{against}, the score goes {change.format(**gain)}."

@@ -1,0 +1,1 @@
+"""`arena learn`: fit the weights of `patterns` by self-play, and judge them."""
