@@ -62,6 +62,7 @@ bench-all: bench
 	$(BIN)/python -m benchmarks.heuristics
 	$(BIN)/python -m benchmarks.holes
 	$(BIN)/python -m benchmarks.engines
+	$(BIN)/python -m benchmarks.learning
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "arena needs Python 3.11+: try make PYTHON=python3.12")'

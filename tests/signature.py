@@ -32,6 +32,7 @@ SPECS = [
     "plain.py:choose",
     "alphabeta(depth=3)",
     "exceptions('rows.csv') + medium",
+    *("minimax(depth=2, utility=patterns, quiescence=True)", "search(nodes=300)"),
 ]
 GRAVITY_BOARDS = ["4x4g", "5x4g", "connect4", "3x3x3g", "4x4x4g"]
 SOLVABLE_WITH_GRAVITY = GRAVITY_BOARDS[:2]
@@ -43,6 +44,7 @@ GRAVITY_SPECS = [
     "minimax(depth=2, utility=parity, prune=False)",
     "mix(minimax(depth=2, utility=parity), random)",
     "connectx('agent.py')",
+    *("minimax(depth=3, utility=patterns, quiescence=True)", "search(nodes=300)"),
 ]
 FILES = {
     "strategies/_taste.py": "import random\n\ndef pick(cells):\n    return random.choice(cells)\n",
@@ -137,7 +139,7 @@ def nodes():
     return {
         name: " ".join(on(board, arena.player(spec)) for board in boards)
         for name, (spec, boards) in cases().items()
-        if any(search in spec for search in ("minimax", "alphabeta", "perfect", "mcts"))
+        if any(search in spec for search in ("minimax", "alphabeta", "perfect", "mcts", "search"))
     }
 
 

@@ -24,6 +24,10 @@ SIGNATURES = {
         "boards=None, goal='never-lose', seat=None, against=None, games=None, openings=None, "
         f"trials=None, sampler=None, ranges=None, seed=0, {CHOSEN}, {WORKERS}",
     ),
+    "learn": (
+        "player=None, board='3x3'",
+        "games=None, seed=0, jobs=None, out=None, time_limit=None, move_timeout=10.0",
+    ),
     "ablate": (
         "player, board='3x3'",
         "games=2000, openings=None, seed=0, jobs=None, move_timeout=10.0, memory_limit=None, "
@@ -74,6 +78,8 @@ STORE += " --moves --opening-file"
 FLAGS = {
     "run": f"{PLAY} {STORE} --player -p --games --gauntlet",
     "tune": f"{PLAY} {STORE} --player -p --goal --seat --against --games --trials --sampler",
+    "learn": "--board -b --player -p --games --seed --jobs --out --time-limit --move-timeout "
+    "--json",
     "ablate": "--board -b --games --openings --seed --jobs --move-timeout --memory-limit --cluster "
     "--json",
     "compare": f"{PLAY} {STORE} --elo0 --elo1 --alpha --beta --max-pairs",

@@ -34,6 +34,7 @@ Array = NDArray[Any]
 
 # By how many marks its lines lack: the kinds for one line, two, and so on.
 KINDS_BY_LACKING = {4: (1, 2, 3), 3: (4, 5, 6), 2: (7, 8), 1: (9,)}
+MOST_CENTRAL = 20
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ def pattern_tables(game: Game) -> PatternTables:
     board["size"], board["k"], board["has_gravity"] = game.size, game.k, game.gravity
     board["opens"][: game.size] = game.rules.opens
     board["line_cells"][: len(game.lines), : game.k] = game.lines
+    board["centrality"][: game.size] = _centrality(game)
     board["line_tallies"] = _line_tallies(game.k)
     board["census_shifts"] = CENSUS_BITS * _kinds_by_tally()
     neighbours = _lay_out_neighbours(board, game, directions)
@@ -65,6 +67,14 @@ def _directions(game: Game) -> Array:
     """By line, a number for its direction."""
     places = np.array(np.unravel_index(np.sort(game.lines)[:, :2], game.shape))
     return np.unique(places[..., 1] - places[..., 0], axis=1, return_inverse=True)[1].ravel()
+
+
+def _centrality(game: Game) -> Array:
+    """By cell, from how many lines cross its own. On gomoku 49 cells have as many lines each."""
+    lines = np.array(game.lines)
+    crossings = np.bincount(lines.ravel())[lines].sum(axis=1)
+    by_cell = np.bincount(lines.ravel(), crossings.repeat(game.k), game.size)
+    return np.asarray(1 + MOST_CENTRAL * by_cell / by_cell.max(), int)
 
 
 def _line_tallies(k: int) -> Array:

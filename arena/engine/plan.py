@@ -99,7 +99,7 @@ class StepPlan:
     ordering: Evaluation | None = None  # of the moves, where the utility has no tables for that
 
     @property
-    def is_search(self) -> bool:
+    def values_every_move(self) -> bool:
         return bool(self.depth or self.simulations or self.solver_budget)
 
     @property

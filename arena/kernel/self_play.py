@@ -30,7 +30,7 @@ from arena.kernel.records.patterns import (
     Patterns,
 )
 from arena.kernel.records.state import NO_OPENING, OK, State
-from arena.kernel.selective.threats import threat_of
+from arena.kernel.selective.threats import can_fork, threat_of
 
 CERTAIN = 20  # a score of so many times WEIGHT_SCALE is as good as a win
 GIVEN_UP = -1.0
@@ -94,8 +94,17 @@ def _add_to_features(pat: Patterns, gradient: Any, amount: int) -> None:
 
 
 @inline
+def _is_quiet(pat: Patterns, lesson: Lesson) -> bool:
+    """The search scores no other positions, so they would only spoil the fit."""
+    for side in range(2):
+        if threat_of(pat, side) != NO_CELL or (lesson.sees_forks and can_fork(pat, side)):
+            return False
+    return True
+
+
+@inline
 def _learn_from_game(lesson: Lesson, first_ply: int, result: float, gradient: LongsBySide) -> None:
-    """Go back through the game. Only quiet positions count, as a search scores no others."""
+    """Go back through the game."""
     pat, target = record_at(lesson.patterns, Patterns), result
     while pat.ply > first_ply:
         unmark(pat)
@@ -104,7 +113,7 @@ def _learn_from_game(lesson: Lesson, first_ply: int, result: float, gradient: Lo
             # What followed a random move says nothing of the position before it.
             decay = 0.0 if lesson.was_random[ply] else lesson.trace_decay
             target = decay * target + (1 - decay) * lesson.forecasts[ply]
-        if threat_of(pat, 0) == NO_CELL and threat_of(pat, 1) == NO_CELL:
+        if _is_quiet(pat, lesson):
             error = target - _expected_result(score_of(pat), side)
             _add_to_features(pat, gradient[side], round(error * GRADIENT_SCALE))
 

@@ -25,8 +25,8 @@ from arena.support.writing import write_file
 from arena.workers.pool import Workers
 from arena.workers.worker import Worker
 
-BATCH = 256  # games
-FIRST_RATE = 0.01  # which falls evenly to 0
+BATCH_CELLS = 16_384  # a batch has so many cells' worth of games
+FIRST_RATE = 0.2  # which falls evenly to 0
 EXPLORATION, TRACE_DECAY = 0.1, 0.8
 CHECKPOINTS, CHECKPOINT_GAMES = 20, 400
 _FOR_EVER = 1e9
@@ -67,9 +67,10 @@ class Course:
         """Go on to the end. `keep` is called at each checkpoint."""
         total, limit = self.length.games, self.length.seconds or _FOR_EVER
         started, before = time.monotonic(), self.seconds
+        batch = BATCH_CELLS // self.pupil.game.size
         with Progress("Learning", "games", total) as progress:
             while self.share_done < 1 and time.monotonic() - started < limit:
-                self._learn_from(workers, min(BATCH, total - self.games) if total else BATCH)
+                self._learn_from(workers, min(batch, total - self.games) if total else batch)
                 self.seconds = before + time.monotonic() - started
                 if self.share_done * CHECKPOINTS >= len(self.curve) + 1:
                     self.curve.append(Checkpoint(self.games, self._score(workers)))
@@ -100,9 +101,8 @@ class Course:
 
         def play(worker: Worker, pairs: range) -> float:
             winners = self.sample(worker.watch, both, pairs).winners
-            return float(
-                ((winners == np.arange(len(winners)) % 2) + (winners == NO_WINNER) / 2).sum()
-            )
+            seats = np.arange(len(winners)) % 2
+            return float(np.sum(winners == seats) + np.sum(winners == NO_WINNER) / 2)
 
         parts = _shared_out(range(CHECKPOINT_GAMES // 2), workers.jobs)
         return sum(workers.map(play, parts)) / CHECKPOINT_GAMES

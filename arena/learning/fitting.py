@@ -1,4 +1,7 @@
-"""Move the weights along the gradient, by RMSprop.
+"""Move the weights along the gradient.
+
+Each step is divided by the mean square of that gradient, which stands for the curvature (a natural
+gradient). So a pattern that a hundred cells share moves gently, and a rare one quickly.
 
 A weight is its starting value, plus a sum of parameters: one of its own, and some that it shares
 with similar features. So a rare feature learns from the common ones that resemble it.
@@ -17,7 +20,7 @@ from arena.engine.self_play import GRADIENT_SCALE
 Array = NDArray[Any]
 
 MEMORY = 0.99  # how much of the mean square of a gradient lasts from one step to the next
-DAMPING = 1.0  # a gradient that is mostly smaller than this takes shorter steps
+DAMPING = 5.0  # added to that, so that one game cannot throw a rare weight far
 NO_PARAMETER = -1
 _FOR_THE_MOVER = np.array([[1], [-1]])  # turns what is for X, by the side to move, and back
 
@@ -42,8 +45,8 @@ class Fitter:
         slope[0] = 0
         self.steps += 1
         self.mean_squares += (1 - MEMORY) * (slope * slope - self.mean_squares)
-        usual = np.sqrt(self.mean_squares / (1 - MEMORY**self.steps))
-        self.parameters += rate * slope / (usual + DAMPING)
+        curvature = self.mean_squares / (1 - MEMORY**self.steps)
+        self.parameters += rate * slope / (curvature + DAMPING)
 
 
 def _numbered(ways: list[Array]) -> Array:

@@ -37,13 +37,11 @@ from arena.workers.loading import load_player
 from arena.workers.pool import Workers
 
 # So many cells' worth of games take about a minute on two cores.
-CELLS_FOR_MINIMAX, CELLS_FOR_SEARCH = 40_000_000, 4_000_000
+CELLS_FOR_MINIMAX, CELLS_FOR_SEARCH = 40_000_000, 12_000_000
 MOST_GAMES_A_CELL = 25_000  # as a tiny board has little to learn
 JUDGED_OPENINGS = 1000
-SMALL_POOL, LARGE_POOL = (
-    ("minimax(depth=2)", "minimax(depth=4)"),
-    ("minimax(depth=2)", "search(nodes=500)"),
-)
+SMALL_POOL = "minimax(depth=2)", "minimax(depth=4)"
+LARGE_POOL = "minimax(depth=2)", "search(nodes=500)"
 SAMPLED_PAIRS = 30  # of games, in which the patterns that matter are sought
 
 
@@ -66,10 +64,8 @@ def learn(
     game, seed = Game(board), whole_number("seed", seed, 0, MAX_SEED)
     games = None if games is None else whole_number("games", games, 1, MAX_GAMES)
     seconds = None if time_limit is None else positive("time_limit", time_limit)
-    folder, workers = (
-        None if out is None else as_path("out", out),
-        Workers(jobs, None, move_timeout),
-    )
+    folder = None if out is None else as_path("out", out)
+    workers = Workers(jobs, None, move_timeout)
     spec = default_player(game) if player is None else player
     pupil = Pupil.of(load_player(spec, [game], workers.limits), game)
     length = Length(games or (None if seconds else _default_games(pupil)), seconds)
@@ -79,10 +75,8 @@ def learn(
         "seed": seed,
         **({"games": length.games} if length.games else {"time_limit": seconds}),
     }
-    pool = {
-        spec: resolve(BuiltIn(spec))
-        for spec in (SMALL_POOL if game.size <= SMALL_BOARD else LARGE_POOL)
-    }
+    opponents = SMALL_POOL if game.size <= SMALL_BOARD else LARGE_POOL
+    pool = {each: resolve(BuiltIn(each)) for each in opponents}
     others = [pupil.practice, *pool.values(), resolve(BuiltIn(OUTSIDERS[0]))]
     run = Run("learning", identity, {"learner": pupil.player}, workers, lambda folder: None)
     with (

@@ -18,7 +18,7 @@ from arena.specs.resolve import BuiltIn, player as resolve
 
 FOR_SMALL_BOARDS = BuiltIn("minimax(depth=4, quiescence=True, utility=patterns)")
 FOR_LARGE_BOARDS = BuiltIn("search")
-PRACTICE_NODES, JUDGED_NODES = 300, 2_000  # of `search`
+PRACTICE_NODES, JUDGED_NODES = 250, 2_000  # of `search`
 
 
 def default_player(game: Game) -> BuiltIn:
@@ -49,9 +49,8 @@ class Pupil:
 
     @cached_property
     def start(self) -> PatternWeights:
-        return weights_of(
-            next(t for t in self.player.walk() if t.definition.has_patterns), self.game
-        )
+        term = next(term for term in self.player.walk() if term.definition.has_patterns)
+        return weights_of(term, self.game)
 
     @property
     def is_selective(self) -> bool:

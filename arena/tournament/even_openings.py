@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 from arena.engine.evaluation import MAX_SCORE
+from arena.engine.features import SMALL_BOARD
 from arena.engine.functions import CHOOSE
 from arena.errors import ArenaError, counted, whole_number
 from arena.game.board import Game
@@ -30,6 +31,7 @@ CANDIDATES_EACH, FEWEST_CANDIDATES = 10, 200
 MOST_KEPT = 1 / 4  # of the candidates, where a board has few
 MOST_MOVE_ORDERS = 2e7  # within a search's depth
 MOST_DEPTH = 8
+SEARCH_NODES = 10_000
 BATCH = 20  # openings in one task
 
 
@@ -81,11 +83,17 @@ def _draws(game: Game, candidates: list[Moves], count: int) -> list[Moves]:
         return Oracle(game).consult(find)
 
 
-def _most_level(workers: Workers, game: Game, candidates: list[Moves], count: int) -> list[Moves]:
-    """A search favours whoever moves last in it, so there is one of each parity."""
+def _judges(game: Game) -> list[str]:
+    """A minimax favours whoever moves last in it, so there is one of each parity."""
+    if game.size > SMALL_BOARD:
+        return [f"search(nodes={SEARCH_NODES})"]
     deepest = int(math.log(MOST_MOVE_ORDERS, max(2, len(game.position().moves))))
     depth = min(max(2, deepest), MOST_DEPTH)
-    searches = [player(BuiltIn(f"minimax(depth={each})")) for each in (depth - 1, depth)]
+    return [f"minimax(depth={each})" for each in (depth - 1, depth)]
+
+
+def _most_level(workers: Workers, game: Game, candidates: list[Moves], count: int) -> list[Moves]:
+    searches = [player(BuiltIn(spec)) for spec in _judges(game)]
     starts = range(0, len(candidates), BATCH)
     tasks = ((game, searches, candidates[start : start + BATCH]) for start in starts)
     leads: dict[Moves, float] = {}
@@ -117,8 +125,8 @@ def _leads(
                 by_cell = engine.values(position)
                 values[moves].append(max(by_cell[cell] for cell in position.moves))
     return {
-        moves: math.inf if max(map(abs, both)) > MAX_SCORE else abs(fmean(both))
-        for moves, both in values.items()
+        moves: math.inf if max(map(abs, rated)) > MAX_SCORE else abs(fmean(rated))
+        for moves, rated in values.items()
     }
 
 

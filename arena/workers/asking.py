@@ -43,7 +43,7 @@ def analyse(player: Player, position: Position, watch: Watch | None = None) -> A
     with _planned(player, position) as plan:
         chosen = _ask(plan, position, _choose, watch)
         steps = [step for step in plan.steps if position.ply < step.until]
-        searches = [index for index, step in enumerate(steps) if step.is_search]
+        searches = [index for index, step in enumerate(steps) if step.values_every_move]
         if not searches or position.winner or player.is_mixed:
             return chosen
         handed = _ask(Plan.of(*steps[: searches[-1]]), position, _choose, watch).choices

@@ -55,6 +55,9 @@ def test_init_writes_what_works_and_overwrites_nothing(cli):
 def test_every_config_runs(cli, config):
     if config.stem.startswith("tune"):
         assert json.loads(cli("tune", config, "--trials", 1, "--json").stdout)["trials"] == 1
+    elif config.stem.startswith("learn"):
+        small = "search(nodes=20)" if "gomoku" in config.stem else "minimax(1, patterns)"
+        assert json.loads(cli("learn", config, "-p", small, "--games=9", "--json").stdout)["games"]
     else:
         assert as_json(cli, "run", config, "--games", 1)["games"] > 0
 

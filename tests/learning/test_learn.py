@@ -4,12 +4,15 @@ import shutil
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import arena
 from arena.errors import ArenaError
 from arena.learning import course
 from arena.learning.highlights import in_words
+from arena.learning.pupil import Pupil
+from arena.players.files import takes_file
 from arena.tuning.judging import Judge
 from tests import naive, naive_patterns
 
@@ -60,7 +63,7 @@ def test_ctrl_c_keeps_what_it_has_and_the_same_command_ends_with_the_same_weight
         learn()
     assert "best.toml" in interrupt.value.__notes__[0]
     saved = tomllib.loads(Path("learned/best.toml").read_text())
-    assert (saved["verdict"], saved["games"]) == ("unknown", 1024)
+    assert (saved["verdict"], saved["games"]) == ("unknown", 1310)
     assert "weights.json" in saved["player"] and arena.player("learned/best.toml")
     assert "not judged" in Path("learned/report.html").read_text()
     assert learn().games == 3000
@@ -99,12 +102,16 @@ def test_where_nothing_is_gained_the_starting_player_is_kept(cli):
 
 
 def test_it_goes_on_from_a_file_and_fills_in_every_place():
-    first = learn("first").player
+    learn("first", games=300)
+    first = 'minimax(depth=2, utility=patterns("first/weights.json"))'
     with_lines = first.replace('.json")', '.json") + lines')
     twice = f"seats(x={first}, o=block + {with_lines})"
-    learned = learn("second", player=twice, games=1)
-    assert weights_in("second") != weights_in("first")
-    assert learned.player.count("weights.json") == 2
+    learn("second", player=twice, games=1)
+    before, after = (np.array(json.loads(weights_in(f))["cells"]) for f in ("first", "second"))
+    assert 0 < np.mean(before != after) < 0.5
+    pupil = Pupil.of(arena.player(twice), arena.Game(BOARD))
+    filled = str(pupil.with_file(takes_file("", "second/weights.json")))
+    assert filled.count("second/weights.json") == 2 and "first/" not in filled
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,7 @@ class PatternBoard(Record):
     has_gravity: bool
     columns: int  # with gravity, a mark falls from a cell to cell + columns
     opens: Ints = stored_as("i2", MAX_CELLS)
+    centrality: Ints = stored_as("u1", MAX_CELLS)  # from 1, and highest in the middle
     degree: Ints = stored_as("u1", MAX_CELLS)
     through: Any = stored_as("u2", MAX_CELLS, MAX_DEGREE)  # by cell, its lines, sorted by direction
     line_cells: Any = stored_as("u2", MAX_LINES, MAX_K + 1)
@@ -145,6 +146,7 @@ class Lesson(Record):
     opening_plies: int  # the most random moves with which a game starts
     exploration: float  # the chance that a later move is random
     trace_decay: float  # the λ of TD(λ)
+    sees_forks: bool  # whether the search deals with a fork before it scores a position
     held_out_ply: int  # at which a game is given up, if it is in a position that is held out
     # By ply.
     forecasts: list[float] = stored_as("f8", MAX_CELLS)  # X's result, as the search expected it

@@ -16,20 +16,25 @@ from arena.kernel.records.patterns import PATTERNS, PLAYABLE, Patterns
 CELL_BITS = 9
 NO_ENTRY, ABOVE_ALL = 0, 2**31 - 1
 
-# How much a direction of each kind draws a mark to its cell. Two that cross are worth more.
-_DRAW = np.array([0, 2, 4, 6, 10, 28, 36, 40, 200, 400])
-_BEST, _SECOND, _THIRD = _DRAW[np.array(PATTERNS).T]
-_URGENCY = _BEST + _SECOND + _THIRD // 2 + np.minimum(_BEST * _SECOND // 12, 200)
-_TO_TAKE = (6 * _URGENCY << CELL_BITS).astype(np.int32)  # by the mover's pattern
-_TO_DENY = (4 * _URGENCY << CELL_BITS).astype(np.int32)  # by the opponent's
+
+def _ranks(by_kind: list[int], divisor: int, most: int) -> Any:
+    """By pattern, how much it draws a mark to its cell. Two directions that cross add a bonus."""
+    best, second, third = np.array(by_kind)[np.array(PATTERNS).T]
+    rank = best + second + third // 2 + np.minimum(best * second // divisor, most)
+    return (rank << CELL_BITS).astype(np.int32)
+
+
+# By the mover's pattern, and by the opponent's. They were tuned with the search's own figures.
+_TO_TAKE = _ranks([0, 18, 36, 54, 58, 220, 410, 250, 1200, 3000], 37, 1800)
+_TO_DENY = _ranks([0, 5, 10, 15, 25, 84, 180, 200, 720, 3000], 66, 880)
 
 
 @inline
 def entry_for(pat: Patterns, cell: int) -> int:
-    """Of two cells with the same patterns, the one on more lines comes first."""
-    side, lines = pat.ply & 1, board_of(pat).degree[at(cell)]
+    """Of two cells with the same patterns, the more central comes first."""
+    side, centrality = pat.ply & 1, board_of(pat).centrality[at(cell)]
     own, other = pat.patterns[at(side), at(cell)], pat.patterns[at(1 - side), at(cell)]
-    return _TO_TAKE[own] + _TO_DENY[other] + ((lines + 1) << CELL_BITS | cell)  # type: ignore[no-any-return]
+    return _TO_TAKE[own] + _TO_DENY[other] + (centrality << CELL_BITS | cell)  # type: ignore[no-any-return]
 
 
 @inline

@@ -16,7 +16,7 @@ from arena.kernel.nodes import must_stop, start_search
 from arena.kernel.patterns import board_of, catch_up
 from arena.kernel.position import at
 from arena.kernel.records.evaluation import INFINITY, WIN
-from arena.kernel.records.patterns import COMPLETES, MAY_FORK, THREATENS, Patterns
+from arena.kernel.records.patterns import COMPLETES, THREATENS, Patterns
 from arena.kernel.records.position import TWO_CELLS
 from arena.kernel.records.searches import AT_LEAST, AT_MOST, EXACTLY, Searched
 from arena.kernel.records.solvers import UNLIMITED
@@ -39,19 +39,20 @@ from arena.kernel.selective.ordering import (
     rank_cells,
     rank_every_move,
 )
-from arena.kernel.selective.threats import is_fork, list_defences, list_moves_with, threat_of
+from arena.kernel.selective.threats import can_fork, list_defences, threat_of
 
-# Depth is counted in eighths of a ply.
+# Depth is counted in eighths of a ply. These figures were tuned together, by SPSA on gomoku.
 PLY = 8
-DEFENCE = 4  # the cost of a move that stops a fork
-PAST_HORIZON = 12  # how far beyond depth 0 forks are still answered
+# Against a fork: the cost of a move that stops it, and of a threat that puts it off.
+DEFENCE, COUNTER_THREAT = 3, 6
+PAST_HORIZON = 4 * PLY  # how far beyond depth 0 forks are still answered
 MOST_PLIES = 60
-# How much less deep the nth move is searched at first.
-_REDUCTIONS = (6 * np.log(np.arange(1, MAX_CELLS + 2))).astype(np.int64)
-# How many moves are tried: at the root; elsewhere, with one more for each ply of depth; and while
-# all of them lose.
-ROOT_WIDTH, WIDTH, DESPERATE_WIDTH = 30, 4, 40
-FUTILITY_MARGIN = 40  # for each unit of depth
+# How much less deep the nth move is searched at first. At the root it is half of that.
+_REDUCTIONS = (PLY * np.log(np.arange(1, MAX_CELLS + 2))).astype(np.int64)
+# How many moves are tried: at the root; elsewhere, with more for each ply of depth; and while all
+# of them lose.
+ROOT_WIDTH, WIDTH, WIDTH_A_PLY, DESPERATE_WIDTH = 26, 3, 4, 36
+FUTILITY_MARGIN, MARGIN_A_PLY = 160, 300
 
 
 @inline
@@ -120,9 +121,8 @@ def _search(s: State, step: Step, depth: int, alpha: int, beta: int, top: int) -
     # Step 2. Fork if there is a fork. If the opponent has one, only a few moves can help.
     must_defend, end = False, top
     if not board.has_gravity:
-        for i in range(top, list_moves_with(pat, side, MAY_FORK, stack, top)):
-            if is_fork(pat, side, stack[at(i)]):
-                return win_after(pat, 3)
+        if can_fork(pat, side):
+            return win_after(pat, 3)
         if depth > -PAST_HORIZON:
             must_defend, end = list_defences(pat, stack, top)
         if must_defend and end == top:
@@ -136,7 +136,7 @@ def _search(s: State, step: Step, depth: int, alpha: int, beta: int, top: int) -
             return value if win == NO_WIN else win
         if beta - alpha == 1 and beta > -WIN and has_only_patterns(step):
             value = static_value(s, step, pat)
-            if value - FUTILITY_MARGIN * depth >= beta:
+            if value - FUTILITY_MARGIN - MARGIN_A_PLY * depth // PLY >= beta:
                 return value
 
     # Step 4. Look in the transposition table, which also knows the move to try first.
@@ -148,7 +148,7 @@ def _search(s: State, step: Step, depth: int, alpha: int, beta: int, top: int) -
 
     # Step 5. Try the best few moves, and more while all of them lose.
     best, best_move, entry = -INFINITY, favourite, ABOVE_ALL
-    width = WIDTH + max(depth, 0) // PLY
+    width = WIDTH + WIDTH_A_PLY * max(depth, 0) // PLY
     for tried in range(board.size if must_defend else DESPERATE_WIDTH):
         if tried >= width and best > -WIN:
             break
@@ -164,13 +164,14 @@ def _search(s: State, step: Step, depth: int, alpha: int, beta: int, top: int) -
             if entry == NO_ENTRY:
                 break
             cell = cell_in_entry(entry)
-        is_defence = must_defend and pat.patterns[at(side), at(cell)] < THREATENS
         if depth <= 0 and best > -WIN and pat.patterns[at(1 - side), at(cell)] < THREATENS:
             continue  # past the horizon, a threat of one's own is only a last resort
+        cost, reduction = PLY, _REDUCTIONS[tried]
+        if must_defend:
+            threatens = pat.patterns[at(side), at(cell)] >= THREATENS
+            cost, reduction = COUNTER_THREAT if threatens else DEFENCE, 0
         play(s, pat, cell)
-        deeper = depth - (DEFENCE if is_defence else PLY)
-        reduction = 0 if must_defend else _REDUCTIONS[tried]
-        value = _try_move(s, step, deeper, reduction, tried == 0, max(alpha, best), beta, end)
+        value = _try_move(s, step, depth - cost, reduction, tried == 0, max(alpha, best), beta, end)
         take_back(s, pat)
         if s.status != OK:
             return 0
@@ -193,11 +194,9 @@ def _search_root(s: State, step: Step, pat: Patterns, depth: int, count: int) ->
     for tried in range(count):
         if best >= WIN or (tried >= ROOT_WIDTH and best > -WIN):
             return
-        cell = stack[tried]
+        cell, reduction = stack[tried], _REDUCTIONS[tried] // 2
         play(s, pat, cell)
-        value = _try_move(
-            s, step, depth - PLY, _REDUCTIONS[tried], tried == 0, best, INFINITY, count
-        )
+        value = _try_move(s, step, depth - PLY, reduction, tried == 0, best, INFINITY, count)
         take_back(s, pat)
         if s.status != OK:
             return
@@ -242,7 +241,8 @@ def search(s: State, step: Step) -> None:
     catch_up(pat, s.position)
     count = _list_options(s, pat)
     if count > 1:
-        for plies in range(1, min(MOST_PLIES, 2 * s.position.left) + 1):
+        # Late moves are searched less deeply, so to see every end takes more plies than are left.
+        for plies in range(1, min(MOST_PLIES, 4 * s.position.left) + 1):
             _search_root(s, step, pat, plies * PLY, count)
             if s.status != OK or abs(selective.best_value) >= WIN:
                 break

@@ -75,6 +75,17 @@ def is_fork(pat: Patterns, side: int, cell: int) -> bool:
 
 
 @inline
+def can_fork(pat: Patterns, side: int) -> bool:
+    for start in range(0, board_of(pat).size, 64):
+        cells = _block_with(pat, side, MAY_FORK, start)
+        while cells:
+            if is_fork(pat, side, start + lowest_bit(cells)):
+                return True
+            cells &= cells - 1
+    return False
+
+
+@inline
 def list_defences(pat: Patterns, stack: Any, start: int) -> tuple[bool, int]:
     """Can the opponent fork? If so, list the moves that may save the mover, and give their end.
 
@@ -82,18 +93,18 @@ def list_defences(pat: Patterns, stack: Any, start: int) -> tuple[bool, int]:
     """
     side = pat.ply & 1
     forks_end = list_moves_with(pat, 1 - side, MAY_FORK, stack, start)
-    can_fork, a, b, c = False, NO_CELL, NO_CELL, NO_CELL  # the cells that spoil all so far
+    has_fork, a, b, c = False, NO_CELL, NO_CELL, NO_CELL  # the cells that spoil all so far
     for i in range(start, forks_end):
         fork: Any = np.int64(stack[at(i)])
         count, first, second = threats_after(pat, 1 - side, fork)
         if count < 2:
             continue
         spoilers = fork, first, second
-        if not can_fork:
-            can_fork, a, b, c = True, fork, first, second
+        if not has_fork:
+            has_fork, a, b, c = True, fork, first, second
         a, b = a if a in spoilers else NO_CELL, b if b in spoilers else NO_CELL
         c = c if c in spoilers else NO_CELL
-    if not can_fork:
+    if not has_fork:
         return False, start
     end = list_moves_with(pat, side, THREATENS, stack, start)
     for cell in (a, b, c):

@@ -18,8 +18,9 @@ from arena.players.files import takes_file
 from arena.players.parameters import Setting
 from arena.players.player import Seat, Term
 
-# What a direction of each kind is worth to a cell, by the formula.
-WORTH = np.array([0, 2, 4, 6, 10, 28, 36, 40, 200, 400])
+# For the formula, as tuned on gomoku, 4x4x4 and connect4: what a direction of each kind is worth.
+WORTH = np.array([0, 4, 8, 12, 24, 130, 150, 330, 350, 2000])
+CROSSING_DIVISOR, MOST_FOR_CROSSING = 12, 450
 
 
 class Patterns(TableUtility):
@@ -54,9 +55,10 @@ def weights_of(term: Term, game: Game) -> PatternWeights:
 def by_formula(game: Game) -> PatternWeights:
     """Prospects that cross are worth more than their sum, and more to the side that is to move."""
     best, second, third = WORTH[np.array(PATTERNS).T]
-    worth = best + second + third + np.minimum(best * second // 12, 200)
+    crossing = np.minimum(best * second // CROSSING_DIVISOR, MOST_FOR_CROSSING)
+    to_mover = best + second + third + crossing
+    to_other = to_mover * 3 // 5
     weights = PatternWeights(game, np.zeros((2, features_of(game).count), np.int64))
-    to_mover, to_other = worth * 2, worth * 4 // 3
     weights.tables["cells"][0] = to_mover, -to_other
     weights.tables["cells"][1] = to_other, -to_mover
     return weights

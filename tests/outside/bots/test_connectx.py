@@ -141,8 +141,9 @@ print(json.dumps(games))
 
 @pytest.mark.slow
 @needs_kaggle
-def test_an_export_plays_the_same_games_under_kaggle_itself(python):
-    spec = "minimax(depth=3, utility=parity) + first"
+@pytest.mark.parametrize("utility", ["parity", "patterns, quiescence=True"])
+def test_an_export_plays_the_same_games_under_kaggle_itself(python, utility):
+    spec = f"minimax(3, {utility}) + first"
     assert arena.export(spec, "connect4", out="mine.py", time_limit=1).tested
     said = python("-c", UNDER_KAGGLE, "mine.py", answering(LEFTMOST))
     theirs = json.loads(said.stdout.splitlines()[-1])
