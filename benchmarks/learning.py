@@ -8,6 +8,7 @@ opponents are ARENA_GOMOCUP_ENGINES, and a spec at 10 ms a move in ARENA_SPARRIN
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -21,11 +22,13 @@ from benchmarks.timing import figure, print_head, print_row, seconds
 
 SEEDS, LEARNING_SECONDS, GOMOKU_SECONDS = range(5), 60, 300
 PAIRS = 1000  # of games
+RESULT_COLUMNS = ["Score", "Elo", "ms a move", "Forfeits"]
 TUNED = {
     "connect4": "minimax(4, parity([19, 58, 6], [8, 50, 5], my_threats=208, their_threats=427))",
     "4x4x4": "minimax(4, lines(mine=[2, 11, 144], theirs=[3, 9, 37]))",
 }
 SHORT_OPENINGS = {"connect4": 4, "4x4x4": 2}  # as in configs/
+CONNECT4 = arena.Game("connect4")
 DATA = os.environ.get("ARENA_REFERENCE_DATA")
 
 
@@ -45,21 +48,22 @@ def _result(games: pd.DataFrame) -> list[str]:
     return [f"{table.score.iloc[0]:.1%}", _elo(games), " and ".join(paces), f"{table.faults.sum()}"]
 
 
-RESULT_COLUMNS = ["Score", "Elo", "ms a move", "Forfeits"]
+@cache
+def _keeps_the_value(moves: str, is_won: bool, move: int) -> bool:
+    after = CONNECT4.position(moves=moves).play(move)
+    value = arena.solve(after, detail="value", time_limit=None).value
+    return value == ("loss" if is_won else "draw")
 
 
-def _moves_that_keep_the_value() -> dict[arena.Position, list[int]]:
-    """In Pons's positions that are not lost."""
+def _share_kept(spec: str) -> str:
+    """Of Pons's positions that are not lost. A tie counts by the chance of a good move."""
     assert DATA
     rows = map(str.split, Path(DATA, "connect4", "Test_L1_R2").read_text().splitlines())
-    positions = [arena.Game("connect4").position(moves=m) for m, score in rows if int(score) >= 0]
-    return {position: arena.solve(position, time_limit=None).best for position in positions}
-
-
-def _share_kept(spec: str, keeping: dict[arena.Position, list[int]]) -> str:
-    """A tie counts by the chance that the move drawn from it keeps the value."""
-    player = arena.player(spec)
-    shares = (fmean(m in good for m in player.choices(p)) for p, good in keeping.items())
+    player, shares = arena.player(spec), []
+    for moves, score in rows:
+        if int(score) >= 0:
+            choices = player.choices(CONNECT4.position(moves=moves))
+            shares.append(fmean(_keeps_the_value(moves, int(score) > 0, m) for m in choices))
     return f"{fmean(shares):.1%}"
 
 
@@ -82,20 +86,19 @@ def _minimax(folder: Path) -> None:
         short = [_match(each.player, tuned, board, PAIRS, openings=plies) for each in learned]
         print_row(["", f"Elo, from {plies} random plies", *map(_elo, short)])
         if board == "connect4" and DATA:
-            keeping = _moves_that_keep_the_value()
-            kept = [_share_kept(each.player, keeping) for each in learned]
-            print_row(["", f"value kept in L1_R2 (tuned: {_share_kept(tuned, keeping)})", *kept])
+            kept = [_share_kept(each.player) for each in learned]
+            print_row(["", f"value kept in L1_R2 (tuned: {_share_kept(tuned)})", *kept])
 
 
 def _search(folder: Path) -> None:
     """It gets the nodes that it searches in the time that its opponent takes."""
     opponents = {
-        "4x4x4": [f"prover(nodes=3000) + {TUNED['4x4x4']}"],
-        "connect4": [TUNED["connect4"].replace("(4,", "(8,")],
-        "score4": ["minimax(6, parity)"],
+        "4x4x4": f"prover(nodes=3000) + {TUNED['4x4x4']}",
+        "connect4": TUNED["connect4"].replace("(4,", "(8,"),
+        "score4": "minimax(6, parity)",
     }
     print_head(["Board", "Against", "Weights", "Nodes", *RESULT_COLUMNS])
-    for board, [theirs] in opponents.items():
+    for board, theirs in opponents.items():
         learned = arena.learn("search", board, time_limit=LEARNING_SECONDS, out=folder / board)
         file = str(learned.out / "weights.json")
         for name, utility in {"formula": "patterns", "learned": f"patterns({file!r})"}.items():

@@ -46,7 +46,8 @@ class SelfPlay:
         lesson, openings = self._lessons[0], syllabus.openings
         lesson["patterns"], lesson["key"] = self._patterns.address, syllabus.key
         lesson["exploration"], lesson["trace_decay"] = syllabus.exploration, syllabus.trace_decay
-        lesson["opening_plies"], lesson["sees_forks"] = openings.plies, syllabus.search.is_selective
+        lesson["opening_plies"] = openings.plies
+        lesson["is_selective"] = syllabus.search.is_selective
         lesson["held_out_ply"] = max(map(len, syllabus.held_out), default=0)
         allowed, none_listed = openings.cells(game).view(np.uint8), openings.rows_for(range(0))
         self._starts = allowed, none_listed, _hashes(game, syllabus.held_out)

@@ -29,7 +29,9 @@ from arena.kernel.records.patterns import (
     Lesson,
     Patterns,
 )
+from arena.kernel.records.solvers import UNLIMITED
 from arena.kernel.records.state import NO_OPENING, OK, State
+from arena.kernel.selective.nodes import NO_WIN, win_by_threats
 from arena.kernel.selective.threats import can_fork, threat_of
 
 CERTAIN = 20  # a score of so many times WEIGHT_SCALE is as good as a win
@@ -94,16 +96,20 @@ def _add_to_features(pat: Patterns, gradient: Any, amount: int) -> None:
 
 
 @inline
-def _is_quiet(pat: Patterns, lesson: Lesson) -> bool:
+def _is_quiet(s: State, lesson: Lesson, pat: Patterns) -> bool:
     """The search scores no other positions, so they would only spoil the fit."""
-    for side in range(2):
-        if threat_of(pat, side) != NO_CELL or (lesson.sees_forks and can_fork(pat, side)):
-            return False
-    return True
+    if threat_of(pat, 0) != NO_CELL or threat_of(pat, 1) != NO_CELL:
+        return False
+    if not lesson.is_selective:
+        return True
+    s.minimax.next_check = UNLIMITED  # the last search's budget is not for this
+    return not (can_fork(pat, 0) or can_fork(pat, 1)) and win_by_threats(s, pat, 0, 0) == NO_WIN
 
 
 @inline
-def _learn_from_game(lesson: Lesson, first_ply: int, result: float, gradient: LongsBySide) -> None:
+def _learn_from_game(
+    s: State, lesson: Lesson, first_ply: int, result: float, gradient: LongsBySide
+) -> None:
     """Go back through the game."""
     pat, target = record_at(lesson.patterns, Patterns), result
     while pat.ply > first_ply:
@@ -113,7 +119,7 @@ def _learn_from_game(lesson: Lesson, first_ply: int, result: float, gradient: Lo
             # What followed a random move says nothing of the position before it.
             decay = 0.0 if lesson.was_random[ply] else lesson.trace_decay
             target = decay * target + (1 - decay) * lesson.forecasts[ply]
-        if _is_quiet(pat, lesson):
+        if _is_quiet(s, lesson, pat):
             error = target - _expected_result(score_of(pat), side)
             _add_to_features(pat, gradient[side], round(error * GRADIENT_SCALE))
 
@@ -146,7 +152,7 @@ def learn_from_games(
             result = _play_on(s, lesson, held_out)
             if result != GIVEN_UP:
                 catch_up(pat, pos)
-                _learn_from_game(lesson, plies, result, gradient)
+                _learn_from_game(s, lesson, plies, result, gradient)
         if is_halted(s):
             break
     while pat.ply:  # so that the weights may be changed

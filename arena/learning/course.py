@@ -27,7 +27,9 @@ from arena.workers.worker import Worker
 
 BATCH_CELLS = 16_384  # a batch has so many cells' worth of games
 FIRST_RATE = 0.2  # which falls evenly to 0
-EXPLORATION, TRACE_DECAY = 0.1, 0.8
+# The share of random moves, and the λ of TD(λ). The selective search's forecasts can be trusted
+# further, and on a large board a random move is as bad as a pass.
+WITH_MINIMAX, WITH_SEARCH = (0.1, 0.8), (0.0, 0.3)
 CHECKPOINTS, CHECKPOINT_GAMES = 20, 400
 _FOR_EVER = 1e9
 
@@ -55,7 +57,8 @@ class Course:
         longest = min(self._openings.plies + 2, pupil.game.size - 1)
         starts = Openings(longest, self._openings.is_central)
         search = pupil.practice_plan(pupil.start)
-        self._syllabus = Syllabus(search, seed, starts, EXPLORATION, TRACE_DECAY, held_out)
+        exploration, trace_decay = WITH_SEARCH if pupil.is_selective else WITH_MINIMAX
+        self._syllabus = Syllabus(search, seed, starts, exploration, trace_decay, held_out)
         self._self_play: dict[Worker, SelfPlay] = {}
 
     @property

@@ -146,7 +146,7 @@ class Lesson(Record):
     opening_plies: int  # the most random moves with which a game starts
     exploration: float  # the chance that a later move is random
     trace_decay: float  # the λ of TD(λ)
-    sees_forks: bool  # whether the search deals with a fork before it scores a position
+    is_selective: bool  # whether the search is
     held_out_ply: int  # at which a game is given up, if it is in a position that is held out
     # By ply.
     forecasts: list[float] = stored_as("f8", MAX_CELLS)  # X's result, as the search expected it
