@@ -38,8 +38,11 @@ def _match(ours: str, theirs: str, board: str, pairs: int, **settings: Any) -> p
 
 
 def _elo(games: pd.DataFrame) -> str:
-    row = arena.ratings(games, anchor="theirs").set_index("player").loc["ours"]
-    return "{elo:+.0f} ({low:+.0f} to {high:+.0f})".format_map(row)
+    """From the score, with its 95% interval by pairs of games."""
+    of_x = games.winner.map({"X": 2, "draw": 1, "O": 0}).astype(int)  # in half points
+    by_pair = of_x.where(games.x == "ours", 2 - of_x).groupby(games.game // 2).sum()
+    lead = arena.sprt([int((by_pair == total).sum()) for total in range(5)])
+    return f"{lead.elo:+.0f} ± {lead.margin:.0f}"
 
 
 def _result(games: pd.DataFrame) -> list[str]:

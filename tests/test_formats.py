@@ -78,3 +78,14 @@ def test_the_tuning_run_goes_on():
     result = arena.tune("minimax(depth=1)", "3x3", trials=8, out="tuning")
     assert result.trials == 8
     assert [trial.value for trial in result.study.trials[:6]] == stored
+
+
+def test_learned_weights_keep_their_meaning_and_their_folder_opens_whole(cli):
+    shutil.copytree(FIXTURES / "weights-1" / "learned", "learned")
+    position, weights = arena.Game("4x5g").position(moves="1223343"), Path("learned/weights.json")
+    values = arena.player("learned/best.toml").analyse(position).values
+    assert values == {2: -2759, 6: -2586, 10: -2200, 13: -539, 19: 10**17 + 12}
+    assert json.loads(cli("report", "learned", "--json").stdout)["verdict"] == "improved"
+    stored = json.loads(weights.read_text())
+    arena.learn("minimax(depth=1, utility=patterns)", "4x5g", games=2000, out="learned")
+    assert json.loads(weights.read_text()) == stored

@@ -119,7 +119,7 @@ class Course:
 
     def save(self, path: Path) -> None:
         fitter, stored = self.fitter, io.BytesIO()
-        np.savez(
+        np.savez_compressed(
             stored,
             counts=[self.games, fitter.steps, self.seconds],
             curve=self.curve,
