@@ -31,7 +31,7 @@ from arena.tournament.openings import HELD_OUT, unseen
 from arena.tournament.schedule import MAX_GAMES
 from arena.tournament.store.manifest import Manifest, write_manifest
 from arena.tournament.store.resuming import Run, opened
-from arena.tuning.judging import FEWEST_PAIRS, OUTSIDERS, Judge, describe_gain
+from arena.tuning.judging import OUTSIDERS, Judge, describe_gain
 from arena.workers.limits import DEFAULT_MOVE_TIMEOUT
 from arena.workers.loading import load_player
 from arena.workers.pool import Workers
@@ -39,7 +39,7 @@ from arena.workers.pool import Workers
 # So many cells' worth of games take about a minute on two cores.
 CELLS_FOR_MINIMAX, CELLS_FOR_SEARCH = 40_000_000, 12_000_000
 MOST_GAMES_A_CELL = 25_000  # as a tiny board has little to learn
-JUDGED_OPENINGS = 1000
+JUDGED_OPENINGS, JUDGED_PAIRS = 1000, 300
 SMALL_POOL = "minimax(depth=2)", "minimax(depth=4)"
 LARGE_POOL = "minimax(depth=2)", "search(nodes=500)"
 SAMPLED_PAIRS = 30  # of games, in which the patterns that matter are sought
@@ -86,7 +86,7 @@ def learn(
         write_manifest(folder, manifest)
         held_out = unseen(game, Openings.plenty_for(game), HELD_OUT * JUDGED_OPENINGS, seed, [])
         held_out = held_out[HELD_OUT - 1 :: HELD_OUT]
-        judge = Judge([game], [0, 1], pool, FEWEST_PAIRS, {game: held_out}, seed)
+        judge = Judge([game], [0, 1], pool, JUDGED_PAIRS, {game: held_out}, seed)
         return _Job(Course(pupil, length, seed, held_out), judge, workers, folder, manifest).run()
 
 
@@ -142,7 +142,8 @@ class _Job:
             why = f"{after} not judged, as {pupil.game} has too few openings. Try a larger board."
             return self._result("not-improved", pupil.player, why), pupil.player
         judged = self.judge.judge(self.workers, as_judged(pupil.player), as_judged(learned))
-        if judged.is_improved:
+        # The pool is too weak to tell good weights from better, so it can only show a loss.
+        if judged.head_to_head["low"] > 0 and judged.pool["high"] >= 0:
             best, verdict, headline = learned, "improved", "stronger than the starting ones."
         else:
             best, verdict = pupil.player, "not-improved"

@@ -101,6 +101,25 @@ def test_where_nothing_is_gained_the_starting_player_is_kept(cli):
     assert arena.player("x/best.toml") == arena.player("minimax(utility=patterns)")
 
 
+@pytest.mark.parametrize(
+    ("pool", "head_to_head", "verdict"),
+    [(-0.01, 0.08, "improved"), (-0.05, 0.08, "not-improved"), (0.05, 0.01, "not-improved")],
+)
+def test_the_verdict_needs_a_gain_head_to_head_and_no_clear_loss(
+    monkeypatch, pool, head_to_head, verdict
+):
+    judge = Judge.judge
+
+    def judging(*arguments):
+        judged = judge(*arguments)
+        for test, gain in ((judged.pool, pool), (judged.head_to_head, head_to_head)):
+            test |= {"gain": gain, "low": gain - 0.02, "high": gain + 0.02}
+        return judged
+
+    monkeypatch.setattr(Judge, "judge", judging)
+    assert learn(games=10).verdict == verdict
+
+
 def test_it_goes_on_from_a_file_and_fills_in_every_place():
     learn("first", games=300)
     first = 'minimax(depth=2, utility=patterns("first/weights.json"))'
