@@ -72,7 +72,7 @@ class Course:
         started, before = time.monotonic(), self.seconds
         batch = BATCH_CELLS // self.pupil.game.size
         with Progress("Learning", "games", total) as progress:
-            while self.share_done < 1 and time.monotonic() - started < limit:
+            while self.share_done < 1 and self.seconds - before < limit:
                 self._learn_from(workers, min(batch, total - self.games) if total else batch)
                 self.seconds = before + time.monotonic() - started
                 if self.share_done * CHECKPOINTS >= len(self.curve) + 1:

@@ -367,10 +367,10 @@ def test_nothing_of_the_users_is_overwritten_and_bad_options_are_named(write, cl
 def test_a_file_that_would_play_otherwise_is_not_written(monkeypatch):
     source_of = exporting.source_of
 
-    def as_negamax(*arguments):
-        return source_of(*arguments).replace(" if side == ME else -self.utility(board)", "")
+    def with_a_wrong_sign(*arguments):
+        return source_of(*arguments).replace("-score - self.gain(", "-score + self.gain(")
 
-    monkeypatch.setattr(exporting, "source_of", as_negamax)
+    monkeypatch.setattr(exporting, "source_of", with_a_wrong_sign)
     with pytest.raises(RunFailed, match="would choose"):
         arena.export("minimax(depth=1)", to="python")
     assert not Path("bot.py").exists()

@@ -3,6 +3,7 @@ import shlex
 import shutil
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -75,6 +76,22 @@ def test_a_time_limit_alone_is_all_used_and_with_games_it_cuts_them_short():
     assert whole.games > 0 and whole.gains and not whole.advice
     cut = learn("cut", games=10**8, time_limit=0.2)
     assert 0 < cut.games < 10**8 and "time ran out" in cut.advice[0]
+
+
+def test_a_time_limit_that_passes_during_a_checkpoint_is_still_all_used(monkeypatch):
+    clock = SimpleNamespace(now=0)
+
+    def slow_score(self, workers):
+        clock.now += 100
+        return 0.5
+
+    def batch(self, workers, count):
+        clock.now += 1
+
+    monkeypatch.setattr(course, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(course.Course, "_score", slow_score)
+    monkeypatch.setattr(course.Course, "_learn_from", batch)
+    assert not learn(games=None, time_limit=10).advice
 
 
 def test_it_is_judged_on_the_openings_that_self_play_was_kept_from(monkeypatch):
