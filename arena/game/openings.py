@@ -81,6 +81,11 @@ class Openings:
         return np.array(found, np.int32)
 
 
+def as_line(game: Game, moves: Moves) -> str:
+    """As a file of openings has it, such as "h8 h9"."""
+    return " ".join(map(game.cell_name, moves))
+
+
 def central_cells(game: Game) -> NDArray[np.bool_]:
     central = np.ones(game.shape, bool)
     for axis, length in enumerate(game.shape):

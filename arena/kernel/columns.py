@@ -18,6 +18,7 @@ from arena.kernel.records.patterns import (
 )
 
 OF_X, OF_O, OF_BOTH = 1, 2, 3
+STACKED_OF_X, STACKED_OF_O = 6, 7  # the sorts of a threat with another just above it
 _ONE_COLUMN = COLUMN_BASE ** np.arange(COLUMN_SORTS)  # what a column of each sort adds
 
 
@@ -40,8 +41,9 @@ def _is_lowest(pat: Patterns, board: PatternBoard, threat: int) -> bool:
 def _sort_of(pat: Patterns, board: PatternBoard, threat: int) -> int:
     owners, above = _owners(pat, threat), threat - board.columns
     if owners != OF_BOTH and above >= 0 and _owners(pat, above) & owners:
-        return 5 + owners
-    return 2 * (owners - 1) + (board.size - 1 - threat) // board.columns % 2
+        return STACKED_OF_X if owners == OF_X else STACKED_OF_O
+    rows_below = (board.size - 1 - threat) // board.columns
+    return 2 * (owners - OF_X) + rows_below % 2
 
 
 @inline

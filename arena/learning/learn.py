@@ -11,7 +11,7 @@ from arena.engine.watch import Watch
 from arena.errors import counted, positive, whole_number
 from arena.exporting.export import export_command
 from arena.game.board import Game
-from arena.game.openings import Moves, Openings
+from arena.game.openings import Moves, Openings, as_line
 from arena.learning.course import Course, Length
 from arena.learning.highlights import highlights
 from arena.learning.pupil import JUDGED_NODES, Pupil, as_judged, default_player
@@ -108,8 +108,8 @@ class _Job:
         course, game = self.course, self.course.pupil.game
         if (self.folder / COURSE).exists():
             course.load(self.folder / COURSE)
-        lines = (" ".join(map(game.cell_name, moves)) for moves in self.judge.openings[game])
-        write_file(self.folder / OPENINGS, "".join(f"{line}\n" for line in lines))
+        lines = (f"{as_line(game, moves)}\n" for moves in self.judge.openings[game])
+        write_file(self.folder / OPENINGS, "".join(lines))
         try:
             course.run(self.workers, keep=lambda: course.save(self.folder / COURSE))
             return self._stored(*self._judged(self._keep_weights()))

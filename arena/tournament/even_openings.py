@@ -10,7 +10,7 @@ from arena.engine.features import SMALL_BOARD
 from arena.engine.functions import CHOOSE
 from arena.errors import ArenaError, counted, whole_number
 from arena.game.board import Game
-from arena.game.openings import Moves, Openings, central_cells
+from arena.game.openings import Moves, Openings, as_line, central_cells
 from arena.game.position import replay
 from arena.players.engines import Engines
 from arena.players.player import Player
@@ -51,10 +51,8 @@ def openings(
     game, count = Game(board), whole_number("count", count, 1, MAX_COUNT)
     plies = Openings.plenty_for(game).plies if plies is None else plies
     like = Openings(whole_number(f"plies on {game}", plies, 1, game.size - 1), is_central=True)
-    seed, path = (
-        whole_number("seed", seed, 0, MAX_SEED),
-        None if out is None else as_path("out", out),
-    )
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    path = None if out is None else as_path("out", out)
     workers = Workers(jobs)
     if like.plies > central_cells(game).sum():
         raise ArenaError(f"the middle of {game} has no room for {like.plies} plies: use fewer")
@@ -63,7 +61,7 @@ def openings(
         even = _draws(game, candidates, count)
     else:
         even = _most_level(workers, game, candidates, count)
-    lines = [" ".join(map(game.cell_name, moves)) for moves in even]
+    lines = [as_line(game, moves) for moves in even]
     if len(lines) < count:
         found = f"{counted(len(lines), 'even opening')} of {like.plies} plies on {game}"
         if not lines:

@@ -4,6 +4,8 @@ It deepens until its budget is spent. Forced moves cost it no depth, and late mo
 its values are guesses, and even its wins are no proofs.
 """
 
+from typing import Any
+
 import numpy as np
 
 from arena.game.board import MAX_CELLS
@@ -68,6 +70,26 @@ def _settles(known: Searched, depth: int, alpha: int, beta: int) -> bool:
     if value >= beta:
         return known.bound & AT_LEAST != 0 and (is_deep or value >= WIN)
     return value <= alpha and known.bound & AT_MOST != 0 and (is_deep or value <= -WIN)
+
+
+@inline
+def _rank_moves(pat: Patterns, stack: Any, top: int, end: int, must_defend: bool) -> int:
+    """Rank the defences that are in stack[top:end], or else every move. Give the new end."""
+    if not must_defend:
+        return rank_every_move(pat, stack, top)
+    rank_cells(pat, stack, top, end)
+    return end
+
+
+@inline
+def _next_other_than(favourite: int, stack: Any, top: int, end: int, entry: int) -> int:
+    entry = next_entry(stack, top, end, entry)
+    return next_entry(stack, top, end, entry) if cell_in_entry(entry) == favourite else entry
+
+
+@inline
+def _cost_of_defence(pat: Patterns, side: int, cell: int) -> int:
+    return COUNTER_THREAT if pat.patterns[at(side), at(cell)] >= THREATENS else DEFENCE
 
 
 @inline
@@ -154,22 +176,16 @@ def _search(s: State, step: Step, depth: int, alpha: int, beta: int, top: int) -
             break
         cell = favourite
         if tried or favourite == NO_CELL:
-            if entry == ABOVE_ALL and must_defend:
-                rank_cells(pat, stack, top, end)
-            elif entry == ABOVE_ALL:
-                end = rank_every_move(pat, stack, top)
-            entry = next_entry(stack, top, end, entry)
-            if cell_in_entry(entry) == favourite:
-                entry = next_entry(stack, top, end, entry)
+            if entry == ABOVE_ALL:  # ranking waits until now, as the favourite often suffices
+                end = _rank_moves(pat, stack, top, end, must_defend)
+            entry = _next_other_than(favourite, stack, top, end, entry)
             if entry == NO_ENTRY:
                 break
             cell = cell_in_entry(entry)
         if depth <= 0 and best > -WIN and pat.patterns[at(1 - side), at(cell)] < THREATENS:
             continue  # past the horizon, a threat of one's own is only a last resort
-        cost, reduction = PLY, _REDUCTIONS[tried]
-        if must_defend:
-            threatens = pat.patterns[at(side), at(cell)] >= THREATENS
-            cost, reduction = COUNTER_THREAT if threatens else DEFENCE, 0
+        cost = _cost_of_defence(pat, side, cell) if must_defend else PLY
+        reduction = 0 if must_defend else _REDUCTIONS[tried]
         play(s, pat, cell)
         value = _try_move(s, step, depth - cost, reduction, tried == 0, max(alpha, best), beta, end)
         take_back(s, pat)
