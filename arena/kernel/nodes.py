@@ -69,23 +69,36 @@ def ask_board_utility(s: State, step: Step) -> int:
 
 
 @inline
-def leaf_value(s: State, step: Step, cell: int, score: int) -> int:
-    """The value of a leaf, for the side that makes the move."""
+def cheap_leaf_value(s: State, step: Step, cell: int, score: int) -> int:
+    """As `leaf_value`, where the tables are all that counts, or the move ends the game."""
     pos = s.position
     gain = gain_of(pos, step.tables, cell)
     if gain & ANY_WIN:
         return win_in(pos, step, 1)
     if pos.left == 1:
         return 0  # the board is full
+    value = score + (gain >> GAIN_SHIFT)
+    if step.tables.has_empty_cell_scores:
+        value += sign_of(pos, step) * empty_cell_score_after(pos, step.tables, cell)
+    return value
+
+
+@inline
+def has_costly_leaves(step: Step) -> bool:
+    return has_board_utility(step) or step.leaf_function != 0
+
+
+@inline
+def leaf_value(s: State, step: Step, cell: int, score: int) -> int:
+    """The value of a move that is not searched further, for the side that makes it."""
+    pos = s.position
+    if not has_costly_leaves(step) or pos.left == 1 or gain_of(pos, step.tables, cell) & ANY_WIN:
+        return cheap_leaf_value(s, step, cell, score)
     if step.leaf_function:
         return call_leaf(step.leaf_function, s, step, cell, score)  # type: ignore[no-any-return]
-    value, sign = score + (gain >> GAIN_SHIFT), sign_of(pos, step)
-    if has_board_utility(step):
-        s.minimax.signs[cell] = sign
-        value = sign * ask_board_utility(s, step)
-        s.minimax.signs[cell] = 0
-    elif step.tables.has_empty_cell_scores:
-        value += sign * empty_cell_score_after(pos, step.tables, cell)
+    s.minimax.signs[cell] = sign = sign_of(pos, step)
+    value = sign * ask_board_utility(s, step)
+    s.minimax.signs[cell] = 0
     return value
 
 

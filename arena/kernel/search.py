@@ -12,8 +12,9 @@ from arena.kernel.evaluation import gain_of, running_score
 from arena.kernel.keys import cell_in
 from arena.kernel.move_lists import cell_of, pop_best, rank_of, ranked
 from arena.kernel.nodes import (
+    cheap_leaf_value,
     enter,
-    has_board_utility,
+    has_costly_leaves,
     leaf_value,
     leave,
     must_stop,
@@ -61,14 +62,14 @@ def _best_leaf(s: State, step: Step, score: int, beta: int) -> int:
     # The killer move, which last caused a cut-off among leaves, often does so again.
     if step.prune and is_playable(pos, s.minimax.killer):
         s.nodes += 1
-        best = leaf_value(s, step, s.minimax.killer, score)
+        best = cheap_leaf_value(s, step, s.minimax.killer, score)
         if best >= beta:
             return best
     if not step.tables.has_empty_cell_scores and pos.left > 1:
         return _best_leaf_by_gain(s, step, score)
     for i in range(pos.move_count):
         s.nodes += 1
-        best = max(best, leaf_value(s, step, pos.moves[i], score))
+        best = max(best, cheap_leaf_value(s, step, pos.moves[i], score))
         if best >= beta and step.prune:
             s.minimax.killer = pos.moves[i]
             break
@@ -93,7 +94,7 @@ def _search(s: State, step: Step, depth: int, score: int, alpha: int, beta: int,
 
     # Step 1. Next to the leaves, just take the best. But some leaves are costly, and so are worth
     # the table and the ordering below.
-    has_cheap_leaves = not (has_board_utility(step) or step.leaf_function)
+    has_cheap_leaves = not has_costly_leaves(step)
     if pos.left == 1 or (depth == 1 and has_cheap_leaves):
         return _best_leaf(s, step, score, beta)
     if must_stop(s):
