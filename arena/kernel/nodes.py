@@ -70,7 +70,10 @@ def ask_board_utility(s: State, step: Step) -> int:
 
 @inline
 def cheap_leaf_value(s: State, step: Step, cell: int, score: int) -> int:
-    """As `leaf_value`, where the tables are all that counts, or the move ends the game."""
+    """A leaf's value for the side that makes the move, by the tables alone.
+
+    That is right if the step has no costly leaves, or if the move ends the game.
+    """
     pos = s.position
     gain = gain_of(pos, step.tables, cell)
     if gain & ANY_WIN:
@@ -85,6 +88,7 @@ def cheap_leaf_value(s: State, step: Step, cell: int, score: int) -> int:
 
 @inline
 def has_costly_leaves(step: Step) -> bool:
+    """Does it score them by a user's function, by patterns, or after quiescence?"""
     return has_board_utility(step) or step.leaf_function != 0
 
 

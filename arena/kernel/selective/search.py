@@ -83,6 +83,7 @@ def _rank_moves(pat: Patterns, stack: Any, top: int, end: int, must_defend: bool
 
 @inline
 def _next_other_than(favourite: int, stack: Any, top: int, end: int, entry: int) -> int:
+    """The best entry below `entry`. The favourite is skipped, as it was tried first."""
     entry = next_entry(stack, top, end, entry)
     return next_entry(stack, top, end, entry) if cell_in_entry(entry) == favourite else entry
 
