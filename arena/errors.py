@@ -20,6 +20,8 @@ class RunFailed(ArenaError):
 class Unreadable(ArenaError):
     """A file loads, but arena cannot tell how to play it. That is no fault of its own."""
 
+    adapter = ""  # code through which it could, and what to do with that
+
 
 class TooHard(ArenaError):
     """The solver's budget ran out."""

@@ -22,7 +22,7 @@ from arena.cli.commands.players import ablate, export, learn, list_players, play
 from arena.cli.commands.tournaments import compare, openings, replay, report, run
 from arena.cli.help import SectionedCommand, SectionedGroup
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
-from arena.errors import ArenaError, RunFailed
+from arena.errors import ArenaError, RunFailed, Unreadable
 from arena.game.board import Game, advice_on_board
 from arena.support.notices import notice
 
@@ -107,6 +107,8 @@ def _with_exit_status(command: Callable[..., int | None]) -> Callable[..., None]
             status = BROKEN_PIPE
         except (ArenaError, OSError) as error:
             notice(f"arena: {error}")
+            if isinstance(error, Unreadable) and error.adapter:
+                notice(f"\n{error.adapter}")
             status = FAILED if isinstance(error, RunFailed | OSError) else BAD_INPUT
         except Exception as error:  # Python's own status would be 1, which means "refuted"
             place = traceback.extract_tb(error.__traceback__)[-1]

@@ -28,7 +28,7 @@ _ENDINGS = {
 }
 _FROM_A_COMMAND = ".class", ".py", "/__main__.py", ".js", ".pm"
 _COMPILED = {"", ".class", ".dll", ".dylib", ".exe", ".jar", ".out", ".so"}
-_CODE = {*_ENDINGS, *_COMPILED, ".awk", ".bat", ".cmd"}
+_CODE = {*_ENDINGS, *_COMPILED, ".awk", ".bat", ".cmd", ".htm", ".html", ".ipynb"}
 _NEVER_READ = {".log", ".md", ".pyc"}
 _SYSTEM = "/bin/", "/dev/", "/etc/", "/lib", "/proc/", "/sys/", "/usr/bin/", "/usr/lib"
 _INTERPRETER = re.compile(

@@ -12,7 +12,7 @@ from arena.outside import chance
 from arena.outside.bots.functions.convention import Convention
 from arena.outside.bots.functions.settling import question
 from arena.outside.bots.functions.step import PlainFunction
-from arena.outside.bots.functions.terms import own_keywords, target_of, with_convention
+from arena.outside.bots.functions.terms import briefly, target_of, with_convention
 from arena.outside.chance.outcomes import open_for_walk
 from arena.players.engines import Engines
 from arena.players.player import Player, Seat, Term, as_typed
@@ -51,16 +51,14 @@ def as_asked(player: Player, marks: Marks, seat: str | None = None) -> Player:
 def short_name(player: Player) -> str:
     """Its spec, with each function as just its target and its own keywords."""
 
-    def briefly(term: Term) -> Term:
-        if not isinstance(term.definition, PlainFunction):
-            return as_typed(term)
-        return replace(term, label=term.arguments["target"], arguments=own_keywords(term))
+    def spell(term: Term) -> Term:
+        return briefly(term) if isinstance(term.definition, PlainFunction) else as_typed(term)
 
     if not (functions := functions_in(player)):
         return str(player)
-    if list(player.steps) == functions and not own_keywords(functions[0]):
+    if list(player.steps) == functions and not briefly(functions[0]).arguments:
         return str(functions[0].arguments["target"])
-    return player.write(briefly)
+    return player.write(spell)
 
 
 def only_letter(player: Player) -> str | None:
@@ -179,7 +177,7 @@ def _make_call(
     with engines.watch.loading():
         session = _function(term).session(term, Seat(game, side, engines.watch, None))
         called, convention = session.called, session.convention
-        call = f"{target_of(term)[1]}({', '.join(called.written(convention.question, cells))})"
+        call = called.written(convention.question, cells)
     if is_fault:
         return f"{call} fails"
     tracker, answer = chance.observe([Player((term,))]), cast(Any, None)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from arena.errors import ArenaError, Unreadable
+from arena.outside.bots.functions.source.outline import Outline
 from arena.outside.plugins.code import STRATEGIES, Source
 from arena.outside.plugins.decorators import defined_here
 from arena.outside.plugins.definitions import Definitions
@@ -64,6 +65,17 @@ def names_in(source: Source) -> list[str]:
 def decorated_in(source: Source) -> list[str]:
     """Those of its names that are plainly a strategy's or a utility's."""
     return re.findall(r"^@.*(?:strategy|_utility)\s+def\s+(\w+)", source.text, re.MULTILINE)
+
+
+def may_be_plug_in(source: Source, name: str = "") -> bool:
+    """Might that name of a file, or else any, be one? The file is not run to tell."""
+    if "arena" not in source.with_helpers or "." in name:
+        return False
+    outline = Outline(source.text, is_python=True)
+    holders = [function.parent for function in outline.functions.get(name, [])]
+    return (
+        name in outline.assignments or not holders or any(each != outline.root for each in holders)
+    )
 
 
 def only_player(source: Source, found: Definitions) -> Definition:

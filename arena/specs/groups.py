@@ -11,14 +11,16 @@ from arena.errors import ArenaError, RunFailed, Unreadable
 from arena.outside.plugins.code import Source
 from arena.players.player import Player, quote
 from arena.specs.built_ins import built_in_named
-from arena.specs.discovery import only_player, python_files
+from arena.specs.discovery import may_be_plug_in, only_player, python_files
 from arena.specs.resolve import Resolver, Spec, Written
 from arena.specs.syntax import split_at_path
 from arena.support.notices import notice
 from arena.support.paths import is_file, is_folder, locate
 
 MAX_PLAYERS = 256
-_PATTERN = re.compile(r"(?P<start>[^*?]*)(.*[*?])(?P<end>[^*?:]*)(?P<function>:\w+)?", re.DOTALL)
+_PATTERN = re.compile(
+    r"(?P<start>[^*?]*)(.*[*?])(?P<end>[^*?:]*)(?P<function>:[\w$.]+)?", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def _folder(folder: Path, resolver: Resolver) -> Iterator[Member]:
             source = Source.read(path)
             tops = {helper.name.partition(".")[0] for helper in source.helpers}
             used |= {folder / f"{top}{suffix}" for top in tops for suffix in ("", ".py")}
-            found = resolver.names.load(source)
+            found = resolver.names.load(source) if may_be_plug_in(source) else {}
             spec = only_player(source, found) if found else quote(str(path))
             yield Member(path.stem, resolver.player(spec))
         except RunFailed:

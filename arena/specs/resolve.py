@@ -1,7 +1,7 @@
 """Give a parsed spec its meaning: look up its names, and check its arguments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -13,7 +13,7 @@ from arena.errors import ArenaError, shorten, suggestion
 from arena.outside.bots import Bot, FileReference, Implied, Settle, TryOut, relocated
 from arena.outside.evaluators.utility import Evaluator
 from arena.outside.plugins.code import Source
-from arena.outside.plugins.definitions import definitions_in
+from arena.outside.plugins.definitions import Definitions, definitions_in
 from arena.players.evaluation.utility import sum_of
 from arena.players.files import takes_file
 from arena.players.parameters import Setting, tunable
@@ -23,8 +23,9 @@ from arena.specs import discovery, saved
 from arena.specs.built_ins import BOTS
 from arena.specs.discovery import LoadFile, names_in
 from arena.specs.names import Names
-from arena.specs.syntax import Call, Calls, parse
+from arena.specs.syntax import FUNCTION_NAME, Call, Calls, is_bare_path, parse
 from arena.support.paths import is_file, locate
+from arena.support.reading import PYTHON_SUFFIXES
 
 MAX_STEPS = 1_000
 MAX_SAVED_DEPTH = 5
@@ -109,7 +110,7 @@ class Resolver:
         if call.quoted and not call.name.isidentifier() and is_utility:
             definition, implied = self._utility_in(call.name), NOTHING_IMPLIED
         elif call.quoted and not call.name.isidentifier():
-            definition, implied = self._in_file(call.name)
+            definition, implied = self._in_file(call.name, _split(call)[1])
         else:
             definition, implied = self.names.meaning(call.name, self.built_ins_win), NOTHING_IMPLIED
         values, keywords = _split(call)
@@ -155,7 +156,7 @@ class Resolver:
             return Player((first, *rest))
         return sum_of([first, *rest]) if rest else first
 
-    def _in_file(self, reference: str) -> tuple[Definition, Implied]:
+    def _in_file(self, reference: str, keywords: Collection[str]) -> tuple[Definition, Implied]:
         """What a path stands for: a saved player, a plug-in, or else a kind of bot."""
         if reference.lower().endswith(".toml"):
             return self._saved(self._locate(reference)), NOTHING_IMPLIED
@@ -165,21 +166,19 @@ class Resolver:
             forms = "FILE.py:function, FILE.js:function nor a .toml player"
             raise ArenaError(f"{shorten(reference)} is neither {forms}")
         path = self._locate(file)
-        source = Source.read(path) if file.lower().endswith(".py") else None
+        source = Source.read(path) if file.lower().endswith(PYTHON_SUFFIXES) else None
         if source and (plug_in := self._plug_in(source, file, name)):
             return plug_in, NOTHING_IMPLIED
-        for kind in kinds:
-            if implied := kind.recognise(FileReference(file, name, source)):
-                return kind, implied
-        raise discovery.not_one_player(path, [])
+        found = FileReference(file, name, path, source, keywords)
+        return next((kind, implied) for kind in kinds if (implied := kind.recognise(found)))
 
     def _utility_in(self, reference: str) -> Definition:
         """A plug-in, or else an ordinary function."""
         file, name = _file_and_name(reference)
-        if not file.lower().endswith(".py"):
+        if not file.lower().endswith(PYTHON_SUFFIXES):
             raise ArenaError(f"a utility in a file is FILE.py:NAME, and not {shorten(reference)}")
         source = Source.read(self._locate(file))
-        found = self.names.load(source)
+        found = self._plug_ins_in(source, name)
         if name:
             return found.get(name) or Evaluator.named(source, name)
         utilities = [each for each in found.values() if each.is_utility]
@@ -188,12 +187,16 @@ class Resolver:
         return utilities[0]
 
     def _plug_in(self, source: Source, file: str, name: str) -> Definition | None:
-        found = self.names.load(source)
+        found = self._plug_ins_in(source, name)
         if found and not name:
             return discovery.only_player(source, found)
         if found and name not in found and name not in names_in(source):
             raise ArenaError(f"{file} has no strategy or utility {name}: {suggestion(name, found)}")
         return found.get(name)
+
+    def _plug_ins_in(self, source: Source, name: str) -> Definitions:
+        """A script is not run as a plug-in is, since that would start its game."""
+        return self.names.load(source) if discovery.may_be_plug_in(source, name) else {}
 
     def _locate(self, file: str) -> Path:
         path = locate(self.base, file)
@@ -226,7 +229,11 @@ def _written_in(place: str) -> Iterator[None]:
 
 def _file_and_name(reference: str) -> tuple[str, str]:
     file, colon, name = reference.rpartition(":")
-    return (file, name) if colon and name.isidentifier() else (reference, "")
+    return (
+        (file, name)
+        if colon and re.fullmatch(FUNCTION_NAME, name) and not is_bare_path(name)
+        else (reference, "")
+    )
 
 
 def _split(call: Call) -> tuple[list[Any], dict[str, Any]]:

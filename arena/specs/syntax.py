@@ -25,7 +25,7 @@ _TOKEN = re.compile(
     r"""\s*(?:
         (?P<number> [-−]? (?: [0-9][0-9_]* \.? [0-9]* | \.[0-9]+ ) (?: [eE][-+]?[0-9]+ )? )
       | (?P<raw> [rR] (?: "[^"]*" | '[^']*' ) )
-      | (?P<name> (?:arena\.)? [^\W\d]\w* )
+      | (?P<name> [^\W\d]\w* (?:\.\w+)+ (?=\s*=) | (?:arena\.)? [^\W\d]\w* )
       | (?P<string> "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | [“”„][^“”]*[“”] | [‘’][^‘’]*[‘’] )
       | (?P<mark> \S )
     )""",
@@ -33,8 +33,10 @@ _TOKEN = re.compile(
 )
 _CALLABLE = "name", "string", "raw"  # kinds of token
 _CONSTANTS = {"true": True, "false": False, "none": None}
-_BARE_PATH = re.compile(r"(?![\"'“‘]).*\.(toml|(py|[cm]?js)(:\w+)?)", re.IGNORECASE)
-_BARE_CALL = re.compile(r"([^\"'“‘()+]+\.(?:py|[cm]?js):\w+)(\(.*\))", re.DOTALL)
+FUNCTION_NAME = r"[\w$]+(?:\.[\w$]+)*"  # or Class.method
+_CODE = r"\.(?:py|ipynb|[cm]?js|html?)"
+_BARE_PATH = re.compile(rf"(?![\"'“‘]).*(\.toml|{_CODE}(:{FUNCTION_NAME})?)", re.IGNORECASE)
+_BARE_CALL = re.compile(rf"([^\"'“‘()+]+{_CODE}(?::{FUNCTION_NAME})?)(\(.*\))", re.DOTALL)
 _QUOTED_PATH = re.compile(r"""(function\s*\(\s*)?["'“‘](.*?)["'”’](\s*(?:[(),].*)?)""", re.DOTALL)
 
 

@@ -34,14 +34,14 @@ prints_diverted = _Diversion()
 
 
 class NoKeyboard(io.StringIO):
-    """A standard input that raises EOFError with this message."""
+    """A standard input that raises an error with this message."""
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, error: type[BaseException] = EOFError) -> None:
         super().__init__()
-        self._message = message
+        self._message, self._error = message, error
 
     def read(self, size: int | None = -1) -> str:
-        raise EOFError(self._message)
+        raise self._error(self._message)
 
     readline = read  # type: ignore[assignment]
 
@@ -50,8 +50,8 @@ class NoKeyboard(io.StringIO):
 
 
 @contextmanager
-def without_input() -> Iterator[None]:
-    usual, sys.stdin = sys.stdin, NoKeyboard("there is nobody to type an answer")
+def without_input(error: type[BaseException] = EOFError) -> Iterator[None]:
+    usual, sys.stdin = sys.stdin, NoKeyboard("there is nobody to type an answer", error)
     try:
         yield
     finally:
@@ -59,9 +59,9 @@ def without_input() -> Iterator[None]:
 
 
 @contextmanager
-def silenced() -> Iterator[None]:
+def silenced(error: type[BaseException] = EOFError) -> Iterator[None]:
     """For code that was written to talk to a person: nobody reads it, and nobody answers."""
-    with redirect_stdout(_nowhere()), redirect_stderr(_nowhere()), without_input():
+    with redirect_stdout(_nowhere()), redirect_stderr(_nowhere()), without_input(error):
         yield
 
 

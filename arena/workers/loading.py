@@ -9,7 +9,6 @@ from arena.errors import ArenaError, Unreadable
 from arena.game.board import Game
 from arena.outside.bots import Settle
 from arena.outside.bots.connectx import is_agent
-from arena.outside.bots.functions import javascript
 from arena.outside.plugins.answers import PYTHON_GUARD, STARTS_A_GAME
 from arena.outside.plugins.code import Source
 from arena.outside.plugins.definitions import Definitions, definitions_in
@@ -17,8 +16,11 @@ from arena.players.engines import Forfeit
 from arena.players.player import Player, Term, as_typed
 from arena.specs.resolve import Resolver, Spec
 from arena.support.escaping import printable
+from arena.support.reading import PYTHON_SUFFIXES
 from arena.workers.limits import Limits
 from arena.workers.worker import Killed, Worker
+
+JAVASCRIPT_GUARD = "`if (require.main === module)`"
 
 
 @contextmanager
@@ -63,7 +65,7 @@ class KilledLoading(ArenaError):
     def __init__(self, file: str, killed: Killed) -> None:
         self.reason = killed.fault.reason
         problem = "hung" if self.reason == "timeout" else killed.fault
-        guard = PYTHON_GUARD if file.lower().endswith(".py") else javascript.GUARD
+        guard = PYTHON_GUARD if file.lower().endswith(PYTHON_SUFFIXES) else JAVASCRIPT_GUARD
         message = f"{file} fails to load: it {problem} while it was imported"
         if killed.fault.stalled:
             message += f". Perhaps {STARTS_A_GAME}: {guard}"

@@ -27,7 +27,7 @@ def students():
         hand_in(student)
     place, hole = HOLES["flat_search.py"]
     edit("class/bob/flat_search.py", place, hole + place)
-    Path("class/cy/bot.py").write_text("def respond(board):\n    ...\ninput()")
+    Path("class/cy/bot.py").write_text("def respond(board):\n    ...\nraise KeyError")
     Path("class/dee/bot.py").write_text("def respond(board):\n    return 'north'")
 
 
@@ -42,7 +42,7 @@ def test_a_pattern_gets_a_row_for_each_student(students, cli):
         ("cy", "refuted", None),
         ("dee", "unread", None),
     ]
-    assert rows[1]["moves"][:2] == [4, 1] and "starts a game" in rows[2]["fault"]
+    assert rows[1]["moves"][:2] == [4, 1] and "KeyError" in rows[2]["fault"]
     assert rows[3]["fault"] is None and "no convention fits" in rows[3]["note"]
     table = pd.read_csv("marks/verdicts.csv")
     assert table.player.tolist() == ["'=ann (2)", "bob", "cy", "dee"]

@@ -1,7 +1,7 @@
 """Outside code as a step. Unlike a plug-in, it does not travel: its files stay on the disk."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -27,7 +27,9 @@ class FileReference(NamedTuple):
 
     file: str  # as it was written
     name: str
+    path: Path
     source: Source | None  # if it is Python
+    keywords: Collection[str]  # that the spec gives it
 
 
 class Implied(NamedTuple):

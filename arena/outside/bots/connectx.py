@@ -149,8 +149,8 @@ class ConnectX(Bot):
         return KaggleSession(self.code, seat)
 
     def recognise(self, reference: FileReference) -> Implied | None:
-        file, name, source = reference
-        if not source or not is_agent(source, name):
+        file, name, _, source, keywords = reference
+        if not source or "." in name or "board_in" in keywords or not is_agent(source, name):
             return None
         return Implied([file], {"agent": name} if name else {})
 
@@ -195,7 +195,14 @@ connectx = ConnectX(
 
 
 def is_agent(source: Source, name: str = "") -> bool:
-    """Does that function, or else any, take an observation and read a board from it?"""
+    """Does that function, or else any, take an observation and read a board from it?
+
+    A game's own object may have a board too, so the file must have more of Kaggle's words.
+    """
+    if not re.search(
+        r"\bobs(ervation)?\b|\binarow\b|\.(mark|columns)\b|[\"']mark[\"']", source.text
+    ):
+        return False
     firsts = re.findall(rf"\bdef\s+{name or '[^(]+'}\s*\(\s*(?!self\b)(\w+)", source.text)
     reads = r"""(\.board\b|(\[|\.get\()\s*["']board["'])"""
     return any(re.search(rf"\b{first}{reads}", source.text) for first in firsts)

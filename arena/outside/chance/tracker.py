@@ -64,6 +64,16 @@ class Tracker:
         finally:
             self._use[:], self.is_followed = before
 
+    @contextmanager
+    def undone_by(self, error: type[BaseException]) -> Iterator[None]:
+        """The same, but only if it ends with this error."""
+        before = self._use[:], self.is_followed
+        try:
+            yield
+        except error:
+            self._use[:], self.is_followed = before
+            raise
+
     @property
     def is_steering(self) -> bool:
         """Should this thread's finite draws come from `pick`?"""

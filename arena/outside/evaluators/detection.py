@@ -11,8 +11,8 @@ from functools import cache
 from arena.errors import Fault
 from arena.game.board import Game
 from arena.game.position import sample_positions
-from arena.outside.bots.functions.candidates import Candidates
 from arena.outside.bots.functions.convention import NUMBERED, Question
+from arena.outside.bots.functions.trials.candidates import Candidates
 from arena.outside.evaluators.view import FORMS, View
 from arena.outside.plugins.whole_board import signs
 

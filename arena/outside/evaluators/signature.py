@@ -12,7 +12,7 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.outside.bots import DEPTH
-from arena.outside.bots.functions.outline import Outline, inside, text_of
+from arena.outside.bots.functions.source.outline import Outline, inside, text_of
 from arena.outside.plugins.code import Source
 from arena.players.parameters import Parameter, Setting, default_of, has_tunable, parameter_for
 from arena.players.tables import as_tuples, entries, held_like

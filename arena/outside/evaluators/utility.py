@@ -13,12 +13,12 @@ from arena.errors import ArenaError, Unreadable
 from arena.game.board import Game
 from arena.outside import chance
 from arena.outside.bots import TryOut
-from arena.outside.bots.functions.candidates import Candidates
-from arena.outside.bots.functions.evidence import evidence_in
-from arena.outside.bots.functions.outline import Outline
-from arena.outside.bots.functions.python import PlainCode
+from arena.outside.bots.functions.python.function import PlainCode
+from arena.outside.bots.functions.source.evidence import evidence_in
+from arena.outside.bots.functions.source.outline import Outline
 from arena.outside.bots.functions.step import among, takes_marks
 from arena.outside.bots.functions.subject import GRACE_SECONDS
+from arena.outside.bots.functions.trials.candidates import Candidates
 from arena.outside.evaluators.detection import Detector, NoView, Score
 from arena.outside.evaluators.signature import Signature, tell_of_stray_tunables
 from arena.outside.evaluators.view import FORMS, View
@@ -104,7 +104,7 @@ def _settle(watch: Watch, term: Term, game: Game | None) -> Term:
     code = cast(PlainCode, term.definition.code)
     with IMPORTS.only(), chance.ignored(), silenced():
         with watch.loading():
-            function = code.function_afresh()
+            function = code.copy_afresh().function
         signature = Signature.of(function, code.source, term.arguments.keys() - VIEW.keys())
         parameters = signature.parameters() | VIEW
         definition = replace(

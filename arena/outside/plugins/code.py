@@ -12,7 +12,14 @@ from typing import Any
 from arena.outside.chance.seeding import SEEDING
 from arena.outside.libraries import is_library
 from arena.outside.plugins.helpers import Helper, find_helpers
-from arena.outside.plugins.imports import IMPORTS, SPARE_PREFIX, Loader, Modules
+from arena.outside.plugins.imports import (
+    IMPORTS,
+    SPARE_PREFIX,
+    Execute,
+    Loader,
+    Modules,
+    execute_whole,
+)
 from arena.support.formats import short_hash
 from arena.support.reading import read_python
 
@@ -41,6 +48,10 @@ class Source:
         return short_hash(self.text + "".join(helpers))
 
     @property
+    def with_helpers(self) -> str:
+        return "\n".join([self.text, *(helper.text for helper in self.helpers)])
+
+    @property
     def module_name(self) -> str:
         """The name that `import` would give it, unless that is taken or is no name."""
         name = self.path.stem
@@ -55,9 +66,9 @@ def run_source(source: Source, owner: str) -> ModuleType:
     return run_afresh(source)
 
 
-def run_afresh(source: Source) -> ModuleType:
+def run_afresh(source: Source, execute: Execute = execute_whole) -> ModuleType:
     itself = Helper(source.module_name, source.path, source.text)
-    modules = Modules([itself, *source.helpers], str(source.path.parent))
+    modules = Modules([itself, *source.helpers], str(source.path.parent), execute)
     module = module_from_spec(modules.spec(itself.name))
     SEEDING.restart()  # so that a random table does not depend on what was loaded before
     token = loading.set((*loading.get(), module))

@@ -1,6 +1,7 @@
 """The files beside a plug-in that it imports. They count as its source, and travel with it."""
 
 import ast
+import re
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.outside.libraries import is_library
 from arena.support.paths import is_file
-from arena.support.reading import read_python
+from arena.support.reading import PYTHON_SUFFIXES, read_python
 
 _PACKAGE_FILE = "__init__.py"
 
@@ -41,7 +42,7 @@ def find_helpers(text: str, folder: Path) -> tuple[Helper, ...]:
 
 def _read(name: str, folder: Path) -> Helper | None:
     place = folder.joinpath(*name.split("."))
-    for path in (place / _PACKAGE_FILE, place.with_suffix(".py")):
+    for path in (place / _PACKAGE_FILE, *map(place.with_suffix, PYTHON_SUFFIXES)):
         # A library comes first, so that one student's random.py is not imported by the others.
         if is_file(path) and not is_library(name):
             with suppress(ArenaError):
@@ -61,6 +62,7 @@ def _imports(text: str, package: str) -> frozenset[str]:
                 with suppress(ImportError):
                     module = resolve_name("." * node.level + (node.module or ""), package)
                     names += [f"{module}.{alias.name}" for alias in node.names]
+    names += re.findall(r"""\bimport_module\(\s*["']([^"'./\\\n]+)["']\s*\)""", text)
     return frozenset(parent for name in names for parent in _lineage(name))
 
 

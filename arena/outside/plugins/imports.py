@@ -11,7 +11,7 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
 from importlib.abc import MetaPathFinder
@@ -27,11 +27,20 @@ SPARE_PREFIX = "arena_plug_in_"  # for a file that cannot have its own name
 _chdir = os.chdir
 
 
+Execute = Callable[[Helper, dict[str, Any]], None]  # a file, among its module's variables
+
+
+def execute_whole(file: Helper, variables: dict[str, Any]) -> None:
+    exec(compile(file.text, file.path, "exec", dont_inherit=True), variables)
+
+
 class Modules:
     """One copy of a plug-in: its files, and the modules that have been made of them."""
 
-    def __init__(self, files: Iterable[Helper] = (), folder: str = "") -> None:
-        self.files, self.folder = {file.name: file for file in files}, folder
+    def __init__(
+        self, files: Iterable[Helper] = (), folder: str = "", execute: Execute = execute_whole
+    ) -> None:
+        self.files, self.folder, self.execute = {file.name: file for file in files}, folder, execute
         self.names = frozenset(self.files)
         # While they are shown, this holds the process's own modules of those names instead.
         self.put_away: dict[str, ModuleType | None] = dict.fromkeys(self.files)
@@ -50,9 +59,9 @@ class Loader(SourceFileLoader):
         self.modules = modules
 
     def exec_module(self, module: ModuleType) -> None:
-        text = self.modules.files[self.name].text
-        linecache.cache[self.path] = len(text), None, text.splitlines(True), self.path
-        exec(compile(text, self.path, "exec", dont_inherit=True), vars(module))
+        file = self.modules.files[self.name]
+        linecache.cache[self.path] = len(file.text), None, file.text.splitlines(True), self.path
+        self.modules.execute(file, vars(module))
 
 
 NO_FILES = Modules()  # for the functions of a notebook or a script

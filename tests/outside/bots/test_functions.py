@@ -259,19 +259,12 @@ def test_on_a_larger_board_it_needs_a_depth(write):
 @pytest.mark.parametrize(
     ("file", "text", "message"),
     [
-        ("bot.py", "def move(board): ...\nname = input('Name? ')", "starts a game"),
         ("bot.py", "def move(board): ...\nwhile True: pass", "starts a game"),
         ("bot.py", "def mover(board): ...", "has no function move: did you mean mover?"),
         ("bot.py", "def move(): return 4", "takes no arguments"),
         ("bot.py", "def move(board): return 'north'", "no convention fits it on 3x3: it answered"),
         ("bot.py", "def move(board): 1 / 0", "it raised ZeroDivisionError"),
         ("bot.py", "def move(board:", "fails to load: SyntaxError"),
-        ("bot.js", "function move(b) {}\nprompt('Name?')", "starts a game"),
-        (
-            "bot.js",
-            "function move(b) {}\nrequire('readline').createInterface({input: process.stdin})",
-            "starts a game",
-        ),
         ("bot.js", "function move(b) {}\nfor (;;);", "starts a game"),
         ("bot.js", "const mover = (b) => 0", "has no function move: did you mean mover?"),
         ("bot.js", "function move(b) {", "fails to load: SyntaxError"),
@@ -333,6 +326,7 @@ def test_a_fault_is_shown_with_its_game(samples, cli):
         ("rows_from_bottom", "board[[row[2] for row in board].index(0)][2] = mark"),
         ("array_from_bottom", "board[list(board[:, 2]).index(0), 2] = mark"),
         ("columns", "board[2][board[2].index(0)] = mark"),
+        ("columns_from_top", "board[2][board[2].count(0) - 1] = mark"),
     ],
 )
 def test_a_mark_that_is_dropped_into_a_board_from_the_bottom(board, drop, write):

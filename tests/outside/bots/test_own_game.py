@@ -252,11 +252,6 @@ function move(board, player) {{
 }}"""
 INPUTS = {
     "a field": ("", 'if (document.querySelector("#level").value === "easy")', "from its page"),
-    "a field at the start": (
-        "const easy = document.forms[0].easy.checked === true;",
-        "if (easy)",
-        "checked",
-    ),
     "a stored level": ("", 'if (localStorage.getItem("level") === "1")', "localStorage"),
     "jQuery": ("", 'if ($("#level").val() === "1")', "val()"),
     "another script's variable": ("", "if (window.isEasy)", "window.isEasy"),
@@ -271,6 +266,17 @@ INPUTS = {
 def test_the_page_and_the_clock_are_inputs(top, condition, why):
     result = arena.verify(bot(top + WEAK_IF.format(condition)), seat="O")
     assert result.verdict == "unknown" and why in result.notes[0]
+
+
+def test_a_field_that_is_read_at_the_start_must_be_given():
+    top = "const easy = document.forms[0].easy.checked === true;"
+    spec = bot(top + WEAK_IF.format("if (easy)"))
+    with pytest.raises(arena.ArenaError, match="it reads easy"):
+        arena.verify(spec, seat="O")
+    assert arena.verify(f"{spec}(easy=True)", seat="O").verdict == "refuted"
+    spelled = f'{spec}("flat", ["X", "O", None], ["board", "mark"], answer="cell")'
+    result = arena.verify(spelled, seat="O")
+    assert result.verdict == "unknown" and "checked" in result.notes[0]
 
 
 def test_a_blank_page_refutes_nobody():

@@ -31,6 +31,10 @@ def _rows(kind: Any, values: list[Any], shape: Sequence[int]) -> Any:
     return values[0]
 
 
+def _columns(values: list[Any], game: Game) -> list[list[Any]]:
+    return [[values[cell] for cell in stack] for stack in game.rules.stacks]
+
+
 # Each makes a board of the cells' values. All but PYTHON_BOARDS suit JavaScript too.
 BOARDS: dict[str, Callable[[list[Any], Game], Any]] = {
     "flat": lambda values, game: values,
@@ -45,15 +49,16 @@ BOARDS: dict[str, Callable[[list[Any], Game], Any]] = {
     "position": lambda values, game: game.position(values),
     "rows_from_bottom": lambda values, game: _rows(list, values, game.shape)[::-1],
     "array_from_bottom": lambda values, game: np.array(values).reshape(game.shape)[::-1].copy(),
-    "columns": lambda values, game: [[values[at] for at in stack] for stack in game.rules.stacks],
+    "columns": _columns,
+    "columns_from_top": lambda values, game: [each[::-1] for each in _columns(values, game)],
 }
 PYTHON_BOARDS = "array", "flat_array", "tuple", "tuple_rows", "position", "array_from_bottom"
 FLAT_BOARDS = "flat", "string", "flat_from_1", "dict_from_1", "flat_array", "tuple"
-GRAVITY_BOARDS = "rows_from_bottom", "array_from_bottom", "columns"
+GRAVITY_BOARDS = "rows_from_bottom", "array_from_bottom", "columns", "columns_from_top"
 GRAVITY_ANSWERS = "column", "column_from_1"
 ROLES = (
     *("board", "mark", "opponent", "is_x", "is_o", "sign"),
-    *("empty_cells", "moves_made", "size", "inf", "-inf"),
+    *("empty_cells", "free_cells", "moves_made", "size", "inf", "-inf"),
 )
 ANSWERS = (
     *("cell", "cell_from_1", "row_column", "column_row", "row_column_from_1", "cells"),
@@ -61,9 +66,17 @@ ANSWERS = (
 )
 
 
+class Interruption(NamedTuple):
+    """Why a function did not return. It may well have made its move by then."""
+
+    detail: str
+    needs_person: bool  # or else it has ended the program
+
+
 class Reply(NamedTuple):
     answer: Any
     board: Any  # as the function left it
+    interruption: Interruption | None = None
 
 
 @dataclass(frozen=True)
@@ -96,10 +109,10 @@ class Question:
         number: Callable[[int], Any] = NUMBERED.get(empty, lambda cell: empty)
         return [x if at == "X" else o if at == "O" else number(n) for n, at in enumerate(cells)]
 
-    def arguments_for(self, game: Game, cells: str) -> list[Any]:
-        """The function's arguments in a position."""
+    def roles(self, game: Game, cells: str) -> dict[str, Any]:
+        """What each of the ROLES is in a position."""
         side = self._as_seen(cells)[1]
-        roles = {
+        return {
             "board": BOARDS[self.board](self.values(cells), game),
             "mark": self.marks[side],
             "opponent": self.marks[1 - side],
@@ -107,12 +120,12 @@ class Question:
             "is_o": side == 1,
             "sign": 1 - 2 * side,
             "empty_cells": cells.count("."),
+            "free_cells": [cell for cell, mark in enumerate(cells) if mark == "."],
             "moves_made": len(cells) - cells.count("."),
             "size": game.shape[0],
             "inf": math.inf,
             "-inf": -math.inf,
         }
-        return [roles.get(argument, argument) for argument in self.arguments]
 
     def _as_seen(self, cells: str) -> tuple[str, int]:
         """The position as the function is shown it, and the place in `marks` of the mover's."""
@@ -148,6 +161,8 @@ class Convention:
             chosen = self._cells(game, cells, reply)
         except Exception:  # the answer may be anything, even of the user's own class
             chosen = []
+        if reply.interruption and not chosen:
+            raise Fault("error", reply.interruption.detail)
         if not chosen or not all(0 <= cell < game.size for cell in chosen):
             problem = f"which is no move on {game}, read as {self.answer}"
         elif illegal := [cell for cell in chosen if not game.rules.is_playable(cells, cell)]:

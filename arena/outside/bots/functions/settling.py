@@ -6,30 +6,27 @@ from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 from arena.engine.watch import Watch
-from arena.errors import ArenaError, Unreadable, suggestion
+from arena.errors import Unreadable
 from arena.game.board import Game
 from arena.game.notation import has_numbered_columns
 from arena.outside import chance
 from arena.outside.bots import DEPTH
-from arena.outside.bots.functions.candidates import Candidates
+from arena.outside.bots.functions.adapter import adapter_for
 from arena.outside.bots.functions.convention import Convention
-from arena.outside.bots.functions.detection import UnknownParameter, detect
-from arena.outside.bots.functions.evidence import Evidence, evidence_in
-from arena.outside.bots.functions.javascript import JavaScriptSubject
-from arena.outside.bots.functions.outline import Outline
-from arena.outside.bots.functions.own_call import Role, passed_by_its_game
-from arena.outside.bots.functions.python import PlainCode, PythonSubject
+from arena.outside.bots.functions.javascript.function import JavaScriptSubject
+from arena.outside.bots.functions.names import SIDES
+from arena.outside.bots.functions.needs import Needs
+from arena.outside.bots.functions.python.function import PlainCode, PythonSubject
 from arena.outside.bots.functions.subject import Subject, Unclear
 from arena.outside.bots.functions.terms import (
-    CONVENTION,
-    SPEC_KEYS,
     is_python,
     is_settled,
-    own_keywords,
-    place_of,
-    target_of,
+    path_of,
+    wiring_of,
     with_convention,
 )
+from arena.outside.bots.functions.trials.candidates import Candidates
+from arena.outside.bots.functions.trials.detection import UnknownParameter, detect
 from arena.outside.plugins.imports import IMPORTS
 from arena.players.player import Term
 
@@ -45,57 +42,61 @@ def settle(watch: Watch, term: Term, game: Game | None) -> Settled:
     game = game or Game("3x3")
     with IMPORTS.only(), chance.ignored():
         with _loaded(term, game, watch) as subject:
-            _check_keywords(term, subject)
+            needs = Needs(term, subject, game)
+            needs.check_keywords()
+            needs.check_board()
             unset = {k: v for k, v in subject.tunables.items() if k not in term.arguments}
             term = term.with_arguments(unset)
             if is_settled(term):
                 return Settled(dict(term.arguments))
-            outline = Outline(subject.source, is_python(term))
-            evidence = evidence_in(
-                outline, target_of(term)[1], subject.names, game, subject.evaluate
-            )
-            fixed, keywords = _as_its_game_calls_it(term, subject, evidence)
+            term = term.with_arguments(needs.of_constructors())
+            needs = Needs(term, subject, game)
+            evidence = needs.evidence(wiring_of(term).name, subject.signatures.function)
+            fixed, keywords = needs.of_function(evidence)
+            with _or_an_adapter(term, needs, subject, game):
+                needs.check_variables()
         term = term.with_arguments(keywords)
-        with _loaded(term, game, watch) as subject:
-            facts = is_python(term), has_numbered_columns(game), term.arguments, evidence, fixed
-            return _detected(
-                term, subject, game, Candidates(subject.parameters, subject.source, *facts)
+        with _loaded(term, game, watch) as subject, _or_an_adapter(term, needs, subject, game):
+            wiring, function = wiring_of(term), subject.signatures.function
+            others = [v for key, v in wiring.keywords.items() if key not in function.names]
+            candidates = Candidates(
+                parameters=wiring.unfilled(function),
+                source=subject.source,
+                is_python=is_python(term),
+                has_columns=has_numbered_columns(game),
+                given=term.arguments,
+                evidence=evidence,
+                fixed=fixed,
+                has_board=needs.has_board,
+                is_told_its_mark=any(value in (*SIDES, "opponent") for value in others),
             )
+            return _detected(term, subject, game, candidates)
 
 
 @contextmanager
 def _loaded(term: Term, game: Game, watch: Watch) -> Iterator[Subject]:
     subject: Subject
     if isinstance(code := term.definition.code, PlainCode):
-        subject = PythonSubject(code, game, own_keywords(term), watch)
+        subject = PythonSubject(code, game, wiring_of(term), watch)
     else:
-        subject = JavaScriptSubject(*place_of(term), game, own_keywords(term), watch)
+        subject = JavaScriptSubject(path_of(term), game, wiring_of(term), watch)
     with closing(subject):
         yield subject
 
 
-def _check_keywords(term: Term, subject: Subject) -> None:
-    for key in own_keywords(term).keys() - subject.names:
-        advice = suggestion(key, [*subject.names, *CONVENTION])
-        raise ArenaError(f"{target_of(term)[1]} has no parameter {key}: {advice}")
-    if not subject.names and "arguments" not in term.arguments:
-        target = term.arguments["target"]
-        raise Unreadable(f"{target} takes no arguments, so arena cannot show it a board: add one")
-
-
-def _as_its_game_calls_it(
-    term: Term, subject: Subject, evidence: Evidence
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """What the file passes and the spec does not: for `arguments`, and as keywords."""
-    listed = subject.parameters if "arguments" in term.arguments else []
-    names = [name for name in subject.names if name not in (*own_keywords(term), *listed)]
-    fixed, keywords = {}, {}
-    for name, value in passed_by_its_game(evidence, names, term.arguments["target"]).items():
-        if name in subject.parameters and type(value) is not str:  # a text there would be a role
-            fixed[name] = str(value) if isinstance(value, Role) else value
-        elif not isinstance(value, Role) and name not in SPEC_KEYS:
-            keywords[name] = value
-    return fixed, keywords
+@contextmanager
+def _or_an_adapter(term: Term, needs: Needs, subject: Subject, game: Game) -> Iterator[None]:
+    """It is no part of the message, so that a table of a whole class is spared it."""
+    try:
+        yield
+    except Unclear as unclear:
+        error = question(term, unclear.why, list(unclear.conventions))
+        if not unclear.conventions[1:]:
+            board, others = needs.variables()
+            variables = [*filter(None, [board]), *others]
+            error.adapter = adapter_for(term, needs.outline, subject.signatures, variables, game)
+            error.add_note(error.adapter)
+        raise error from None
 
 
 def _detected(term: Term, subject: Subject, game: Game, candidates: Candidates) -> Settled:
@@ -106,10 +107,7 @@ def _detected(term: Term, subject: Subject, game: Game, candidates: Candidates) 
     except UnknownParameter as what:
         advice = f"Give it a value, as in {target}({what}=...), or say what it is in `arguments`"
         raise Unreadable(f"arena cannot tell what {target} takes as {what}. {advice}") from None
-    except Unclear as unclear:
-        nearest = unclear.conventions or [Convention(candidates.likeliest, "cell")]
-        raise question(term, unclear.why, list(nearest)) from None
-    roles = zip(subject.parameters, convention.question.arguments, strict=False)
+    roles = zip(candidates.parameters, convention.question.arguments, strict=False)
     counts = (
         name for name, role in roles if role == "empty_cells" and name not in candidates.fixed
     )
@@ -118,10 +116,11 @@ def _detected(term: Term, subject: Subject, game: Game, candidates: Candidates) 
 
 
 def question(term: Term, why: str, nearest: list[Convention]) -> Unreadable:
-    """Asks the user to spell a function's convention out."""
+    """Asks the user to spell a function's convention out, if any came near."""
     specs = "".join(f"\n  {with_convention(term, each)}" for each in nearest)
-    advice = "Give the one that is meant:" if nearest[1:] else "Spell it out, as in:"
-    return Unreadable(f"{term.arguments['target']} cannot be played: {why}. {advice}{specs}")
+    advice = "Give the one that is meant:" if nearest[1:] else "If this is how it is called, give:"
+    problem = f"{term.arguments['target']} cannot be played: {why}"
+    return Unreadable(f"{problem}. {advice}{specs}" if nearest else problem)
 
 
 def _check_depths(term: Term, game: Game, names: list[str]) -> None:

@@ -8,10 +8,10 @@ from typing import Any, cast
 
 import numpy as np
 
-from arena.errors import ArenaError, shorten, suggestion
+from arena.errors import ArenaError, Fault, Unreadable, shorten, suggestion
 from arena.game.board import Game
+from arena.outside import chance
 from arena.outside.bots import Bot, FileReference, Implied, TryOut, folder_of, is_called_by_name
-from arena.outside.bots.functions import javascript
 from arena.outside.bots.functions.convention import (
     ANSWERS,
     BOARDS,
@@ -19,15 +19,19 @@ from arena.outside.bots.functions.convention import (
     ROLES,
     Convention,
 )
-from arena.outside.bots.functions.javascript import JavaScriptFunction
-from arena.outside.bots.functions.python import PlainCode, PythonFunction
+from arena.outside.bots.functions.javascript import scripts
+from arena.outside.bots.functions.javascript.function import JavaScriptFunction, node
+from arena.outside.bots.functions.python.function import PlainCode, PythonFunction
 from arena.outside.bots.functions.settling import settle
+from arena.outside.bots.functions.source.outline import Outline
+from arena.outside.bots.functions.source.players import possible_players
 from arena.outside.bots.functions.terms import (
+    briefly,
     is_python,
     is_settled,
-    own_keywords,
-    place_of,
+    path_of,
     target_of,
+    wiring_of,
 )
 from arena.outside.plugins.code import Source
 from arena.outside.plugins.decorators import load
@@ -36,8 +40,10 @@ from arena.players.parameters import Setting, Tunable, text
 from arena.players.player import Seat, Term
 from arena.support.notices import notice
 from arena.support.paths import is_file, locate
+from arena.support.reading import PYTHON_SUFFIXES
 
-SUFFIXES = ".py", *javascript.SUFFIXES
+SUFFIXES = *PYTHON_SUFFIXES, *scripts.SUFFIXES
+MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -49,11 +55,16 @@ class FunctionSession:
     game: Game
 
     def new_game(self) -> None:
-        """The function is told of none."""
+        self.called.new_game()
 
     def play(self, cells: str, moves: list[int]) -> list[int]:
         reply = self.called.ask(self.convention.question, cells)
-        return self.convention.read(self.game, cells, reply)
+        try:
+            return self.convention.read(self.game, cells, reply)
+        except Fault:
+            if reply.interruption and reply.interruption.needs_person:
+                chance.note_missing_input(f"needs a person ({reply.interruption.detail})")
+            raise
 
 
 @dataclass(eq=False, repr=False)
@@ -61,7 +72,7 @@ class PlainFunction(Bot):
     """A Python file travels as `code`, as a plug-in does. A JavaScript one stays on the disk."""
 
     suffixes = SUFFIXES
-    takes_any_keyword = True  # each goes to the parameter of that name
+    takes_any_keyword = True  # each goes to the parameter or the variable of that name
     may_draw = True
 
     # What a spec does not say of one function.
@@ -83,20 +94,17 @@ class PlainFunction(Bot):
     def session(self, term: Term, seat: Seat) -> FunctionSession:
         game, convention = seat.game, Convention.from_keywords(term.arguments, self.o_begins)
         called: PythonFunction | JavaScriptFunction
-        if self.code:
-            called = PythonFunction(load(term, seat.owner), game, own_keywords(term))
+        if isinstance(self.code, PlainCode):
+            load(term, seat.owner)  # which turns a failure into a fault
+            called = PythonFunction(self.code, self.code.copy(seat.owner), game, wiring_of(term))
         else:
             called = JavaScriptFunction(
-                *place_of(term), game, own_keywords(term), seat.watch, seat.owner
+                path_of(term), game, wiring_of(term), seat.watch, seat.owner
             )
-
         return FunctionSession(called, convention, game)
 
     def recognise(self, reference: FileReference) -> Implied | None:
-        file, name, source = reference
-        if not name and not source:
-            raise ArenaError(f"say which function of {file} plays, as in {file}:bestMove")
-        return Implied([f"{file}:{name}"], {}) if name else None
+        return Implied([f"{reference.file}:{reference.name or _only_player(reference)}"], {})
 
     def completed(self, term: Term, try_out: TryOut) -> Term:
         file, name = target_of(term)
@@ -116,7 +124,7 @@ class PlainFunction(Bot):
     def check(self, term: Term, games: Sequence[Game]) -> None:
         if not is_settled(term) or (is_python(term) and not self.code):
             raise ArenaError(f"give {term} as a spec, in quotes, so that its file is read")
-        if not self.code and javascript.node() and not is_file(path := place_of(term)[0]):
+        if not self.code and node() and not is_file(path := path_of(term)):
             raise ArenaError(f"there is no file {path}")
 
     def files(self, term: Term) -> Iterator[str]:
@@ -132,12 +140,38 @@ class PlainFunction(Bot):
         return [f"{name}{equals}{literal(value, len(name))}," for name, value in values.items()]
 
     def as_typed(self, term: Term) -> Term:
-        return term if is_called_by_name(term) else replace(term, arguments=own_keywords(term))
+        return term if is_called_by_name(term) else replace(briefly(term), label=term.label)
+
+
+def _only_player(reference: FileReference) -> str:
+    file, source = reference.file, reference.source
+    text = (
+        source.text if source else "\n".join(s.text for s in scripts.scripts_of(reference.path)[0])
+    )
+    firsts, rest = possible_players(Outline(text, is_python=bool(source)))
+    if len(firsts) == 1:
+        return firsts[0]
+    if not (firsts or rest):
+        raise Unreadable(f"{file} has no function that seems to play. Name one, as in {file}:NAME")
+    specs = "".join(f"\n  {file}:{name}" for name in (*firsts, *rest)[:MOST_LISTED])
+    raise Unreadable(f"say which function of {file} plays. It may be one of these:{specs}")
+
+
+def _is_dotted_name(text: str) -> bool:
+    return all(part.replace("$", "_").isidentifier() for part in text.split("."))
+
+
+def _variable(name: str, value: Any) -> str:
+    if not _is_dotted_name(variable := text(name, value).strip()):
+        raise ArenaError(
+            f'{name} is a name, such as "squares" or "game.board": not {shorten(value)}'
+        )
+    return variable
 
 
 def _target(name: str, value: Any) -> str:
     file, _, function_name = text(name, value).strip().rpartition(":")
-    if not file.lower().endswith(SUFFIXES) or not function_name.isidentifier():
+    if not file.lower().endswith(SUFFIXES) or not _is_dotted_name(function_name):
         raise ArenaError(f"{name} is FILE.py:NAME or FILE.js:NAME, not {shorten(value)}")
     return f"{file}:{function_name}"
 
@@ -158,8 +192,8 @@ def takes_marks(name: str, value: Any) -> tuple[Any, ...]:
 
 def _arguments(name: str, value: Any) -> tuple[Any, ...]:
     arguments = Setting().check(name, value)
-    if not isinstance(arguments, tuple) or arguments.count("board") != 1:
-        raise ArenaError(f'{name} is a list that has "board" once, such as ["board", "mark"]')
+    if not isinstance(arguments, tuple) or arguments.count("board") > 1:
+        raise ArenaError(f'{name} is a list with at most one "board", such as ["board", "mark"]')
     for argument in arguments:
         if isinstance(argument, Tunable):
             raise ArenaError(f"a tunable cannot be in {name}: give it by its parameter's name")
@@ -179,6 +213,8 @@ function = PlainFunction(
         "me": Setting(),
         "answer": Setting(partial(among, ANSWERS)),
         "at": Setting(),
+        "board_in": Setting(_variable),
+        "move_in": Setting(_variable),
         "cwd": Setting(text),
     },
 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from arena.outside.bots.functions.convention import Convention, Question, Reply
+from arena.outside.bots.functions.wiring import Signatures
 
 GRACE_SECONDS = 10  # on top of the move timeout, so that a slow answer is not taken for a hang
 
@@ -12,8 +13,8 @@ class Subject(Protocol):
     """The function, loaded so that it can be called in one way after another."""
 
     source: str
-    names: list[str]  # of all its parameters
-    parameters: list[str]  # those that need a value
+    lines_left_out: set[int]  # of that, from 0, as they would start its game
+    signatures: Signatures
     tunables: dict[str, Any]  # the defaults that have some, by parameter
 
     def close(self) -> None: ...

@@ -6,12 +6,15 @@ from typing import Any
 
 from arena.outside.bots import folder_of
 from arena.outside.bots.functions.convention import Convention
+from arena.outside.bots.functions.wiring import Wiring
 from arena.players.parameters import default_of
 from arena.players.player import Term
 from arena.support.paths import locate
+from arena.support.reading import PYTHON_SUFFIXES
 
 CONVENTION = "board", "marks", "arguments", "me", "answer", "at"
-SPEC_KEYS = "target", *CONVENTION, "cwd"
+PLACES = "board_in", "move_in"
+SPEC_KEYS = "target", *CONVENTION, *PLACES, "cwd"
 NEEDED = "board", "marks", "arguments", "answer"
 
 
@@ -22,16 +25,27 @@ def target_of(term: Term) -> tuple[str, str]:
 
 
 def is_python(term: Term) -> bool:
-    return target_of(term)[0].lower().endswith(".py")
+    return target_of(term)[0].lower().endswith(PYTHON_SUFFIXES)
 
 
 def is_settled(term: Term) -> bool:
     return all(name in term.arguments for name in NEEDED)
 
 
-def place_of(term: Term) -> tuple[Path, str]:
-    file, name = target_of(term)
-    return locate(folder_of(term), file), name
+def path_of(term: Term) -> Path:
+    return locate(folder_of(term), target_of(term)[0])
+
+
+def wiring_of(term: Term) -> Wiring:
+    places = (term.arguments.get(key, "") for key in PLACES)
+    return Wiring(target_of(term)[1], own_keywords(term), *places)
+
+
+def briefly(term: Term) -> Term:
+    """As its target, with all that its spec says but the convention."""
+    unsaid = "target", *CONVENTION, "cwd"
+    arguments = {key: value for key, value in term.arguments.items() if key not in unsaid}
+    return replace(term, label=term.arguments["target"], arguments=arguments)
 
 
 def own_keywords(term: Term) -> dict[str, Any]:

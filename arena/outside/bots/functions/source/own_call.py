@@ -6,9 +6,9 @@ from typing import Any
 
 from arena.errors import Unreadable, shorten
 from arena.outside.bots import DEPTH
-from arena.outside.bots.functions.candidates import is_for_a_board, is_for_a_mark
-from arena.outside.bots.functions.evidence import Evidence
-from arena.outside.bots.functions.outline import UNKNOWN
+from arena.outside.bots.functions.names import is_for_a_board, is_for_a_mark
+from arena.outside.bots.functions.source.evidence import Evidence
+from arena.outside.bots.functions.source.outline import UNKNOWN
 
 _STRENGTH = re.compile(rf"{DEPTH}|level|difficult|skill|limit|seconds|time|iterations")
 _INFINITE_ROLES = {math.inf: "inf", -math.inf: "-inf"}

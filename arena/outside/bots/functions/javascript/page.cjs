@@ -5,7 +5,7 @@
 "use strict";
 
 const ROOTS = `document localStorage sessionStorage location alert confirm $ jQuery Audio
-  addEventListener requestAnimationFrame`.split(/\s+/);
+  addEventListener requestAnimationFrame Image getComputedStyle`.split(/\s+/);
 // Calls that only change the page. jQuery's do when they are given a value.
 const WRITES = new RegExp(
   "(^|\\.)(add|remove|toggle|append|prepend|insert|replace|set|clear|fill|stroke|draw|begin|" +
@@ -21,9 +21,19 @@ const INPUTS = new RegExp(
 
 const unused = new Set(); // of parts, each with its path, such as document.querySelector(1).value
 
+const loadHandlers = [];
+let wasUsed = false;
+
+function noteLoadHandler(path, [first, second]) {
+  const isListener = first === "DOMContentLoaded" || first === "load";
+  const handler = isListener ? second : /^(\$|jQuery)$|\.ready$/.test(path) && first;
+  if (typeof handler === "function") loadHandlers.push(handler);
+}
+
 function part(path) {
   const self = { path };
   const next = (suffix) => {
+    wasUsed = true;
     unused.delete(self);
     return part(path + suffix);
   };
@@ -41,7 +51,10 @@ function part(path) {
     },
     has: (target, key) => read(key in target),
     set: () => unused.delete(self) || true,
-    apply: (_, __, args) => next(`(${args.length})`),
+    apply(_, __, args) {
+      noteLoadHandler(path, args);
+      return next(`(${args.length})`);
+    },
     construct: (_, args) => next(`(${args.length})`),
   });
 }
@@ -61,6 +74,13 @@ exports.install = () => {
   }
   globalThis.window = window;
   unused.clear();
+};
+
+exports.wasUsed = () => wasUsed;
+
+exports.finishLoading = () => {
+  for (const handler of loadHandlers) handler(globalThis.$);
+  globalThis.onload?.(part("event"));
 };
 
 // The first part since the last look for which `isRead` holds, if there is one.

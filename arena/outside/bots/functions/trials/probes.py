@@ -8,12 +8,13 @@ from functools import cache
 from typing import NamedTuple
 
 from arena.game.board import Game
-from arena.game.position import Position
+from arena.game.position import SEATS, Position
 
 FEWEST_MOVES = 3  # in a probe
 MOST_EMPTY_TO_SOLVE = 5  # cells. So late, even a search with no pruning answers at once.
 PER_KIND = 8  # in each seat
 PLIES = 3000  # of random play, in all
+LONG_GAME, THINNED = 64, 500  # cells, and how many positions such a game gets by thinning
 BLOCKING = 0.7  # how often that play blocks, so that its games last
 
 
@@ -33,10 +34,12 @@ class Probe(NamedTuple):
 @cache
 def probes(game: Game) -> list[Probe]:
     """The probes of a board. The kinds and the seats take turns in the list."""
-    groups = defaultdict(list)
-    for position in dict.fromkeys(_random_play(game)):
-        if probe := _probe(position):
-            groups[probe.kind, position.to_move].append(probe)
+    groups, found = defaultdict(list), _probes_in(_random_play(game))
+    if found and game.size > LONG_GAME and not game.gravity:
+        fullest = min((probe.position for probe in found), key=lambda each: each.cells.count("."))
+        found += _probes_in(_thinned(fullest))
+    for probe in dict.fromkeys(found):
+        groups[probe.kind, probe.position.to_move].append(probe)
     for group in groups.values():  # those that are late enough to be solved come first
         group.sort(key=lambda probe: max(MOST_EMPTY_TO_SOLVE, probe.position.cells.count(".")))
     return [group[n] for n in range(PER_KIND) for group in groups.values() if n < len(group)]
@@ -61,6 +64,21 @@ def _random_play(game: Game) -> Iterator[Position]:
         blocks = [cell for cell in blocks if cell in others and rng.random() < BLOCKING]
         position = position.play(rng.choice(blocks or others))
         yield position
+
+
+def _thinned(position: Position) -> Iterator[Position]:
+    """With a few marks taken off. Random play seldom gets so far in a long game."""
+    rng, ply = random.Random(0), len(position.cells) - position.cells.count(".")
+    for _ in range(THINNED):
+        cells = list(position.cells)
+        for back in range(1, min(ply, rng.randint(3, 6)) + 1):
+            mark = SEATS[(ply - back) % 2]
+            cells[rng.choice([cell for cell, held in enumerate(cells) if held == mark])] = "."
+        yield position.game.position("".join(cells))
+
+
+def _probes_in(positions: Iterator[Position]) -> list[Probe]:
+    return [probe for position in dict.fromkeys(positions) if (probe := _probe(position))]
 
 
 def _probe(position: Position) -> Probe | None:

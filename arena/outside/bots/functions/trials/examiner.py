@@ -1,5 +1,6 @@
 """Put one question to a function in many probes, and find the ways to read its answers."""
 
+import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -7,11 +8,11 @@ from dataclasses import replace
 
 from arena.errors import Fault
 from arena.game.board import Game
-from arena.outside.bots.functions.candidates import Candidates
 from arena.outside.bots.functions.convention import Convention, Question, Reply
-from arena.outside.bots.functions.probes import Probe, probes
-from arena.outside.bots.functions.reading import Reading
 from arena.outside.bots.functions.subject import Subject, Unclear
+from arena.outside.bots.functions.trials.candidates import Candidates
+from arena.outside.bots.functions.trials.probes import Probe, probes
+from arena.outside.bots.functions.trials.reading import Reading
 from arena.outside.plugins.answers import describe_answer
 from arena.support.watchdog import TooSlow
 
@@ -20,6 +21,7 @@ QUICK_SECONDS, OPENING_SECONDS, PATIENT_SECONDS = 0.1, 0.3, 5.0
 TOTAL_SECONDS = 120
 FIRST_PROBES = 8  # after which most questions are dropped
 MISSES = 4  # calls that fail, with none that works, before a question is given up
+_MISSING_NAME = re.compile("(Name|Reference|Import|ModuleNotFound)Error")
 
 
 class Examiner:
@@ -28,12 +30,18 @@ class Examiner:
     def __init__(self, subject: Subject, game: Game, candidates: Candidates) -> None:
         self._subject, self._game, self._candidates = subject, game, candidates
         self._deadline = time.monotonic() + TOTAL_SECONDS
-        self._first_unread_answer = self._first_error = ""
+        self._first_unread_answer, self._errors = "", dict[str, None]()
+        self._seconds_taken: dict[Question, float] = {}  # for all the probes
 
     @property
-    def first_failure(self) -> str:
-        """What to tell the user if nothing fits. An answer says more than an error does."""
-        return self._first_unread_answer or self._first_error
+    def failure(self) -> str:
+        """What to tell the user if nothing fits.
+
+        A missing name is no fault of the question, so that comes first. Or else an answer says
+        more than the error that the likeliest question met.
+        """
+        missing = (error for error in self._errors if _MISSING_NAME.search(error))
+        return next(missing, "") or self._first_unread_answer or next(iter(self._errors), "")
 
     def readings(self, question: Question, seconds: float) -> list[Reading]:
         """The readings of a question over all the probes, if the first few give it any.
@@ -60,9 +68,7 @@ class Examiner:
 
     def fitting(self, reading: Reading, questions: Iterable[Question]) -> Iterator[Convention]:
         """Its convention with each of these questions under which as many answers are legal."""
-        started = time.monotonic()
-        self.readings_again(reading.convention.question)
-        seconds = QUICK_SECONDS + time.monotonic() - started
+        seconds = QUICK_SECONDS + self._seconds_taken[reading.convention.question]
         for question in questions:
             convention = replace(reading.convention, question=question)
             with suppress(TooSlow):
@@ -84,8 +90,11 @@ class Examiner:
 
     def _readings_afresh(self, question: Question, seconds: float) -> list[Reading]:
         """Over all the probes, by a new copy of the function."""
+        started = time.monotonic()
         self._subject.reload()
-        return self._readings_in(probes(self._game), question, seconds)
+        readings = self._readings_in(probes(self._game), question, seconds)
+        self._seconds_taken[question] = time.monotonic() - started
+        return readings
 
     def _readings_in(self, asked: list[Probe], question: Question, seconds: float) -> list[Reading]:
         """The ways to read the answers to a question that make the most legal moves of them."""
@@ -123,10 +132,10 @@ class Examiner:
         try:
             return self._subject.probe(question, probe.position.cells, seed, seconds)
         except Fault as fault:
-            self._first_error = self._first_error or f"it raised {fault}"
+            self._errors[f"it raised {fault}"] = None
             return None
         except TooSlow:
-            self._first_error = self._first_error or f"it gave no answer in {seconds:g} s"
+            self._errors[f"it gave no answer in {seconds:g} s"] = None
             raise
 
     def _moves(self, convention: Convention, probe: Probe, reply: Reply | None) -> list[int]:
@@ -138,6 +147,8 @@ class Examiner:
 
 def _quote_answers(asked: Sequence[Probe], replies: Sequence[Reply | None]) -> str:
     """The first two that there are, each with its position."""
+    if stopped := next((reply.interruption for reply in replies if reply), None):
+        return f"it stopped with {stopped.detail}"
     quotes = [
         f"{describe_answer(reply.answer)} in {probe.position.cells!r}"
         for probe, reply in zip(asked, replies, strict=True)

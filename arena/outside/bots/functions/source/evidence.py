@@ -13,7 +13,8 @@ from tree_sitter import Node
 
 from arena.game.board import Game
 from arena.outside.bots.functions.convention import BLANKS, BOARDS, FLAT_BOARDS, NUMBERED, Question
-from arena.outside.bots.functions.outline import (
+from arena.outside.bots.functions.names import is_for_a_mark
+from arena.outside.bots.functions.source.outline import (
     UNKNOWN,
     Outline,
     calls_in,
@@ -27,6 +28,7 @@ _MAKES_A_BOARD = re.compile(r"init|new|empty|create|make|blank", re.IGNORECASE)
 _EMPTY = re.compile(r"(empty|blank|free|vacant)_?(cell|square|space|spot|mark)?", re.IGNORECASE)
 _OWN = r"(ai|bot|comp|computer|cpu|machine)"
 _OWN_MARK = re.compile(rf"(player_?)?{_OWN}_?(player|mark|marker|piece|symbol|letter|token)?", re.I)
+_ANY_MARK = re.compile(rf"{_OWN_MARK.pattern}|(player|human|black|white|red|yellow)\w{{0,6}}", re.I)
 _COUNTS_EMPTY_CELLS = re.compile(r"(len\(|\.length|\.count\(|sum\().*", re.DOTALL)
 # An expression that calls only these does nothing but build a value, so it is safe to work out.
 _BUILDERS = {
@@ -56,19 +58,28 @@ class Evidence:
     boards: list[str] = field(default_factory=list)  # the forms that its empty board has
     empties: list[Any] = field(default_factory=list)  # what it puts in an empty cell, or seeks
     own_marks: list[Any] = field(default_factory=list)  # as in COMPUTER = "O"
+    named_marks: list[Any] = field(default_factory=list)  # those, and as in HUMAN = 1
     passed: dict[str, list[Argument]] = field(default_factory=dict)  # by parameter
     has_rows: bool = False  # as in board[row][column]
+    has_1_and_2: bool = False  # as its marks, for it writes an opponent as 3 - piece
 
     def conflicts(self, question: Question) -> int:
         """In how many of its parts a question is not what the file shows."""
         parts = (self.boards, question.board), (self.empties, question.empty)
         lacks_rows = self.has_rows and question.board in FLAT_BOARDS
-        return lacks_rows + sum(bool(shown) and part not in shown for shown, part in parts)
+        has_other_marks = self.has_1_and_2 and {*question.marks[:2]} != {1, 2}
+        others = sum(bool(shown) and part not in shown for shown, part in parts)
+        return lacks_rows + has_other_marks + others
 
     def always_passed(self, parameter: str) -> Any:
         """The constant that each call in the file gives it, or else UNKNOWN."""
         first, *rest = [each.value for each in self.passed.get(parameter, [])] or [UNKNOWN]
         return first if all(value == first for value in rest) else UNKNOWN
+
+    def names_other_numbers(self, question: Question) -> bool:
+        """Are its marks 1 and -1 where the file's constants name 1 and 2, or the reverse?"""
+        named = [pair for pair in ((1, -1), (1, 2)) if all(m in self.named_marks for m in pair)]
+        return bool(named) and question.marks[:2] in {(1, -1), (1, 2)}.difference(named)
 
     def denies_mark(self, question: Question) -> bool:
         """Does the file say that the computer's mark is not the question's `me`, but the other?"""
@@ -78,22 +89,29 @@ class Evidence:
 
 
 def evidence_in(
-    outline: Outline, name: str, names: Sequence[str], game: Game, evaluate: Callable[[str], Any]
+    outline: Outline,
+    name: str,
+    names: Sequence[str],
+    game: Game,
+    evaluate: Callable[[str], Any],
+    board_in: str = "",
 ) -> Evidence:
-    """For the function `name`, whose parameters have these `names`.
+    """For the function or the class `name`, whose parameters have these `names`.
 
     `evaluate` works out an expression among the file's variables, and gives None if it fails.
+    `board_in` is one for its board, if a variable holds that.
     """
-    reach = outline.reach(name)
-    calls = [c for c in outline.calls if c.name == name and not is_within(c.node, reach)]
+    reach, last = outline.reach(name), name.rpartition(".")[2]
+    calls = [c for c in outline.calls if c.name == last and not is_within(c.node, reach)]
     passed: dict[str, list[Node]] = {}
     for call in calls:
         for parameter, node in [*zip(names, call.arguments, strict=False), *call.keywords.items()]:
             passed.setdefault(parameter, []).append(outline.meaning(node))
     arguments = [node for nodes in passed.values() for node in nodes]
-    built = filter(_only_builds, [*arguments, *_possible_boards(outline, reach)])
+    built = filter(_only_builds, [*arguments, *_possible_boards(outline, reach, board_in)])
     texts = list(dict.fromkeys(map(text_of, built)))[:_MOST_BOARDS]
-    forms = [form for text in texts for form in _forms_of(evaluate(text), game)]
+    forms = list(_forms_of(evaluate(board_in), game)) if board_in else []
+    forms = forms or [form for text in texts for form in _forms_of(evaluate(text), game)]
     empties = [
         *(empty for _, empty in forms),
         *_constants(outline, _EMPTY),
@@ -103,12 +121,28 @@ def evidence_in(
         boards=list(dict.fromkeys(board for board, _ in forms)),
         empties=list(dict.fromkeys(empties)),
         own_marks=_constants(outline, _OWN_MARK),
+        named_marks=_constants(outline, _ANY_MARK),
         passed={
             parameter: [Argument(text_of(node), outline.constant(node)) for node in nodes]
             for parameter, nodes in passed.items()
         },
-        has_rows=_indexes_twice(outline.functions.get(name, []), filter(_BOARD.search, names)),
+        has_rows=_indexes_twice(outline.named(name), filter(_BOARD.search, names)),
+        has_1_and_2=any(_takes_mark_from_3(node) for each in reach for node in inside(each)),
     )
+
+
+def is_named_like_a_board(variable: str) -> bool:
+    """And not like a blank one that is kept to be copied."""
+    return bool(_BOARD.search(variable) and not _MAKES_A_BOARD.search(variable))
+
+
+def is_an_empty_board(value: Any, game: Game) -> bool:
+    return any(_forms_of(value, game))
+
+
+def _takes_mark_from_3(node: Node) -> bool:
+    found = "binary" in node.type and re.fullmatch(r"3\s*-\s*([\w.]+)", text_of(node))
+    return bool(found and is_for_a_mark(found[1]))
 
 
 def _indexes_twice(functions: list[Node], names: Iterable[str]) -> bool:
@@ -124,10 +158,11 @@ def _constants(outline: Outline, pattern: re.Pattern[str]) -> list[Any]:
     return [value for value in values if value is not UNKNOWN and not isinstance(value, bool)]
 
 
-def _possible_boards(outline: Outline, reach: list[Node]) -> Iterator[Node]:
+def _possible_boards(outline: Outline, reach: list[Node], board_in: str) -> Iterator[Node]:
     """What is given to a name such as `board`, or returned by a function such as `new_game`."""
     for name, assignments in outline.assignments.items():
-        for _, value in assignments if _BOARD.search(name) else ():
+        is_board = _BOARD.search(name) or (name and name == board_in.rpartition(".")[2])
+        for _, value in assignments if is_board else ():
             if value and not is_within(value, reach):
                 yield value
     for name, functions in outline.functions.items():

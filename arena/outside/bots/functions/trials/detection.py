@@ -11,20 +11,21 @@ alike. They stay as *rivals* of the one that is chosen, and a verdict must hold 
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from arena.game.board import Game
-from arena.outside.bots.functions.candidates import Candidates
 from arena.outside.bots.functions.convention import Convention, Question
-from arena.outside.bots.functions.examiner import (
+from arena.outside.bots.functions.subject import Subject, Unclear
+from arena.outside.bots.functions.trials.candidates import Candidates
+from arena.outside.bots.functions.trials.examiner import (
     FIRST_PROBES,
     PATIENT_SECONDS,
     QUICK_SECONDS,
     Examiner,
 )
-from arena.outside.bots.functions.probes import Probe, openings, probes
-from arena.outside.bots.functions.reading import Reading
-from arena.outside.bots.functions.subject import Subject, Unclear
+from arena.outside.bots.functions.trials.probes import Probe, openings, probes
+from arena.outside.bots.functions.trials.reading import Reading
 from arena.support.watchdog import TooSlow
 
 # For each role that says whose turn it is, one that misleads. No role is minus the sign, but
@@ -72,14 +73,17 @@ class _Detector:
         return any(reading.sees_lines for reading in self.readings)
 
     def try_out(self, questions: Iterable[Question]) -> None:
-        """Add the readings of these questions: first quickly, and then if need be patiently.
-
-        A function is often slow only because it cannot see which cells are empty. So once some
-        questions fit, a slow one gets more time only if it shows empty cells as one of those does.
-        """
+        """Add the readings of these questions, of which the closest to its file come first."""
         new = [question for question in dict.fromkeys(questions) if question not in self._tried]
         self._tried.update(new)
-        slow = self._try_within(QUICK_SECONDS, new)
+        for _, equally_close in groupby(new, self._candidates.evidence.conflicts):
+            self._try_quickly_then_patiently(list(equally_close))
+
+    def _try_quickly_then_patiently(self, questions: list[Question]) -> None:
+        """A function is often slow only because it cannot see which cells are empty. So once some
+        questions fit, a slow one gets more time only if it shows empty cells as one of those does.
+        """
+        slow = self._try_within(QUICK_SECONDS, questions)
         if fitting := {_how_empty(reading.convention.question) for reading in self.readings}:
             slow = [question for question in slow if _how_empty(question) in fitting]
         if not self.is_understood:
@@ -151,7 +155,7 @@ class _Detector:
         if vague := next(self._candidates.vague_in(self._candidates.likeliest), None):
             _, name = vague
             return UnknownParameter(name)
-        failure = self._examiner.first_failure or "no way to call it agrees with the spec"
+        failure = self._examiner.failure or "no way to call it agrees with the spec"
         return Unclear(f"no convention fits it on {self._game}: {failure}")
 
     def _plausible(self) -> list[Reading]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from arena.game.position import SEATS
 from arena.outside.bots.functions.convention import Convention
-from arena.outside.bots.functions.probes import Kind, Probe
+from arena.outside.bots.functions.trials.probes import Kind, Probe
 
 LEGAL_SHARE = 0.75  # in one seat at least: a bot with a bug must still be read
 EXPERT_SHARE = 0.9  # of good moves

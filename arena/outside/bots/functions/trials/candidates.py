@@ -23,7 +23,14 @@ from arena.outside.bots.functions.convention import (
     PYTHON_BOARDS,
     Question,
 )
-from arena.outside.bots.functions.evidence import Evidence
+from arena.outside.bots.functions.names import (
+    LAST_MOVE,
+    ROLES_BY_NAME,
+    SIDES,
+    is_for_a_mark,
+    pattern_of,
+)
+from arena.outside.bots.functions.source.evidence import Evidence
 
 USUAL_BOARDS = "rows", "flat", "string", "array"
 USUAL_MARKS = (
@@ -38,25 +45,7 @@ MAX_WORD_LENGTH = 12
 MAX_PARTS = 8  # of an answer
 STRANGENESS_OF_ONE_SIDE = 6  # so that swapping the marks is the last resort
 
-# Such as `last_move`, which may be a cell, or `player_move`, a flag; but not `player_to_move`.
-LAST_MOVE = r"(last|prev|opp|human|player).*(?<!to)(?<!to_)move"
-PLAYER = r"player|mark|symbol|letter|side|colou?r|token|piece|^me$"
-_SIDES = "mark", "is_x", "is_o", "sign"  # the roles that say whose turn it is
-# By a pattern for a parameter's name: the roles, or the constants, that it may stand for.
-# The first that matches counts.
-_ROLES_BY_NAME: dict[str, tuple[Any, ...]] = {
-    LAST_MOVE: _SIDES,
-    r"board|state|grid|cells$|squares|field|position|^pos$|^game$": ("board",),
-    r"alpha": ("-inf",),
-    r"beta": ("inf",),
-    r"max|mini": ("is_x", "is_o", True, False),
-    DEPTH: (0, "empty_cells"),  # which `_roles` narrows, by how the source uses it
-    r"opp|enemy|rival|human|(other|last|prev).*(player|mark)": ("opponent",),
-    PLAYER: (*_SIDES, "opponent"),
-    r"size|^n$": ("size", "empty_cells"),
-    r"^[ab]$": ("board", "-inf", "inf"),
-    r"": ("board", *_SIDES, "opponent"),
-}
+_IMPORT = re.compile(r"^import\b.*|require\(.*?\)|.use strict.", re.MULTILINE)
 _LITERAL = re.compile(r""" "([^"\\\n]*)" | '([^'\\\n]*)' """, re.VERBOSE)
 
 
@@ -71,6 +60,8 @@ class Candidates:
     given: Mapping[str, Any]  # what the spec says of the convention already
     evidence: Evidence
     fixed: Mapping[str, Any]  # by parameter, the role or the constant that its own game passes
+    has_board: bool = False  # other than as an argument
+    is_told_its_mark: bool = False  # likewise
 
     def usual(self) -> Iterator[Question]:
         """The questions with the boards and marks that its file shows, or that most bots use."""
@@ -105,7 +96,8 @@ class Candidates:
 
         `empties` are the values that the function has been seen to take for an empty cell.
         """
-        literals = Counter(double or single for double, single in _LITERAL.findall(self.source))
+        found = _LITERAL.findall(_IMPORT.sub("", self.source))
+        literals = Counter(double or single for double, single in found)
         short = (word for word, _ in literals.most_common() if len(word) <= MAX_WORD_LENGTH)
         words = [word for word in short if word not in BLANKS][:MAX_WORDS]
         empties = list(dict.fromkeys(empties)) or [*filter(self._mentions, BLANKS), *words]
@@ -151,7 +143,7 @@ class Candidates:
         Not if it is told its mark: to play for the other is then a bug, which must show.
         """
         is_told = any(is_for_a_mark(name) and name not in self.fixed for name in self.parameters)
-        return not is_told and "me" not in self.given
+        return not (is_told or self.is_told_its_mark) and "me" not in self.given
 
     @property
     def has_enum(self) -> bool:
@@ -169,7 +161,7 @@ class Candidates:
         pairs = zip(self.parameters, question.arguments, strict=False)
         for place, (name, role) in enumerate(() if "arguments" in self.given else pairs):
             is_used = len(re.findall(rf"\b{re.escape(name)}\b", self.source)) > 1
-            is_vague = name not in self.fixed and _pattern(name) in ("", LAST_MOVE)
+            is_vague = name not in self.fixed and pattern_of(name) in ("", LAST_MOVE)
             if role != "board" and is_used and is_vague:
                 yield place, name
 
@@ -199,9 +191,10 @@ class Candidates:
             question.marks not in USUAL_MARKS,
             question.marks in RARE_MARKS,  # again, as the source's own words are likelier
             isinstance(question.marks[0], int) and isinstance(question.empty, str),
+            self.evidence.names_other_numbers(question),
             "array" in question.board and "numpy" not in self.source,
             # A parameter that is named like a mark is given a flag or a sign.
-            any(likely[0] == "mark" and role in _SIDES[1:] for likely, role in roles),
+            any(likely[0] == "mark" and role in SIDES[1:] for likely, role in roles),
         ]
         return sum(oddities) + (0 if question.me is None else STRANGENESS_OF_ONE_SIDE)
 
@@ -230,9 +223,11 @@ class Candidates:
     def _argument_lists(self) -> list[tuple[Any, ...]]:
         """The sensible ways to give each parameter one of its roles."""
         options = [self._roles(name) for name in self.parameters]
-        if not any("board" in roles for roles in options):
+        if self.has_board and ("board",) not in options:
+            options = [tuple(role for role in roles if role != "board") for roles in options]
+        elif not any("board" in roles for roles in options):
             options[:1] = [("board",)]
-        elif options.count(("board",)) > 1:  # as in (board, board_size)
+        elif options.count(("board",)) > 1:  # as in (board, board_width)
             first = options.index(("board",))
             for place in range(first + 1, len(options)):
                 if options[place] == ("board",):
@@ -249,7 +244,7 @@ class Candidates:
         if name in self.fixed:
             return (self.fixed[name],)
         if not re.search(DEPTH, name.lower()):
-            return _ROLES_BY_NAME[_pattern(name)]
+            return ROLES_BY_NAME[pattern_of(name)]
         # A depth that counts down is a limit, and one that counts up starts at zero.
         up, down = (re.search(rf"\b{re.escape(name)}\s*[{s}]\s*1\b", self.source) for s in "+-")
         if "max" in name.lower() or (down and not up):
@@ -260,7 +255,7 @@ class Candidates:
         """It must have one board and no role twice. The opponent's mark without its own needs a
         parameter whose name asks for just that."""
         roles = [argument for argument in arguments if isinstance(argument, str)]
-        if "board" not in roles or len(set(roles)) < len(roles):
+        if not (self.has_board or "board" in roles) or len(set(roles)) < len(roles):
             return False
         if "opponent" in roles and "mark" not in roles:
             return ("opponent",) in map(self._roles, self.parameters)
@@ -270,19 +265,6 @@ class Candidates:
         """Does the source have this mark as a string? Of one that is no string, it is assumed."""
         is_text = isinstance(mark, str) and mark not in NUMBERED
         return not is_text or any(f"{quote}{mark}{quote}" in self.source for quote in "\"'`")
-
-
-def is_for_a_mark(parameter: str) -> bool:
-    return _pattern(parameter) == PLAYER
-
-
-def is_for_a_board(parameter: str) -> bool:
-    return _ROLES_BY_NAME[_pattern(parameter)] == ("board",)
-
-
-def _pattern(name: str) -> str:
-    """The first key of _ROLES_BY_NAME that a parameter's name matches."""
-    return next(each for each in _ROLES_BY_NAME if re.search(each, name.lower()))
 
 
 def _can_hold(board: str, marks: Sequence[Any]) -> bool:

@@ -1,0 +1,1 @@
+"""JavaScript functions, which run in Node."""

@@ -1,0 +1,1 @@
+"""Python functions and methods, which run in arena's own worker."""

@@ -1,0 +1,1 @@
+"""What a bot's file shows, without being played."""

@@ -1,0 +1,1 @@
+"""Find a function's convention by calling it in one way after another."""

@@ -1,0 +1,1 @@
+"""Python files that were written to be run by a person, and not imported."""
