@@ -83,11 +83,11 @@ def only_player(source: Source, found: Definitions) -> Definition:
     # A chain such as `mine = win + helper` is the file's player, not the strategy inside it.
     players = [definition for definition in players if definition.body] or players
     if len(players) != 1:
-        raise not_one_player(source.path, players)
+        raise _not_one_player(source.path, players)
     return players[0]
 
 
-def not_one_player(path: Path, players: list[Definition]) -> Unreadable:
+def _not_one_player(path: Path, players: list[Definition]) -> Unreadable:
     names = ", ".join(definition.name for definition in players)
     advice = f"put @strategy on its function, or name it, as in {path.name}:NAME"
     problem = f"several ({names})" if players else f"none: {advice}"

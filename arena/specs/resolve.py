@@ -229,11 +229,8 @@ def _written_in(place: str) -> Iterator[None]:
 
 def _file_and_name(reference: str) -> tuple[str, str]:
     file, colon, name = reference.rpartition(":")
-    return (
-        (file, name)
-        if colon and re.fullmatch(FUNCTION_NAME, name) and not is_bare_path(name)
-        else (reference, "")
-    )
+    is_name = colon and re.fullmatch(FUNCTION_NAME, name) and not is_bare_path(name)
+    return (file, name) if is_name else (reference, "")
 
 
 def _split(call: Call) -> tuple[list[Any], dict[str, Any]]:

@@ -591,3 +591,40 @@ def test_the_probes_of_a_large_board_are_so_late_that_any_search_is_quick(board)
     asked = probes(arena.Game(board))
     assert len(asked) >= 48 and max(probe.position.cells.count(".") for probe in asked) <= 12
     assert len({(probe.kind, probe.position.to_move) for probe in asked}) >= 6
+
+
+def test_colours_that_a_file_names_are_its_marks():
+    text = """
+        def move(board, colour):
+            cells = [{"black": "X", "white": "O"}.get(cell, " ") for cell in board]
+            return best(cells, "XO"[colour == "white"]) if board.count("") else None
+        """
+    files({"bot.py": text})
+    assert {*arena.player("bot.py:move").steps[0].arguments["marks"]} == {"black", "white", ""}
+
+
+def test_of_two_lists_that_look_like_an_empty_board_neither_is_offered_as_it():
+    text = """
+        free, marked = [1, 2, 3, 4, 5, 6, 7, 8, 9], ["#", 1, 2, 3, 4, 5, 6, 7, 8, 9]
+        def move():
+            return next(n for n in free if marked[n] == n)
+        def click(n):
+            marked[n] = "X"
+            free.remove(n)
+        """
+    files({"bot.py": text})
+    with pytest.raises(Unreadable, match=r"\(free=\.\.\., marked=\.\.\.\)"):
+        arena.player("bot.py:move")
+
+
+def test_the_adapter_of_a_notebook_is_one_more_cell(cli):
+    def save(*cells):
+        listed = [{"cell_type": "code", "source": text} for text in cells]
+        Path("bot.ipynb").write_text(json.dumps({"cells": listed}))
+
+    save(bot := "def move(board, stock):\n    return stock.pop()")
+    said = cli("verify", "bot.ipynb:move").stderr
+    assert "cannot tell what it takes as stock" in said and "beside move in bot.ipynb" in said
+    code, spec = said.split("fill in each ...")[1].split("Its spec is then:")
+    save(bot, code.replace("=...", "=[2]").replace("...", "divmod(answer, 3)"))
+    assert move_of(spec, "XX..O....") == 2

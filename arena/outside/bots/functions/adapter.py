@@ -22,16 +22,15 @@ def adapter_for(
 ) -> str:
     """With what to do with it. It sets the `variables`, and makes the call."""
     path, name = path_of(term), target_of(term)[1]
-    lines = _calls(name, signatures, variables, is_python(term))
-    if is_python(term):
-        file, text = path.with_name("adapter.py"), _python(path, lines, game)
-    elif tags := _script_tags(path, outline, name):
-        file, text = (
-            path.with_name("adapter.html"),
-            f"{tags}<script>\n{_javascript(lines, game)}</script>\n",
-        )
+    if path.suffix.lower() == ".ipynb":  # which cannot be imported
+        file, text = path, _python(_calls(name, signatures, variables, ""), game)
+    elif is_python(term):
+        file, lines = path.with_name("adapter.py"), _calls(name, signatures, variables, "bot.")
+        text = f"{_import(path.stem)}\n\n\n{_python(lines, game)}"
     else:
-        file, text = path, _javascript(lines, game)
+        file, text = path, _javascript(_calls(name, signatures, variables, None), game)
+        if tags := _script_tags(path, outline, name):
+            file, text = path.with_name("adapter.html"), f"{tags}<script>\n{text}</script>\n"
     task = f"Add this beside {name} in {file}" if file == path else f"Save this as {file}"
     answer = "column" if has_numbered_columns(game) else "row_column"
     convention = f'"rows", ["X", "O", None], ["board", "mark"], answer="{answer}"'
@@ -41,9 +40,11 @@ def adapter_for(
 
 
 def _calls(
-    name: str, signatures: Signatures, variables: Sequence[str], is_python: bool
+    name: str, signatures: Signatures, variables: Sequence[str], module: str | None
 ) -> list[str]:
-    module, new, declare = ("bot.", "", "") if is_python else ("", "new ", "const ")
+    """`module` goes before each of the bot's names. In JavaScript it is None."""
+    is_python, module = module is not None, module or ""
+    new, declare = ("", "") if is_python else ("new ", "const ")
 
     def call(function: str, signature: Signature) -> str:
         blanks = (
@@ -54,10 +55,8 @@ def _calls(
     owner, _, method = name.rpartition(".")
     lines, function = [], module + name
     if signatures.constructor:
-        lines, function = (
-            [f"{declare}player = {new}{call(module + owner, signatures.constructor)}"],
-            f"player.{method}",
-        )
+        lines.append(f"{declare}player = {new}{call(module + owner, signatures.constructor)}")
+        function = f"player.{method}"
     for variable in variables:
         first, _, rest = variable.partition(".")
         if signatures.constructor and first != GLOBAL:
@@ -67,14 +66,17 @@ def _calls(
     return [*lines, f"{declare}answer = {call(function, signatures.function)}"]
 
 
-def _python(path: Path, lines: list[str], game: Game) -> str:
-    head = "import bot" if path.stem == "bot" else f"import {path.stem} as bot"
-    if path.suffix != ".py" or not path.stem.isidentifier():
-        head = f"from importlib import import_module\n\nbot = import_module({path.stem!r})"
+def _import(module: str) -> str:
+    if not module.isidentifier():
+        return f"from importlib import import_module\n\nbot = import_module({module!r})"
+    return "import bot" if module == "bot" else f"import {module} as bot"
+
+
+def _python(lines: list[str], game: Game) -> str:
     cell, answer = _cell_and_answer(game)
     body = [f'"""{cell} is "X", "O" or None, and `mark` is to move."""', *lines]
     body.append(f"return ...  # {answer}")
-    return f"{head}\n\n\ndef {NAME}(rows, mark):\n" + indent("\n".join(body), "    ") + "\n"
+    return f"def {NAME}(rows, mark):\n" + indent("\n".join(body), "    ") + "\n"
 
 
 def _javascript(lines: list[str], game: Game) -> str:

@@ -117,18 +117,30 @@ class Needs:
     def variables(self) -> tuple[str, list[str]]:
         """Of those that its game sets and the spec does not: the board's, if any, and the rest."""
         found, taken = self._variables, [*self._signatures.function.names, *SPEC_KEYS]
-        boards = [key for key in found.read if "." not in key[:1] and self._holds_a_board(key)]
-        kept = found.kept_by_bot if self._is_made_for_each_move else []
-        keys = [k for k in (*boards, *found.set_by_game, *kept) if found.not_given([k], taken)]
-        if self._is_made_for_each_move and not self._signatures.board_class:
-            keys = [k for k in keys if not (k[0] == "." and is_named_like_a_board(k[1:]))]
-        named = (key for key in keys if is_named_like_a_board(key.rpartition(".")[2]))
-        empty = (k for k in keys if is_an_empty_board(self._subject.evaluate(k), self._game))
-        board = "" if self._wiring.board_in else next(empty, "") or next(named, "")
+        keys = [key for key in self._changing() if found.not_given([key], taken)]
+        board = "" if self._wiring.board_in else self._board_among(keys)
         others = found.not_given([key for key in keys if key != board], taken)
-        if board.startswith(".") and (holder := found.class_with(board)):
+        if _is_attribute(board) and (holder := found.class_with(board)):
             return holder + board, others
-        return "".join(found.not_given([board], ()) if board else []), others
+        return board and found.not_given([board], ())[0], others
+
+    def _changing(self) -> list[str]:
+        """The keys of those that it reads, and that would not keep their first value."""
+        found = self._variables
+        keys = [*filter(self._is_a_board_that_changes, found.read), *found.set_by_game]
+        if not self._is_made_for_each_move:
+            return keys
+        keys += found.kept_by_bot
+        if self._signatures.board_class:
+            return keys
+        # Its own copy of the board comes through its constructor.
+        return [key for key in keys if not (_is_attribute(key) and _is_named_like_a_board(key))]
+
+    def _board_among(self, keys: list[str]) -> str:
+        named = list(filter(_is_named_like_a_board, keys))
+        empty = list(dict.fromkeys(filter(self._is_an_empty_board, keys)))
+        likeliest = [key for key in named if key in empty] or (empty if len(empty) == 1 else named)
+        return next(iter(likeliest), "")
 
     def check_variables(self) -> None:
         board, others = self.variables()
@@ -146,10 +158,20 @@ class Needs:
             advice = "If a variable holds it, name that with board_in"
             raise Unclear(f"it takes no arguments, so arena cannot show it a board. {advice}.")
 
-    def _holds_a_board(self, key: str) -> bool:
-        """A game may change one only through the functions that it hands it to."""
-        is_named = is_named_like_a_board(key.rpartition(".")[2])
+    def _is_a_board_that_changes(self, key: str) -> bool:
+        """A game may change a global one only through the functions that it hands it to."""
+        if _is_attribute(key) or not _is_named_like_a_board(key):
+            return False
         may_change = self._variables.is_handed_on(key) or not self._signatures.function.names
-        return (
-            is_named and may_change and is_an_empty_board(self._subject.evaluate(key), self._game)
-        )
+        return may_change and self._is_an_empty_board(key)
+
+    def _is_an_empty_board(self, key: str) -> bool:
+        return is_an_empty_board(self._subject.evaluate(key), self._game)
+
+
+def _is_attribute(key: str) -> bool:
+    return key.startswith(".")
+
+
+def _is_named_like_a_board(key: str) -> bool:
+    return is_named_like_a_board(key.rpartition(".")[2])

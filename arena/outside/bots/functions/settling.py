@@ -106,7 +106,7 @@ def _detected(term: Term, subject: Subject, game: Game, candidates: Candidates) 
         convention, rivals = detect(subject, game, candidates)
     except UnknownParameter as what:
         advice = f"Give it a value, as in {target}({what}=...), or say what it is in `arguments`"
-        raise Unreadable(f"arena cannot tell what {target} takes as {what}. {advice}") from None
+        raise Unclear(f"arena cannot tell what it takes as {what}. {advice}") from None
     roles = zip(candidates.parameters, convention.question.arguments, strict=False)
     counts = (
         name for name, role in roles if role == "empty_cells" and name not in candidates.fixed

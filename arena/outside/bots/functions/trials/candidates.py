@@ -37,6 +37,7 @@ USUAL_MARKS = (
     *((*pair, empty) for pair in ("XO", "xo") for empty in (*BLANKS, 0, *NUMBERED)),
     *((1, -1, 0), (1, 2, 0)),
 )
+COLOURS = ("black", "white"), ("b", "w"), ("B", "W"), ("red", "yellow"), ("r", "y"), ("R", "Y")
 RARE_MARKS = (1, -1, None), (1, 2, None), (1, 0, None), (0, 1, None), (0, 1, -1), (1, 0, -1)
 _KINDRED_BOARDS = ("flat", "string", "tuple"), ("rows", "tuple_rows")
 MAX_ARGUMENT_LISTS, MAX_LISTS_LOOKED_AT = 48, 100_000
@@ -65,7 +66,8 @@ class Candidates:
 
     def usual(self) -> Iterator[Question]:
         """The questions with the boards and marks that its file shows, or that most bots use."""
-        pairs = dict.fromkeys(marks[:2] for marks in USUAL_MARKS)
+        colours = (pair for pair in COLOURS if all(map(self._mentions, pair)))
+        pairs = [marks[:2] for marks in USUAL_MARKS] + [p for c in colours for p in permutations(c)]
         shown = [(*pair, e) for pair in pairs for e in self.evidence.empties if e not in pair]
         boards = dict.fromkeys([*self._usual_boards, *self._shown_boards])
         return self._questions(list(boards), list(dict.fromkeys([*USUAL_MARKS, *shown])))
