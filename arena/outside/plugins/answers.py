@@ -124,7 +124,7 @@ def describe_error(error: BaseException) -> str:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if not Path(frame.f_code.co_filename).is_relative_to(_PACKAGE)
     ]
-    if not frames:
+    if not frames or isinstance(error, SyntaxError):  # which names its own place
         return text
     file, line = [frame for frame in frames if frame[0] == frames[0][0]][-1]
     return f"{text} ({file.name}, line {line})"

@@ -66,9 +66,11 @@ class Candidates:
 
     def usual(self) -> Iterator[Question]:
         """The questions with the boards and marks that its file shows, or that most bots use."""
-        colours = (pair for pair in COLOURS if all(map(self._mentions, pair)))
-        pairs = [marks[:2] for marks in USUAL_MARKS] + [p for c in colours for p in permutations(c)]
+        named = (pair for pair in COLOURS if all(map(self._mentions, pair)))
+        colours = [either for pair in named for either in permutations(pair)]
+        pairs = [*(marks[:2] for marks in USUAL_MARKS), *colours]
         shown = [(*pair, e) for pair in pairs for e in self.evidence.empties if e not in pair]
+        shown += [(*pair, e) for pair in colours for e in (*BLANKS, 0) if self._mentions(e)]
         boards = dict.fromkeys([*self._usual_boards, *self._shown_boards])
         return self._questions(list(boards), list(dict.fromkeys([*USUAL_MARKS, *shown])))
 
@@ -93,21 +95,24 @@ class Candidates:
             if other != question and is_as_given and is_possible and is_as_shown:
                 yield other
 
-    def rare(self, empties: Iterable[Any]) -> Iterator[Question]:
+    def rare(self, fitting: Sequence[Question]) -> Iterator[Question]:
         """The questions with other boards, or with other marks, such as the source's own strings.
 
-        `empties` are the values that the function has been seen to take for an empty cell.
+        Those that are `fitting` show what it takes for an empty cell, and whether it needs numpy.
         """
         found = _LITERAL.findall(_IMPORT.sub("", self.source))
         literals = Counter(double or single for double, single in found)
         short = (word for word, _ in literals.most_common() if len(word) <= MAX_WORD_LENGTH)
         words = [word for word in short if word not in BLANKS][:MAX_WORDS]
-        empties = list(dict.fromkeys(empties)) or [*filter(self._mentions, BLANKS), *words]
+        empties = list(dict.fromkeys(question.empty for question in fitting))
+        empties = empties or [*filter(self._mentions, BLANKS), *words]
         pairs = [(x, o) for x, o in permutations(words, 2) if x.upper() != "O" and o.upper() != "X"]
         own = [(*pair, empty) for pair in pairs for empty in empties if empty not in pair]
         others = [board for board in BOARDS if board not in (*USUAL_BOARDS, *GRAVITY_BOARDS)]
         yield from self._questions(others, USUAL_MARKS)
-        yield from self._questions(self._usual_boards, [*RARE_MARKS, *own])
+        takes_lists = "numpy" not in self.source and any("array" not in q.board for q in fitting)
+        boards = [board for board in self._usual_boards if not (takes_lists and "array" in board)]
+        yield from self._questions(boards, [*RARE_MARKS, *own])
 
     def as_passed(self, question: Question) -> Question:
         """With `me`, if its file always passes it one mark, and that belongs to neither seat."""

@@ -55,8 +55,8 @@ def detect(subject: Subject, game: Game, candidates: Candidates) -> Detected:
     detector = _Detector(Examiner(subject, game, candidates), game, candidates)
     detector.try_out(candidates.usual())
     if not detector.is_understood:
-        empties = (reading.convention.question.empty for reading in detector.readings)
-        detector.try_out(candidates.rare(empties))
+        fitting = [reading.convention.question for reading in detector.readings]
+        detector.try_out(candidates.rare(fitting))
     return detector.choice()
 
 
