@@ -9,9 +9,10 @@ import re
 import time
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -36,6 +37,7 @@ class Script:
     def __init__(self, source: Source) -> None:
         self.source, self._window = source, Window()
         self._left_out: dict[Path, list[range]] = {}  # the lines of each such statement
+        self._not_reached: dict[Path, set[int]] = {}  # of constructors that start the game
         # A pause is for show, unless another thread may be thinking during it.
         self._skips_pauses = not _RUNS_IN_PARALLEL.search(source.with_helpers)
 
@@ -65,9 +67,25 @@ class Script:
         found, start = set[int](), 0
         itself = Helper("", self.source.path, self.source.text)
         for file in (itself, *self.source.helpers):
-            found |= {start + n - 1 for lines in self._left_out.get(file.path, []) for n in lines}
+            lines = chain(*self._left_out.get(file.path, []), self._not_reached.get(file.path, ()))
+            found |= {start + line - 1 for line in lines}
             start += file.text.count("\n") + 1
         return found
+
+    def instance_of(self, kind: Any, keywords: Mapping[str, Any]) -> Any:
+        """A constructor that goes on to start its game gives what it had set up by then."""
+        if kind.__new__ is not object.__new__:
+            return kind(**keywords)
+        instance = object.__new__(kind)
+        try:
+            instance.__init__(**keywords)
+        except NeedsPerson as error:
+            for frame, line in traceback.walk_tb(error.__traceback__):
+                if (code := frame.f_code).co_name == "__init__":
+                    last = max(number or 0 for _, _, number in code.co_lines())
+                    lines = self._not_reached.setdefault(Path(code.co_filename), set())
+                    lines.update(range(line, last + 1))
+        return instance
 
     def _execute(self, modules: list[Variables], file: Helper, variables: Variables) -> None:
         modules.append(variables)
@@ -107,10 +125,14 @@ def _compiled(file: Helper, left_out: tuple[range, ...]) -> tuple[CodeType, list
         statements = [_lines_of(each) for each in module.body]
         for node in ast.walk(module):
             # A bare `except:` around a prompt would catch NeedsPerson, and ask for ever.
-            if isinstance(node, ast.ExceptHandler) and not node.type:
+            if isinstance(node, ast.ExceptHandler) and _catches_all(node):
                 node.type = ast.copy_location(ast.Name("Exception", ast.Load()), node)
         module = BlankImports(module).visit(module)
         return compile(module, file.path, "exec", dont_inherit=True), statements
+
+
+def _catches_all(handler: ast.ExceptHandler) -> bool:
+    return not handler.type or ast.unparse(handler.type) == "BaseException"
 
 
 def _lines_of(statement: ast.stmt) -> range:

@@ -350,6 +350,35 @@ SET_BY_THE_GAME = {
         is_easy = input() == "y"
         """,
     ),
+    "a prompt whose every error is caught": (
+        "level",
+        "bot.py",
+        """
+        level = 9
+        def move(board):
+            return board.index(" ") if level < 9 else best(board)
+        try:
+            level = int(input())
+        except BaseException:
+            pass
+        """,
+    ),
+    "a game that a constructor starts": (
+        "turn",
+        "bot.py",
+        """
+        turn = 0
+        def move(board):
+            return board.index(" ") if turn else best(board)
+        class Game:
+            def __init__(self):
+                self.play()
+            def play(self):
+                global turn
+                turn += int(input())
+        Game()
+        """,
+    ),
     "a board that is only handed on": (
         'board_in="board"',
         "bot.py",
@@ -360,7 +389,7 @@ SET_BY_THE_GAME = {
         def put(cells, cell):
             cells[cell] = "X"
         def main():
-            put(board, int(input()))
+            put(*(board, int(input())))
         """,
     ),
     "a list of moves, in a helper that both use": (
@@ -412,6 +441,24 @@ def test_a_variable_that_its_game_sets_must_be_given(name, file, text):
     with pytest.raises(Unreadable, match="which its game sets") as refusal:
         arena.player(f"{file}:move")
     assert f'"{file}:move"({name}' in str(refusal.value)
+
+
+@pytest.mark.parametrize("start", ["self.play()", "if messagebox.askyesno(): self.turn = 1"])
+def test_what_its_own_constructor_would_have_gone_on_to_set_must_be_given(start):
+    text = f"""
+        from tkinter import messagebox
+        class Bot:
+            def __init__(self):
+                self.turn = 0
+                {start}
+            def move(self, board):
+                return board.index(" ") if self.turn else best(board)
+        """
+    play = "    def play(self): self.turn += int(input())" if "play" in start else ""
+    files({"bot.py": text + play})
+    with pytest.raises(Unreadable, match="it reads turn, which its game sets"):
+        arena.player("bot.py:Bot.move")
+    assert move_of("bot.py:Bot.move(turn=0)", "XX..O....") == 2
 
 
 def test_an_attribute_that_its_game_sets_must_be_given():

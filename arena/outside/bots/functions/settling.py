@@ -17,6 +17,7 @@ from arena.outside.bots.functions.javascript.function import JavaScriptSubject
 from arena.outside.bots.functions.names import SIDES
 from arena.outside.bots.functions.needs import Needs
 from arena.outside.bots.functions.python.function import PlainCode, PythonSubject
+from arena.outside.bots.functions.source.evidence import Evidence
 from arena.outside.bots.functions.subject import Subject, Unclear
 from arena.outside.bots.functions.terms import (
     is_python,
@@ -57,20 +58,34 @@ def settle(watch: Watch, term: Term, game: Game | None) -> Settled:
                 needs.check_variables()
         term = term.with_arguments(keywords)
         with _loaded(term, game, watch) as subject, _or_an_adapter(term, needs, subject, game):
-            wiring, function = wiring_of(term), subject.signatures.function
-            others = [v for key, v in wiring.keywords.items() if key not in function.names]
-            candidates = Candidates(
-                parameters=wiring.unfilled(function),
-                source=subject.source,
-                is_python=is_python(term),
-                has_columns=has_numbered_columns(game),
-                given=term.arguments,
-                evidence=evidence,
-                fixed=fixed,
-                has_board=needs.has_board,
-                is_told_its_mark=any(value in (*SIDES, "opponent") for value in others),
-            )
-            return _detected(term, subject, game, candidates)
+            candidates = _candidates(term, subject, game, evidence, fixed, needs.has_board)
+            settled = _detected(term, subject, game, candidates)
+            if subject.signatures.constructor or subject.signatures.board_class:
+                Needs(term, subject, game).check_variables()  # as that may have started a game
+            return settled
+
+
+def _candidates(
+    term: Term,
+    subject: Subject,
+    game: Game,
+    evidence: Evidence,
+    fixed: dict[str, Any],
+    has_board: bool,
+) -> Candidates:
+    wiring, function = wiring_of(term), subject.signatures.function
+    others = [value for key, value in wiring.keywords.items() if key not in function.names]
+    return Candidates(
+        parameters=wiring.unfilled(function),
+        source=subject.source,
+        is_python=is_python(term),
+        has_columns=has_numbered_columns(game),
+        given=term.arguments,
+        evidence=evidence,
+        fixed=fixed,
+        has_board=has_board,
+        is_told_its_mark=any(value in (*SIDES, "opponent") for value in others),
+    )
 
 
 @contextmanager

@@ -13,9 +13,12 @@ class Subject(Protocol):
     """The function, loaded so that it can be called in one way after another."""
 
     source: str
-    lines_left_out: set[int]  # of that, from 0, as they would start its game
     signatures: Signatures
     tunables: dict[str, Any]  # the defaults that have some, by parameter
+
+    @property
+    def lines_left_out(self) -> set[int]:
+        """Those of `source`, from 0, that have been seen to start its game."""
 
     def close(self) -> None: ...
 

@@ -20,13 +20,13 @@ from arena.outside.bots.functions.wiring import (
     Signatures,
     Wiring,
 )
-from arena.outside.scripts.running import Variables
-from arena.outside.scripts.window import NeedsPerson
+from arena.outside.scripts.running import Script, Variables
 
 
 class Copy:
-    def __init__(self, modules: list[Variables], name: str) -> None:
+    def __init__(self, script: Script, modules: list[Variables], name: str) -> None:
         """`name` is a function's, or that of a class or an object and then its method's."""
+        self._script = script
         self.modules, (*owners, self._method) = modules, name.split(".")
         try:
             self._owner: Any = reduce(getattr, owners, SimpleNamespace(**modules[0]))
@@ -56,7 +56,7 @@ class Copy:
         """Make or find the objects of one call, and set their variables."""
         holder, passed = None, inputs.board
         if board_class := self._board_class(wiring):
-            holder = passed = _made(board_class, inputs.board_class, inputs.board)
+            holder = passed = self._made(board_class, inputs.board_class, inputs.board)
         stage = Stage(self.modules, wiring.board_in, inputs.board, holder)
         if holder is not None and BOARD not in inputs.board_class.values():
             stage.show_board()
@@ -72,10 +72,14 @@ class Copy:
         if not self._class:
             return self._object
         if any(value is BOARD for value in arguments.values()):
-            return _made(self._class, arguments, board)
+            return self._made(self._class, arguments, board)
         if (key := repr(arguments)) not in self.instances:
-            self.instances[key] = _made(self._class, arguments, board)
+            self.instances[key] = self._made(self._class, arguments, board)
         return self.instances[key]
+
+    def _made(self, kind: type, arguments: Mapping[str, Any], board: Any) -> Any:
+        keywords = {name: board if value is BOARD else value for name, value in arguments.items()}
+        return self._script.instance_of(kind, keywords)
 
     def _board_class(self, wiring: Wiring) -> type | None:
         name = wiring.board_in.partition(".")[0]
@@ -150,17 +154,6 @@ class Stage:
 
 def _part(holder: Any, name: str) -> Any:
     return holder[name] if isinstance(holder, dict) else getattr(holder, name)
-
-
-def _made(kind: Any, arguments: Mapping[str, Any], board: Any) -> Any:
-    """A constructor that goes on to start its game gives what it had set up by then."""
-    keywords = {name: board if value is BOARD else value for name, value in arguments.items()}
-    if kind.__new__ is not object.__new__:
-        return kind(**keywords)
-    instance = object.__new__(kind)
-    with suppress(NeedsPerson):
-        instance.__init__(**keywords)
-    return instance
 
 
 def _signature(function: Any, keywords: Mapping[str, Any] = {}, skipped: int = 0) -> Signature:

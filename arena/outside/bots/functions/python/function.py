@@ -46,12 +46,12 @@ class PlainCode(FileCode):
             modules = script_of(self.source).run()
         except BaseException as error:
             raise ArenaError(f"{self.path.name} fails to load: {describe_error(error)}") from None
-        return Copy(modules, self.name)
+        return Copy(script_of(self.source), modules, self.name)
 
 
 @lru_cache(maxsize=1024)
 def _kept_copy(source: Source, name: str, owner: str) -> Copy:
-    return Copy(copy_of(source, owner), name)
+    return Copy(script_of(source), copy_of(source, owner), name)
 
 
 class PythonFunction:
@@ -112,10 +112,13 @@ class PythonSubject:
         self.reload()
         self.source, self.signatures = code.source.with_helpers, self._function.signatures
         self._script = script_of(code.source)
-        self.lines_left_out = self._script.lines_left_out
         defaults = inspect.signature(self._copy.function).parameters.values()
         self.tunables = {p.name: as_tuples(p.default) for p in defaults if has_tunable(p.default)}
         self._watchdog = Watchdog()
+
+    @property
+    def lines_left_out(self) -> set[int]:
+        return self._script.lines_left_out
 
     def close(self) -> None:
         self._watchdog.close()

@@ -26,7 +26,8 @@ _UPDATES = {
     *("augmented_assignment_expression", "update_expression", "for_in_statement"),
 }
 NAMES = {"identifier", "property_identifier"}
-_OWNERS = {"class_definition", "class_declaration", "class", "object"}
+_CLASSES = {"class_definition", "class_declaration", "class"}
+_OWNERS = {*_CLASSES, "object"}
 MEMBERS = {"attribute", "member_expression"}
 _SEQUENCES = {"pattern_list", "tuple_pattern", "expression_list", "tuple", "array_pattern", "array"}
 
@@ -56,16 +57,19 @@ class Outline:
     def __init__(self, text: str, is_python: bool) -> None:
         grammar = tree_sitter_python if is_python else tree_sitter_javascript
         root = Parser(Language(grammar.language())).parse(text.encode(errors="replace")).root_node
-        self.root, self.is_python, self._text = root, is_python, text
+        self.root, self.is_python = root, is_python
         self.functions: dict[str, list[Node]] = defaultdict(list)
         self.assignments: dict[str, list[Assignment]] = defaultdict(list)
         self.calls: list[Call] = []
+        self.classes: dict[str, Node] = {}
         self._functions_in = cache(self._find_functions_in)
         for node in inside(root):
             if node.type in _CALLS:
                 self.calls.append(call_at(node))
             elif node.type in FUNCTIONS and (name := name_of(node)):
                 self.functions[name].append(node)
+            elif node.type in _CLASSES:
+                self.classes[name_of(node)] = node
             elif node.type in _ASSIGNMENTS | _UPDATES:
                 for assignment in _assignments_at(node):
                     self.assignments[name_at(assignment.target)].append(assignment)
@@ -99,8 +103,14 @@ class Outline:
     def _method_at(self, node: Node, owner: str) -> str:
         """Class.method, for `self.method` in a class of which no other could replace it."""
         is_own = node.parent and text_of(node.parent) == f"self.{text_of(node)}"
-        is_extended = re.search(rf"\bclass\b.*\(.*\b{re.escape(owner)}\b", self._text)
-        return f"{owner}.{text_of(node)}" if is_own and owner and not is_extended else ""
+        is_surely_own = is_own and owner and not self.is_extended(owner)
+        return f"{owner}.{text_of(node)}" if is_surely_own else ""
+
+    def is_extended(self, name: str) -> bool:
+        """Is it the base of another class?"""
+        parts = (part for each in self.classes.values() for part in each.named_children)
+        bases = (part for part in parts if part.type in ("argument_list", "class_heritage"))
+        return any(name_at(node) == name for each in bases for node in inside(each))
 
     def meaning(self, node: Node) -> Node:
         """The expression that a name stands for, if it is given only one. Or else the node."""

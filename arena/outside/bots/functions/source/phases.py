@@ -15,8 +15,10 @@ from arena.outside.bots.functions.source.outline import (
     inside,
     is_within,
     name_of,
+    owner_of,
     text_of,
 )
+from arena.outside.bots.functions.wiring import Wiring
 
 CONSTRUCTORS = "__init__", "constructor"
 # Each matches the text just before a function, or its name, in the call that it is handed to.
@@ -62,11 +64,14 @@ def outer_functions(node: Node) -> Iterator[Node]:
 class Phases:
     """A function may be in both, as one that resets the board is. The bot itself is in neither."""
 
-    def __init__(self, outline: Outline, name: str, lines_left_out: Collection[int]) -> None:
+    def __init__(self, outline: Outline, wiring: Wiring, lines_left_out: Collection[int]) -> None:
+        name = wiring.name
         self._outline, self._left_out, self._bot = outline, lines_left_out, outline.named(name)
         self.reach = outline.reach(name)
         self._set_up, self._game = set(load_handlers(outline)), set[Node]()
-        self._set_up |= {f for each in CONSTRUCTORS for f in outline.functions.get(each, ())}
+        made = [each.partition(".")[0] for each in (name, wiring.board_in)]  # by arena, or the bot
+        made += [call.name for call in outline.calls if is_within(call.node, self.reach)]
+        self._set_up |= {function for each in made for function in self._constructors_of(each)}
         self._find_set_up()
         self._find_game()
 
@@ -77,17 +82,28 @@ class Phases:
     def is_game(self, node: Node) -> bool:
         return self._never_runs(node) or not self._game.isdisjoint(outer_functions(node))
 
+    def is_left_out(self, node: Node) -> bool:
+        return node.start_point.row in self._left_out
+
     def _never_runs(self, node: Node) -> bool:
         guards = (field(n, "condition") for n in ancestors(node) if n.type == "if_statement")
         is_guarded = any(guard and _MAIN_GUARD.search(text_of(guard)) for guard in guards)
-        return is_guarded or node.start_point.row in self._left_out
+        return is_guarded or self.is_left_out(node)
+
+    def _constructors_of(self, name: str) -> list[Node]:
+        """Those that making such an object may run: its class's own, and any that is inherited."""
+        if name not in self._outline.classes:
+            return []
+        every = (f for each in CONSTRUCTORS for f in self._outline.functions.get(each, ()))
+        return [f for f in every if owner_of(f) == name or self._outline.is_extended(owner_of(f))]
 
     def _find_set_up(self) -> None:
         """One that is `async` may get no further than its first prompt."""
+        functions = self._outline.functions
         while called := {
             function
             for call in self._outline.calls
-            for function in self._outline.functions.get(call.name, ())
+            for function in (*functions.get(call.name, ()), *self._constructors_of(call.name))
             if function not in self._set_up and not text_of(function).startswith("async")
             if self.is_set_up(call.node)
         }:

@@ -17,6 +17,7 @@ from arena.outside.bots.functions.source.outline import (
     ancestors,
     field,
     inside,
+    is_within,
     name_at,
     name_of,
     owner_of,
@@ -33,12 +34,13 @@ _PAGE_INPUT = re.compile(
     r"|\.(val|text|html)\(\)|\.(getAttribute|attr|prop|data|is|hasClass|contains)\("
     r"|\.dataset\b(?!\.\w+\s*=[^=])|\b(location\.|confirm\(|\w+Storage\b(?!\.setItem))"
 )
+_ONLY_LOOKS_INTO = re.compile(r"member|attribute|subscript|^for_")  # kinds of node
 
 
 class Variables:
     def __init__(self, outline: Outline, wiring: Wiring, lines_left_out: Collection[int]) -> None:
         self._outline, self._wiring = outline, wiring
-        self._phases = Phases(outline, wiring.name, lines_left_out)
+        self._phases = Phases(outline, wiring, lines_left_out)
         self._uses = Uses(outline, wiring.name, has_objects="." in wiring.name + wiring.board_in)
 
     @cached_property
@@ -92,11 +94,12 @@ class Variables:
         ]
 
     def is_handed_on(self, key: str) -> bool:
-        """Does its game pass it to a function, or give it another name?"""
-        passed = (argument for call in self._outline.calls for argument in call.arguments)
-        named = (each.value for listed in self._outline.assignments.values() for each in listed)
-        nodes = (node for node in (*passed, *named) if node and self._uses.key(node) == key)
-        return any(self._phases.is_game(node) or self._phases.is_set_up(node) for node in nodes)
+        """Is it used whole outside the bot, as when it is passed or given another name?"""
+        targets = [write.target for write in self._uses.writes.get(key, [])]
+        mentions = (node for node in inside(self._outline.root) if name_at(node) == _last(key))
+        outside = (n for n in mentions if n not in targets and not is_within(n, self._phases.reach))
+        holders = (node.parent for node in outside if self._uses.key(node) == key)
+        return any(each and not _ONLY_LOOKS_INTO.search(each.type) for each in holders)
 
     def class_with(self, key: str) -> str:
         """The one whose method sets that attribute, if it is not the bot's own."""
@@ -140,7 +143,10 @@ class Variables:
             return is_set_up(write.target) and self._uses.is_overwritten(write.target)
 
         in_game = (each for each in writes if self._phases.is_game(each.target))
-        return not all(is_reset(each) or _is_in_constructor(each.target) for each in in_game)
+        return not all(is_reset(each) or self._only_starts_an_object(each) for each in in_game)
+
+    def _only_starts_an_object(self, write: Write) -> bool:
+        return _is_in_constructor(write.target) and not self._phases.is_left_out(write.target)
 
     def _with_derived(self, keys: set[str], counts: Callable[[Node], bool]) -> set[str]:
         """With those that the set-up works out from them, in a place that `counts`."""
