@@ -256,7 +256,7 @@ def test_thirty_students_get_a_leaderboard_and_a_reason_for_each_forfeit(write, 
     bot = HELPERS + "@strategy\ndef bot(pos):\n    "
     broken = {
         "typo": ("def bot(pos)\n", "SyntaxError"),
-        "bare": ("def bot(pos): return 0\n", "put @strategy on its function"),
+        "bare": ("def bot(pos): return 0\n", "no convention fits it"),
         "needy": ("import no_such_library\n", "ModuleNotFoundError"),
         "twice": (bot + "pass\n@strategy\ndef other(pos): pass", "several (bot, other)"),
         "silent": (bot + "pass", "is a return missing?"),

@@ -95,23 +95,22 @@ class Candidates:
             if other != question and is_as_given and is_possible and is_as_shown:
                 yield other
 
-    def rare(self, fitting: Sequence[Question]) -> Iterator[Question]:
+    def rare(self, empties: Iterable[Any], takes_lists: bool = False) -> Iterator[Question]:
         """The questions with other boards, or with other marks, such as the source's own strings.
 
-        Those that are `fitting` show what it takes for an empty cell, and whether it needs numpy.
+        `empties` are the values that the function has been seen to take for an empty cell.
         """
         found = _LITERAL.findall(_IMPORT.sub("", self.source))
         literals = Counter(double or single for double, single in found)
         short = (word for word, _ in literals.most_common() if len(word) <= MAX_WORD_LENGTH)
         words = [word for word in short if word not in BLANKS][:MAX_WORDS]
-        empties = list(dict.fromkeys(question.empty for question in fitting))
-        empties = empties or [*filter(self._mentions, BLANKS), *words]
+        empties = list(dict.fromkeys(empties)) or [*filter(self._mentions, BLANKS), *words]
         pairs = [(x, o) for x, o in permutations(words, 2) if x.upper() != "O" and o.upper() != "X"]
         own = [(*pair, empty) for pair in pairs for empty in empties if empty not in pair]
         others = [board for board in BOARDS if board not in (*USUAL_BOARDS, *GRAVITY_BOARDS)]
         yield from self._questions(others, USUAL_MARKS)
-        takes_lists = "numpy" not in self.source and any("array" not in q.board for q in fitting)
-        boards = [board for board in self._usual_boards if not (takes_lists and "array" in board)]
+        may_need_arrays = "numpy" in self.source or not takes_lists
+        boards = [board for board in self._usual_boards if may_need_arrays or "array" not in board]
         yield from self._questions(boards, [*RARE_MARKS, *own])
 
     def as_passed(self, question: Question) -> Question:

@@ -56,7 +56,8 @@ def detect(subject: Subject, game: Game, candidates: Candidates) -> Detected:
     detector.try_out(candidates.usual())
     if not detector.is_understood:
         fitting = [reading.convention.question for reading in detector.readings]
-        detector.try_out(candidates.rare(fitting))
+        takes_lists = any("array" not in question.board for question in fitting)
+        detector.try_out(candidates.rare([question.empty for question in fitting], takes_lists))
     return detector.choice()
 
 
