@@ -68,7 +68,7 @@ def decorated_in(source: Source) -> list[str]:
 
 
 def may_be_plug_in(source: Source, name: str = "") -> bool:
-    """Might that name of a file, or else any, be one? The file is not run to tell."""
+    """Might this name in a file, or with none any name, be a plug-in? The file is not run."""
     if "arena" not in source.with_helpers or "." in name:
         return False
     outline = Outline(source.text, is_python=True)

@@ -194,14 +194,15 @@ connectx = ConnectX(
 )
 
 
+_KAGGLES_WORDS = re.compile(r"""\bobs(ervation)?\b|\binarow\b|\.(mark|columns)\b|["']mark["']""")
+
+
 def is_agent(source: Source, name: str = "") -> bool:
     """Does that function, or else any, take an observation and read a board from it?
 
     A game's own object may have a board too, so the file must have more of Kaggle's words.
     """
-    if not re.search(
-        r"\bobs(ervation)?\b|\binarow\b|\.(mark|columns)\b|[\"']mark[\"']", source.text
-    ):
+    if not _KAGGLES_WORDS.search(source.text):
         return False
     firsts = re.findall(rf"\bdef\s+{name or '[^(]+'}\s*\(\s*(?!self\b)(\w+)", source.text)
     reads = r"""(\.board\b|(\[|\.get\()\s*["']board["'])"""

@@ -66,7 +66,7 @@ class Tracker:
 
     @contextmanager
     def undone_by(self, error: type[BaseException]) -> Iterator[None]:
-        """The same, but only if it ends with this error."""
+        """Forget the chance that a block has used, if it ends with this error."""
         before = self._use[:], self.is_followed
         try:
             yield

@@ -20,7 +20,7 @@ NAME = "adapted"
 def adapter_for(
     term: Term, outline: Outline, signatures: Signatures, variables: Sequence[str], game: Game
 ) -> str:
-    """With what to do with it. It sets the `variables`, and makes the call."""
+    """An adapter that sets the `variables` and makes the call, with where to save it."""
     path, name = path_of(term), target_of(term)[1]
     if path.suffix.lower() == ".ipynb":  # which cannot be imported
         file, text = path, _python(_calls(name, signatures, variables, ""), game)
@@ -93,7 +93,7 @@ def _cell_and_answer(game: Game) -> tuple[str, str]:
 
 
 def _script_tags(path: Path, outline: Outline, name: str) -> str:
-    """Those of a page that could reach the function and its variables, if there can be one."""
+    """The tags by which a new page could reach the function and its variables, if any could."""
     scripts, _ = scripts_of(path.resolve())
     is_hidden = any(map(scope_of, outline.named(name))) or any(
         each.kind == "module" or each.path.suffix.lower() in PAGES or "require(" in each.text

@@ -28,7 +28,7 @@ from arena.players.player import Term
 
 
 class Needs:
-    """Of a term's function, going by its file."""
+    """What a term's function needs, going by its file."""
 
     def __init__(self, term: Term, subject: Subject, game: Game) -> None:
         self._term, self._subject, self._game = term, subject, game
@@ -55,7 +55,7 @@ class Needs:
 
     @property
     def _board_at_the_start(self) -> str:
-        """An expression for what `board_in` holds then."""
+        """An expression for what `board_in` holds before any move."""
         board_in, new = self._wiring.board_in, "" if is_python(self._term) else "new "
         first, _, rest = board_in.partition(".")
         if self._signatures.board_class:
@@ -79,7 +79,7 @@ class Needs:
         return fixed, keywords
 
     def of_constructors(self) -> dict[str, Any]:
-        """As keywords: what the file passes, and for a mark its role."""
+        """The keywords for its constructors: what the file passes, and for a mark its role."""
         bot = self._wiring.name.rpartition(".")[0], self._signatures.constructor
         holder = self._wiring.board_in.partition(".")[0], self._signatures.board_class
         keywords: dict[str, Any] = {}
@@ -100,12 +100,13 @@ class Needs:
             if role not in ("mark", "opponent"):
                 example = f"{self._target}({parameter}=...)"
                 raise Unreadable(f"{name} needs a value for {parameter}, as in {example}")
-            keywords[parameter] = value if isinstance(value, int) else role  # 1 is of neither seat
+            # A mark that is a number belongs to neither seat, so the file's own is kept.
+            keywords[parameter] = value if isinstance(value, int) else role
         return keywords
 
     @property
     def has_board(self) -> bool:
-        """Is it shown one, though its function takes none?"""
+        """Is it shown a board in some other way than as an argument?"""
         is_in_variable = bool(self._wiring.board_in) and not self._signatures.board_class
         return is_in_variable or self._is_made_for_each_move
 
@@ -115,17 +116,17 @@ class Needs:
         return any(map(is_for_a_board, unfilled)) or "board" in self._wiring.keywords.values()
 
     def variables(self) -> tuple[str, list[str]]:
-        """Of those that its game sets and the spec does not: the board's, if any, and the rest."""
+        """The variables that its game sets and the spec does not: its board's, and the rest."""
         found, taken = self._variables, [*self._signatures.function.names, *SPEC_KEYS]
         keys = [key for key in self._changing() if found.not_given([key], taken)]
         board = "" if self._wiring.board_in else self._board_among(keys)
         others = found.not_given([key for key in keys if key != board], taken)
         if _is_attribute(board) and (holder := found.class_with(board)):
             return holder + board, others
-        return board and found.not_given([board], ())[0], others
+        return (found.not_given([board], ())[0] if board else ""), others
 
     def _changing(self) -> list[str]:
-        """The keys of those that it reads, and that would not keep their first value."""
+        """The keys of the variables that it reads, and that would not keep their first value."""
         found = self._variables
         keys = [*filter(self._is_a_board_that_changes, found.read), *found.set_by_game]
         if not self._is_made_for_each_move:
@@ -145,7 +146,8 @@ class Needs:
     def check_variables(self) -> None:
         board, others = self.variables()
         if board or others:
-            settings = [f'board_in="{board}"'] * bool(board) + [f"{name}=..." for name in others]
+            settings = [f'board_in="{board}"'] if board else []
+            settings += [f"{name}=..." for name in others]
             typed = briefly(self._term).write(lambda term: term)
             start = f"{typed[:-1]}, " if typed.endswith(")") else f"{typed}("
             spec = f"\n  {start}{', '.join(settings)})"
@@ -159,7 +161,7 @@ class Needs:
             raise Unclear(f"it takes no arguments, so arena cannot show it a board. {advice}.")
 
     def _is_a_board_that_changes(self, key: str) -> bool:
-        """A game may change a global one only through the functions that it hands it to."""
+        """A game may change a global board only through the functions that it hands it to."""
         if _is_attribute(key) or not _is_named_like_a_board(key):
             return False
         may_change = self._variables.is_handed_on(key) or not self._signatures.function.names

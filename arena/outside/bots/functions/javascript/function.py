@@ -109,7 +109,7 @@ class JavaScriptFunction:
         return Reply(said.get("answer"), said.get("board"), interruption)
 
     def written(self, question: Question, cells: str) -> str:
-        """That call, as JavaScript would write it."""
+        """The call for a position, as JavaScript would write it."""
         inputs = self._wiring.inputs(self.signatures, question, self._game, cells)
         rest, keywords = inputs.arguments[::-1], inputs.keywords
         given = [

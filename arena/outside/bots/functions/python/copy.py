@@ -99,14 +99,14 @@ class Stage:
 
     @property
     def passed(self) -> Any:
-        """As its board argument."""
+        """What the function gets as its board argument."""
         return self.board() if self._holder is None else self._holder
 
     def board(self) -> Any:
         return self.get(self._board_in) if self._board_in else self._board
 
     def show_board(self) -> None:
-        """Fill the old one if it can be, as other names may refer to it."""
+        """Fill the bot's own board in place if possible, as other names may refer to it."""
         old, new = None, self._board
         with suppress(AttributeError, KeyError):
             old = self.board()
@@ -147,7 +147,7 @@ class Stage:
         return [reduce(_part, path[:-1], each) for each in holders], path[-1]
 
     def _modules_with(self, name: str) -> list[Any]:
-        """The first that has it, and those that have imported it from there."""
+        """The first module that has this name, and those that have imported it from there."""
         having = [module for module in self._modules if name in module]
         return [module for module in having if module[name] is having[0][name]]
 
@@ -157,7 +157,7 @@ def _part(holder: Any, name: str) -> Any:
 
 
 def _signature(function: Any, keywords: Mapping[str, Any] = {}, skipped: int = 0) -> Signature:
-    """One that takes any keyword takes these `keywords`."""
+    """A function with `**kwargs` counts as having these `keywords` for parameters."""
     parameters = list(inspect.signature(function).parameters.values())[skipped:]
     names = [p.name for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     if any(p.kind == p.VAR_KEYWORD for p in parameters):

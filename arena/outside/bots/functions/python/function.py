@@ -86,7 +86,7 @@ class PythonFunction:
         return Reply(stage.get(move_in) if move_in else answer, stage.board(), interruption)
 
     def written(self, question: Question, cells: str) -> str:
-        """That call, as Python would write it."""
+        """The call for a position, as Python would write it."""
         inputs = self._wiring.inputs(self.signatures, question, self._game, cells)
         arguments, keywords = self._in_their_places(inputs)
         named = ", ".join(f"{name}={value!r}" for name, value in keywords.items())
