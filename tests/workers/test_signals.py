@@ -85,12 +85,11 @@ def test_a_run_is_stopped_inside_a_plug_in_and_resumes(how, start_run, write):
 
 
 def test_a_program_and_its_own_children_die_with_arena(start):
-    program = "program(\"sh -c 'sleep 600 & touch thinking; wait'\")"
+    program = "program(\"sh -c 'sleep 600 & echo $! > pid; touch thinking; wait'\")"
     process = start("verify", program, "--seat=X", "--move-timeout=600")
     wait_for(Path("thinking").exists)
-    names = [child.name() for child in psutil.Process(process.pid).children(recursive=True)]
-    assert "sleep" in names
-    stop(process, signal.SIGKILL)
+    _, family = stop(process, signal.SIGKILL)
+    assert int(Path("pid").read_text()) in [member.pid for member in family]
 
 
 def test_a_run_outlives_the_host_of_its_children(write):
