@@ -1,13 +1,15 @@
 """The few games worth keeping as a run streams past: the early ones, and the first of each kind."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from arena.analysis.games import FAULTS, Games
+from arena.analysis.games import BOTH_FORFEIT, FAULTS, Games
 
 NUMBER = "number"  # a column that counts each matchup's games, from 0
 
@@ -16,6 +18,8 @@ _EARLY_AT_MOST = 400_000
 _MERGE_EVERY = 6  # parts
 _KIND = ["board", "x", "o", "winner", "reason", "detail"]
 _SHOWN = ["game", *_KIND, "moves", "opening"]
+_RAISED = re.compile(r"(\w+).*(\([^()]+, line \d+\))")  # an exception, and its place
+_PARTICULARS = re.compile(r"""'[^']*'|"[^"]*"|\[.*\]|-?\w*\d[\w.]*""")
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,15 @@ class Sample:
     caption: str = ""
 
 
+class Seating(NamedTuple):
+    player: str
+    opponent: str
+    seat: str  # the player's
+
+
 @dataclass(frozen=True)
 class FaultTally:
-    """The games that one player forfeited with one message on one board, and the first of them."""
+    """The games that one player forfeited by one bug on one board, and the first of them."""
 
     player: str
     games: int
@@ -52,10 +62,13 @@ class Examples:
 
     def faults(self) -> list[FaultTally]:
         """The most frequent first."""
-        kind = ["loser", "reason", "detail"]
-        forfeits = self.firsts[self.firsts["reason"].isin(FAULTS)].dropna(subset="loser")
-        found = _merged(forfeits, kind).sort_values("games", ascending=False, kind="stable")
-        return list(map(FaultTally, found["loser"], found["games"], _samples(found)))
+        return _tallies(self.firsts[self.firsts["reason"].isin(FAULTS)].dropna(subset="loser"))
+
+    def double_forfeits(self) -> list[FaultTally]:
+        """Each such game counts for both of its players."""
+        games = self.firsts[self.firsts["detail"].str.startswith(BOTH_FORFEIT, na=False)]
+        for_each = pd.concat(games.assign(loser=games[seat]) for seat in "xo")
+        return _tallies(for_each, bug_of=lambda detail: BOTH_FORFEIT)
 
     def telling_games(self, ranking: list[str]) -> list[Sample]:
         """Up to six games, the most telling first. `ranking` has the best player first."""
@@ -84,17 +97,18 @@ class Examples:
                 samples.setdefault(sample.moves, replace(sample, caption=caption))
         return list(samples.values())
 
-    def worst_games(self, players: list[str]) -> dict[tuple[str, str], Sample]:
-        """By player and opponent: the first loss, or else the first draw, or else the first win."""
-        among = self.firsts[self.firsts["x"].isin(players) & self.firsts["o"].isin(players)]
-        found: dict[tuple[str, str], tuple[int, Sample]] = {}
-        for sample in _samples(among.drop_duplicates(["x", "o", "winner"])):
-            for seat, pairing in (("X", (sample.x, sample.o)), ("O", (sample.o, sample.x))):
-                points = {seat: 2, "draw": 1}.get(sample.winner, 0)
-                if pairing not in found or points < found[pairing][0]:
-                    caption = ("Its first loss", "Its first draw", "Its first win")[points]
-                    found[pairing] = points, replace(sample, caption=caption)
-        return {pairing: sample for pairing, (_, sample) in found.items()}
+    def worst_games(self, players: list[str], opponents: list[str]) -> dict[Seating, Sample]:
+        """The player's first loss, or else its first draw, or else its first win."""
+        firsts = self.firsts.drop_duplicates(["x", "o", "winner"])
+        found: dict[Seating, Sample] = {}
+        for own, other in ("xo", "ox"):
+            games = firsts[firsts[own].isin(players) & firsts[other].isin(opponents)]
+            points = games["winner"].map({own.upper(): 2, "draw": 1}).fillna(0)
+            worst_first = games.iloc[np.argsort(points.to_numpy(), kind="stable")]
+            worst = worst_first.drop_duplicates(["x", "o"])
+            seatings = map(Seating, worst[own], worst[other], repeat(own.upper()))
+            found |= dict(zip(seatings, _samples(worst), strict=True))
+        return found
 
     def costs(self) -> dict[str, float]:
         """Each player's seconds a move in its median game, which a pause does not shift."""
@@ -162,6 +176,19 @@ def commonest(faults: list[FaultTally], each: int) -> list[FaultTally]:
     for player in dict.fromkeys(fault.player for fault in faults):
         found += [fault for fault in faults if fault.player == player][:each]
     return found
+
+
+def _bug_of(detail: str) -> str:
+    """What the messages of one bug share, though each may name another position or cell."""
+    raised = _RAISED.match(detail)
+    return " ".join(raised.groups()) if raised else _PARTICULARS.sub("", detail)
+
+
+def _tallies(forfeits: pd.DataFrame, bug_of: Callable[[str], str] = _bug_of) -> list[FaultTally]:
+    forfeits = forfeits.assign(bug=[bug_of(str(detail)) for detail in forfeits["detail"]])
+    found = _merged(forfeits, ["loser", "reason", "bug"])
+    found = found.sort_values("games", ascending=False, kind="stable")
+    return list(map(FaultTally, found["loser"], found["games"], _samples(found)))
 
 
 def _as_text(games: Games, rows: Any, *more: str) -> pd.DataFrame:

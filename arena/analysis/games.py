@@ -20,7 +20,7 @@ NO_TWIN = 3
 RESULTS = ("O", "draw", "X")
 FAULTS = ("illegal", "error", "timeout", "crash")
 BOTH_FORFEIT = "both forfeit: "  # starts the detail of a game that nobody won, and both lost
-# Only some tables have these columns. See docs/results.md.
+# Only some tables have these columns. See docs/reference/results.md.
 OPENING_NUMBER, IS_COPY = "opening_number", "is_copy"
 
 _NEEDED = ("board", "x", "o", "winner")

@@ -12,6 +12,7 @@ from arena.analysis.ratings import Fit
 from arena.analysis.tally import FAULTS, Tally
 from arena.errors import counted
 from arena.game.board import Game, advice_on_board
+from arena.game.naming import common_name
 from arena.game.openings import Openings
 
 _NAMED = 3  # players, pairings or groups in one note; the rest are counted
@@ -28,9 +29,9 @@ def verdict(tally: Tally, fit: Fit, boards: int = 1) -> str:
     ranking = np.argsort(-fit.elo, kind="stable")
     groups = [ranking[fit.group[ranking] == group] for group in np.unique(fit.group)[:_NAMED]]
     if len(groups) == 1:
-        return f"On {tally.board}, {_leaders(tally, fit, ranking, risk)}."
+        return f"On {common_name(tally.board)}, {_leaders(tally, fit, ranking, risk)}."
     return " ".join(
-        f"In group {number} on {tally.board}, {_leaders(tally, fit, group, risk)}."
+        f"In group {number} on {common_name(tally.board)}, {_leaders(tally, fit, group, risk)}."
         for number, group in enumerate(groups, 1)
     )
 
@@ -38,6 +39,7 @@ def verdict(tally: Tally, fit: Fit, boards: int = 1) -> str:
 def notes(tally: Tally, fit: Fit, faults: list[FaultTally]) -> list[str]:
     found = (
         _disconnected(tally, fit),
+        _gauntlet(tally),
         _one_result(tally),
         _perfect_scores(tally),
         _repeated(tally),
@@ -79,6 +81,15 @@ def _disconnected(tally: Tally, fit: Fit) -> str | None:
     return (
         f"The players fall into {groups} groups with no games between them, so ratings can be "
         f"compared only within a group: {'; '.join(members)}."
+    )
+
+
+def _gauntlet(tally: Tally) -> str | None:
+    if not (name := tally.gauntlet):
+        return None
+    return (
+        f"This is a gauntlet: every game has {name} in it. Its score is against the others, and "
+        "theirs are against it alone, so compare the players by Elo and not by score."
     )
 
 

@@ -1,6 +1,6 @@
 """Everything that the terminal and the report say about a run, from one pass over its games."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -11,6 +11,7 @@ from arena.analysis.notes import notes, verdict
 from arena.analysis.ratings import best_first, board_ratings, fit
 from arena.analysis.standings import COLUMNS, board_crosstable, board_standings
 from arena.analysis.tally import Counter, Tally, stack
+from arena.game.naming import common_name
 
 _RATING = ("elo", "low", "high", "group")
 
@@ -52,16 +53,20 @@ class BoardSummary:
 class Summary:
     boards: list[BoardSummary]
     planned: int = 0  # the games that the whole run is to have
+    planned_boards: Sequence[str] = ()
 
     @property
     def unfinished(self) -> str | None:
         if self.games >= self.planned:
             return None
-        return (
-            f"This run is unfinished, with {self.games:,} of its {self.planned:,} games. Players "
-            "may have met different opponents, which Elo allows for and the score does not. To go "
-            "on, give the run's command again."
-        )
+        note = f"This run is unfinished, with {self.games:,} of its {self.planned:,} games."
+        played = {board.name for board in self.boards}
+        if unplayed := [common_name(name) for name in self.planned_boards if name not in played]:
+            note += f" None has been played on {', '.join(unplayed)}."
+        if self.games:
+            note += " Players may have met different opponents, which Elo allows for and the score"
+            note += " does not."
+        return note
 
     @property
     def games(self) -> int:

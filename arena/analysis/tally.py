@@ -57,6 +57,13 @@ class Tally:
     def double_forfeits(self) -> NDArray[np.int64]:
         return self.spent[:, 0, DOUBLE_FORFEITS].astype(np.int64)
 
+    @property
+    def gauntlet(self) -> str | None:
+        """The player that every game has, among three or more."""
+        matchups = np.bincount(np.r_[self.x, self.o[self.o != self.x]])
+        is_gauntlet = len(self.players) > 2 and matchups.max() == len(self.x)
+        return self.players[matchups.argmax()] if is_gauntlet else None
+
     def records(self, side: int) -> NDArray[np.int64]:
         """One seat's losses, draws and wins, by matchup."""
         results = self.results[:, ::-1] if side else self.results

@@ -24,6 +24,7 @@ from arena.cli.help import SectionedCommand, SectionedGroup
 from arena.cli.output import BAD_INPUT, BROKEN_PIPE, FAILED, INTERRUPTED
 from arena.errors import ArenaError, RunFailed, Unreadable
 from arena.game.board import Game, advice_on_board
+from arena.support.invocation import invoked
 from arena.support.notices import notice
 
 COMMANDS: dict[str, list[Callable[..., int | None]]] = {
@@ -75,6 +76,7 @@ def _arena(
 
 class _Command(SectionedCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.meta["words"] = [ctx.info_name, *(word for word in args if word != "--json")]
         # A position may start with -, and the space keeps it from being read as an option.
         if any(parameter.name == "position" for parameter in self.params):
             args = [f" {word}" if _DASHED_POSITION.fullmatch(word) else word for word in args]
@@ -83,6 +85,10 @@ class _Command(SectionedCommand):
             if option.name in _ONE_ONLY and not option.multiple and given.count(option) > 1:
                 ctx.fail(f"{ctx.info_name} takes {option.opts[0]} once: run it for each in turn.")
         return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with invoked(ctx.meta["words"]):
+            return super().invoke(ctx)
 
 
 def _advise_on_boards(boards: list[Any]) -> None:

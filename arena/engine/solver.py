@@ -123,13 +123,17 @@ class Solver:
         return None if reply_reaches is None else not reply_reaches
 
     def moves_reaching(self, position: Position, target: int) -> list[int]:
-        """The moves that are known to be worth at least `target`.
+        """The moves that are known to be worth at least `target`."""
+        return [cell for cell, reaches in self.judge_moves(position, target).items() if reaches]
+
+    def judge_moves(self, position: Position, target: int) -> dict[int, bool | None]:
+        """By move, whether it is worth at least `target`.
 
         On a large board many may be too hard, so they share one question's budget.
         """
         whole = self.budget
         self.budget //= 1 if self.is_small else len(position.moves)
-        found = [cell for cell in position.moves if self.move_reaches(position, cell, target)]
+        found = {cell: self.move_reaches(position, cell, target) for cell in position.moves}
         self.budget = whole
         return found
 

@@ -18,6 +18,7 @@ from arena.exporting.source import class_name, is_module, source_of
 from arena.exporting.tables import TooLarge, answers, open_positions, with_tables
 from arena.exporting.trial import Crashed, NotRun, positions_for, run_file
 from arena.game.board import Game
+from arena.game.naming import common_name
 from arena.game.position import SEATS
 from arena.players.engines import functions_for
 from arena.players.player import Player, as_typed
@@ -144,7 +145,7 @@ def export_command(
     for_a_page = "javascript" in languages and not game.gravity  # or else for Kaggle
     language = LANGUAGES["javascript" if for_a_page else "python"]
     spec = as_argument(folder / "best.toml") if folder else str(player)
-    words = ["arena", "export", spec, "-b", game.name, "--to", language.name, *options]
+    words = ["arena", "export", spec, "-b", common_name(game), "--to", language.name, *options]
     out = ["--out", as_argument(folder / language.default_file)] if folder else []
     return join_command([*words, *out])
 

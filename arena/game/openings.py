@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from arena.errors import counted
 from arena.game.board import Game
+from arena.game.naming import common_name
 from arena.game.rules import NO_CELL
 
 Moves = tuple[int, ...]
@@ -54,9 +55,12 @@ class Openings:
 
     def advice(self, game: Game, pairs: int) -> str:
         """What a user should know, who starts so many pairs of games from these."""
-        write = f"arena openings -b {game} --count {min(pairs, PLENTY)} --out openings.txt"
+        write = (
+            f"arena openings -b {common_name(game)} --count {min(pairs, PLENTY)} --out openings.txt"
+        )
         if self.plies and not (self.is_central or central_cells(game).all()):
-            return f"On {game}, random moves land on the edges too. For even openings: {write}"
+            why = f"On {common_name(game)}, random moves land on the edges too."
+            return f"{why} For even openings: {write}"
         if not self.plies and 0 < (different := len(set(self.listed))) < pairs:
             return (
                 f"A pairing needs {pairs:,} openings and has {counted(different, 'chosen one')}, "

@@ -8,7 +8,7 @@ plies also sees the fork coming, and takes the cell where the lines cross. To be
     a second pair, which is still there once the player has spoilt the first.
 
 Each test asks only whether the opponent has enough moves left to fill the cells that it would need,
-so it errs on the side of walking on. docs/proofs.md has the rules as formulas.
+so it errs on the side of walking on. docs/reference/proofs.md has the rules as formulas.
 
 Here a line is the set of its empty cells, with one bit for each place among the position's moves.
 So the rules for pairs need every empty cell to be playable, and are never used with gravity.

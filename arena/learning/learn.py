@@ -23,6 +23,7 @@ from arena.players.player import Player
 from arena.proofs.verify import MAX_SEED
 from arena.specs import saved
 from arena.specs.resolve import BuiltIn, Spec, player as resolve
+from arena.support.invocation import as_command
 from arena.support.paths import as_argument, as_path
 from arena.support.system import join_command
 from arena.support.writing import write_file
@@ -31,6 +32,7 @@ from arena.tournament.openings import HELD_OUT, unseen
 from arena.tournament.schedule import MAX_GAMES
 from arena.tournament.store.manifest import Manifest, write_manifest
 from arena.tournament.store.resuming import Run, opened
+from arena.tournament.store.stops import INTERRUPTED, noting_stops
 from arena.tuning.judging import OUTSIDERS, Judge, describe_gain
 from arena.workers.limits import DEFAULT_MOVE_TIMEOUT
 from arena.workers.loading import load_player
@@ -45,6 +47,7 @@ LARGE_POOL = "minimax(depth=2)", "search(nodes=500)"
 SAMPLED_PAIRS = 30  # of games, in which the patterns that matter are sought
 
 
+@as_command
 def learn(
     player: Spec | None = None,
     board: Game | str = "3x3",
@@ -87,7 +90,9 @@ def learn(
         held_out = unseen(game, Openings.plenty_for(game), HELD_OUT * JUDGED_OPENINGS, seed, [])
         held_out = held_out[HELD_OUT - 1 :: HELD_OUT]
         judge = Judge([game], [0, 1], pool, JUDGED_PAIRS, {game: held_out}, seed)
-        return _Job(Course(pupil, length, seed, held_out), judge, workers, folder, manifest).run()
+        course = Course(pupil, length, seed, held_out)
+        with noting_stops(folder):
+            return _Job(course, judge, workers, folder, manifest).run()
 
 
 def _default_games(pupil: Pupil) -> int:
@@ -118,6 +123,7 @@ class _Job:
             stopped = f"Stopped after {self._games}, and not judged."
             result = self._result("unknown", learned, stopped)
             result.advice.append("To go on, give the same command again.")
+            self.manifest["stopped"] = INTERRUPTED
             self._stored(result, learned)
             interrupt.add_note(
                 f"What it has learned is in {self.folder / BEST}. To go on, run the same again."

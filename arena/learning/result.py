@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 
 from arena.display import Block, Displayed, Verbatim
-from arena.errors import ArenaError
 from arena.reports.learning import learning_report
-from arena.reports.pages import FILE, links_from
+from arena.reports.pages import FILE
 from arena.support.writing import write_file
 from arena.tournament.store.manifest import Manifest, write_manifest
+from arena.tournament.store.stops import page_of
 from arena.tuning.judging import Gain, gains_table
 
 BEST, WEIGHTS, OPENINGS, COURSE = "best.toml", "weights.json", "openings.txt", "course.npz"
@@ -55,10 +55,7 @@ def store(result: Learning, manifest: Manifest, highlights: list[dict[str, Any]]
 
 def write_report(folder: Path, manifest: Manifest) -> dict[str, Any]:
     """Gives the result that the page shows."""
-    if "result" not in manifest:
-        raise ArenaError(f"the learning in {folder} was cut short: give its command again")
     result: dict[str, Any] = manifest["result"]
-    [board] = manifest["identity"]["boards"]
-    page = learning_report(folder.resolve().name, board, result, links_from(folder))
-    write_file(folder / FILE, page)
+    [board], page = manifest["identity"]["boards"], page_of(folder, manifest, "stopped" in manifest)
+    write_file(folder / FILE, learning_report(page, board, result))
     return result

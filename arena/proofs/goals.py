@@ -1,6 +1,6 @@
 """What `verify` can ask of a player. A goal owns its criterion, its wording and its blunder."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.engine.plan import PATIENT_BUDGET, Criterion, Ending, Moves
@@ -35,10 +35,15 @@ class Goal:
 
     def safe_moves(self, oracle: Oracle, position: Position) -> list[int]:
         """The moves after which the goal can still be met."""
+        return [cell for cell, is_safe in self._judge_moves(oracle, position).items() if is_safe]
+
+    def _judge_moves(self, oracle: Oracle, position: Position) -> Mapping[int, bool | None]:
         exact, target = self.criterion.moves == Moves.PERFECT, int(self.criterion.worst_ending)
         if self.criterion.needs_solver:
             target = oracle.value(position, exact=exact) or 0
-        return oracle.moves_reaching(position, target) if exact or target >= 0 else position.moves
+        if exact or target >= 0:
+            return oracle.judge_moves(position, target)
+        return dict.fromkeys(position.moves, True)
 
     def explain(
         self, start: Position, moves: Sequence[int], side: int, fault: bool = False
@@ -63,9 +68,9 @@ class Goal:
             loss = earlier if earlier.is_exact or not fault else loss
         if not loss.is_exact:
             return loss, None
-        safe = self.safe_moves(oracle, replay(start, moves[: loss.ply - 1])[-1])
+        is_safe = self._judge_moves(oracle, replay(start, moves[: loss.ply - 1])[-1])
         played = moves[loss.ply - 1] if loss.ply <= len(moves) else None
-        return loss, Blunder(loss.ply, played, safe)
+        return loss, Blunder.among(loss.ply, played, is_safe)
 
 
 NEVER_LOSE = Goal("never-lose", "never loses", "can be beaten", Criterion(Ending.DRAW))

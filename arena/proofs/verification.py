@@ -9,6 +9,7 @@ from arena.display import Block, Displayed, Table, Verbatim
 from arena.errors import FAILS_TO_LOAD, counted
 from arena.game.board import Game
 from arena.game.marks import X_FIRST, Marks
+from arena.game.naming import common_name
 from arena.game.position import Position
 from arena.proofs.goals import GOALS
 from arena.solving.losses import Blunder, Slip
@@ -55,7 +56,8 @@ class Verification(Displayed):
 
 def describe_verification(result: Verification) -> Iterator[Block]:
     start, holds, fails = result.start, GOALS[result.goal].holds, GOALS[result.goal].fails
-    where = f"on {start.game}" + (f" from {result.marks.cells(start)}" if start.ply else "")
+    where = f"on {common_name(start.game)}"
+    where += f" from {result.marks.cells(start)}" if start.ply else ""
     walked = counted(result.positions, "position")
     if result.verdict == "proved":
         yield f"proved: {result.name} {holds} {_seated(result, result.seats)} {where} ({walked})."
@@ -83,7 +85,7 @@ def describe_group(result: Verification) -> Iterator[Block]:
     game, rows = result.start.game, result.players
     counts = Counter(row["verdict"] for row in rows)
     tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
-    yield f"{result.verdict}: of {counted(len(rows), 'player')} on {game}, {tally}."
+    yield f"{result.verdict}: of {counted(len(rows), 'player')} on {common_name(game)}, {tally}."
     yield Table(
         ["player", "verdict", "seat", "losing game", "fault"], [_cells(game, r) for r in rows]
     )

@@ -10,6 +10,7 @@ from arena.engine.solver import SOLVABLE_CELLS
 from arena.errors import FAILS_TO_LOAD, ArenaError, Stopped, one_of, whole_number
 from arena.game.board import Game
 from arena.game.marks import X_FIRST, Marks
+from arena.game.naming import common_name
 from arena.game.position import SEATS, Position, replay, start_position
 from arena.players.player import Player
 from arena.proofs.calls import (
@@ -118,7 +119,7 @@ def _can_be_patched(player: Player, result: Verification) -> bool:
 
 
 def patch_command(spec: str, game: Game, seat: str | None, goal: Goal, move_timeout: float) -> str:
-    words = ["arena", "patch", spec, "-b", game.name]
+    words = ["arena", "patch", spec, "-b", common_name(game)]
     if seat:
         words += "--seat", seat
     if goal is not NEVER_LOSE:

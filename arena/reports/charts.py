@@ -74,9 +74,8 @@ class Axis:
 @dataclass(frozen=True)
 class Label:
     text: str
-    x: float  # of the end that is nearer to its dot
+    x: float
     y: float
-    is_left: bool
 
 
 @dataclass(frozen=True)
@@ -103,6 +102,7 @@ class Chart:
     y: Axis
     series: Sequence[Series]
     height: int = 230  # in pixels
+    lanes: Sequence[float] = ()  # where to rule it across, if not at the ticks
     event: tuple[float, str] | None = None  # a labelled upright line
 
 

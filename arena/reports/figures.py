@@ -2,6 +2,8 @@
 
 import math
 
+from arena.game import board
+
 
 def clipped(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
@@ -40,3 +42,8 @@ def duration(seconds: float) -> str:
 def significant(number: float) -> str:
     """Three figures, or every figure before the point."""
     return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"
+
+
+def letter(place: int) -> str:
+    """A player's, by its place in the ratings from 0. A rank would not do, as ties share one."""
+    return board.column_name(place).upper()

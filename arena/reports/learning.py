@@ -5,16 +5,14 @@ from typing import Any
 
 from arena.game.board import Game
 from arena.reports.charts import COLOURS, Axis, Chart, Dot, Series
-from arena.reports.pages import render
+from arena.reports.pages import Page, render
 from arena.reports.tuning import gains_of
 
 EVEN = 0.5
 
 
-def learning_report(
-    title: str, board: str, result: Mapping[str, Any], links: Mapping[str, str]
-) -> str:
-    context = {"title": title, "links": links, "game": Game(board), "result": result}
+def learning_report(page: Page, board: str, result: Mapping[str, Any]) -> str:
+    context = {"page": page, "game": Game(board), "result": result}
     return render("learning.html", **context, **gains_of(result), curve=_curve(result["curve"]))
 
 

@@ -1,18 +1,20 @@
 """report.html: one page, with its style, script and charts inside it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from inspect import getmembers, isfunction
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from arena import __version__
 from arena.analysis.elo import plus_minus
 from arena.errors import counted
-from arena.game import drawing
+from arena.game import drawing, naming
 from arena.game.board import column_name
 from arena.reports import figures
 from arena.support.escaping import printable
@@ -21,6 +23,30 @@ FILE = "report.html"
 MAX_BYTES = 2_000_000
 _LONGEST_TEXT = 4000
 _MOST_LINKS = 12
+
+
+class Stop(NamedTuple):
+    """Of a job that is unfinished."""
+
+    why: str
+    command: str = ""  # that goes on with it, if one is known
+    folder: str = ""  # in which to give that
+
+
+@dataclass(frozen=True)
+class Page:
+    """What every report has. Paths are from the page, so that it holds none of the user's."""
+
+    title: str
+    links: Mapping[str, str] = field(default_factory=dict)
+    stop: Stop | None = None
+    runs: Sequence[str] = (".",)  # the folders that hold its games. A table has none.
+    id_step: int = 0  # with several, the ids of each are raised by this much over the one before
+
+
+def moved(html: str, home: str) -> str:
+    """A copy of a page for another folder. `home` is the path from there to its own."""
+    return html.replace('<body data-home="."', f'<body data-home="{escape(home)}"', 1)
 
 
 def links_from(folder: Path) -> dict[str, str]:
@@ -58,6 +84,8 @@ def _templates() -> jinja2.Environment:
     # Each function of `figures` is a filter under its own name.
     templates.filters.update(getmembers(figures, isfunction), counted=counted, commas="{:,}".format)
     templates.globals.update(plus_minus=plus_minus, layers=drawing.layers, column_name=column_name)
+    templates.filters.update(board_title=naming.title, common_name=naming.common_name)
+    templates.filters.update(rules=naming.rules_of)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
 

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 import pandas as pd
 
 from arena.reports.charts import COLOURS, Axis, Chart, Dot, Series, staircase
-from arena.reports.figures import duration, percent, signed
-from arena.reports.labels import labelled, short_names
+from arena.reports.figures import duration, letter, signed
+from arena.reports.labels import labelled
 
-MOST_LABELLED = 24
+MOST_LABELLED = 64
 _OTHERS = "other players"
+_NARROWEST = 150  # Elo, so that a difference of luck never looks steep
 
 
 @dataclass(frozen=True)
 class Costs:
-    chart: Chart | None
-    best: pd.DataFrame  # each player that is rated above every cheaper one, the cheapest first
+    chart: Chart
+    players: pd.DataFrame  # by their places in the ratings, the cheapest first, with `is_best`
     left_out: dict[str, list[str]]  # by the reason
 
 
@@ -25,21 +26,21 @@ def utility_colours(roster: pd.DataFrame) -> dict[str, str]:
 
 
 def by_depth(players: pd.DataFrame, colours: Mapping[str, str]) -> Chart | None:
+    """By rating, since scores may be against different opponents."""
     table = players[players["utility"].isin(colours)].dropna(subset="depth")
+    table = table[table["group"] == table["group"].min()]
     if table["depth"].nunique() < 2:
         return None
     series = []
     for utility, colour in colours.items():
         if len(own := table[table["utility"] == utility]):
-            rows = zip(own["depth"], own["score"], own["player"], strict=True)
-            dots = [Dot(depth, score, f"{name}: {percent(score)}") for depth, score, name in rows]
-            means = own.groupby("depth")["score"].mean()
+            rows = zip(own["depth"], own["elo"], own["player"], strict=True)
+            dots = [Dot(depth, elo, f"{name}: {signed(elo)} Elo") for depth, elo, name in rows]
+            means = own.groupby("depth")["elo"].mean()
             series.append(Series(utility, colour, dots, [*zip(means.index, means, strict=True)]))
     depth = Axis(table["depth"], "depth, in plies", finest=1)
-    # Never so narrow that a difference of luck looks steep.
-    middle = min(max(table["score"].mean(), 0.1), 0.9)
-    score = Axis([*table["score"], middle - 0.1, middle + 0.1], "score", "{:.0%}".format)
-    return Chart(depth, score, series)
+    ends = (table["elo"].mean() + way * _NARROWEST / 2 for way in (-1, 1))
+    return Chart(depth, Axis([*table["elo"], *ends], "Elo", signed, finest=1), series)
 
 
 def by_cost(
@@ -58,26 +59,27 @@ def by_cost(
     )
     if len(table) < 2:
         return None
-    cheapest = table.sort_values(["cost", "elo"], ascending=[True, False])
-    elo = cheapest["elo"].round()
-    best = cheapest[~(elo <= elo.cummax().shift())]
-    wanted = pd.concat([best, table]).index.unique()[:MOST_LABELLED]
+    table = table.sort_values(["cost", "elo"], ascending=[True, False])
+    elo = table["elo"].round()
+    table["is_best"] = ~(elo <= elo.cummax().shift())
+    wanted = table.sort_values(["is_best", "elo"], ascending=False).index[:MOST_LABELLED]
     table = leave_out("for lack of room", ~table.index.to_series().isin(wanted))
-    return Costs(_cost_chart(table, best, colours), best, left_out)
+    return Costs(_cost_chart(table, colours), table, left_out)
 
 
-def _cost_chart(table: pd.DataFrame, best: pd.DataFrame, colours: Mapping[str, str]) -> Chart:
+def _cost_chart(table: pd.DataFrame, colours: Mapping[str, str]) -> Chart:
     x = Axis(table["cost"], "time for a move", duration, log=True)
     y = Axis(table["elo"], "Elo", signed, finest=1)
-    height = max(Chart.height, 120 + 16 * len(table))
+    height = max(Chart.height, 160 + 6 * len(table))
     rows = zip(table["cost"], table["elo"], table["player"], strict=True)
     dots = [Dot(cost, elo, f"{name}: {duration(cost)} a move") for cost, elo, name in rows]
-    dots = labelled(dots, short_names(table["player"].tolist()), x, y, height)
+    dots = labelled(dots, list(map(letter, table.index)), x, y, height)
     utilities = [utility if utility in colours else _OTHERS for utility in table["utility"]]
     series = [
         Series(name, colour, [dot for dot, own in zip(dots, utilities, strict=True) if own == name])
         for name, colour in {**colours, _OTHERS: "plain"}.items()
         if name in utilities
     ]
+    best = table[table["is_best"]]
     line = staircase([*zip(best["cost"], best["elo"], strict=True)], table["cost"].max())
     return Chart(x, y, [Series("the best for its cost", "frontier", line=line), *series], height)

@@ -1,23 +1,19 @@
 """A tuning run's report.html."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import cycle
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from arena.errors import counted
 from arena.game.board import Game
 from arena.reports import figures
-from arena.reports.charts import COLOURS, Axis, Chart, Dot, Series, staircase, thinned
-from arena.reports.pages import render, small_enough
+from arena.reports.charts import Axis, thinned
+from arena.reports.pages import Page, render, small_enough
+from arena.reports.progress import Objective, progress
 from arena.reports.viewer import refutation_viewer
 
-_MOST_TRIALS = 1200
 _MOST_TRIED = 120
 _POSITION = re.compile(r"([XO.]{4,}) \(safe: ([^()]*)\)")
 _MEANINGS = {
@@ -27,18 +23,6 @@ _MEANINGS = {
     "my_threats": "the worth of each of my well-placed threats",
     "their_threats": "the cost of each of the opponent's well-placed threats",
 }
-
-
-@dataclass(frozen=True)
-class Objective:
-    """What the trials of a tuning goal measure, and how the page words that."""
-
-    name: str
-    maximise: bool = False  # a value to maximise is a share, unless the trial fails
-    is_count: bool = False  # whether the value is a number of things, of which fewer is better
-    failure: str = ""  # where a random opponent gets a trial that fails
-    proved_value: float = math.nan  # that of a trial in which nothing failed
-    proved_claim: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,21 +39,17 @@ class Weight:
 
 
 def tuning_report(
-    title: str,
-    result: Mapping[str, Any],
-    trials: pd.DataFrame,
-    objective: Objective,
-    links: Mapping[str, str],
+    page: Page, result: Mapping[str, Any], trials: pd.DataFrame, objective: Objective
 ) -> str:
     """`trials` has the columns of optuna's `trials_dataframe`."""
     ablation = result.get("ablation", [])
     losses = (row[end] for row in ablation for end in ("low", "high"))
     context = {
-        "title": title,
-        "links": links,
+        "page": page,
         "result": result,
+        "games": list(map(Game, result["boards"])),
         "advice": [_with_boards(sentence, result["boards"]) for sentence in result["advice"]],
-        "progress": _progress(trials, objective),
+        "progress": progress(trials, objective),
         "objective": objective,
         "weights": [_weight(name, result, trials) for name in result["weights"]],
         "ablation": ablation,
@@ -100,51 +80,6 @@ def _with_boards(sentence: str, boards: list[str]) -> tuple[str, list[dict[str, 
         return f"position {len(drawn)}"
 
     return _POSITION.sub(draw, sentence), drawn
-
-
-def _progress(trials: pd.DataFrame, objective: Objective) -> tuple[Chart, list[str]] | None:
-    """The chart, and what to say of it. Trials count from 1, where optuna's count from 0."""
-    trials = trials.assign(number=trials["number"] + 1).sort_values("number")
-    done = trials[(trials["state"] == "COMPLETE") & np.isfinite(trials["value"])]
-    proofs = done.loc[done["value"] == objective.proved_value, "number"].tolist()
-    if objective.maximise and len(drawn := done[done["value"] >= 0]):
-        drawn = drawn.assign(y=drawn["value"], merit=drawn["value"], kind="trials")
-        scale = Axis(drawn["y"], objective.name, "{:.1%}".format, finest=0.001)
-        notes = ["Each dot is a trial, and higher is better."]
-    elif objective.is_count and len(done):
-        drawn = done.assign(y=done["value"], merit=-done["value"], kind="trials")
-        scale = Axis(drawn["y"], objective.name, log=not proofs, finest=1)
-        notes = [f"Each dot is a trial, and fewer {objective.name} are better."]
-    elif "user_attrs_chance" in done and len(drawn := done.dropna(subset="user_attrs_chance")):
-        drawn = drawn.assign(y=1 / drawn["user_attrs_chance"])
-        drawn["merit"] = drawn["value"] * (1 if objective.maximise else -1)
-        drawn["kind"] = drawn["user_attrs_horizon"].astype(int)
-        scale = Axis(drawn["y"], "games that go wrong", "1 in {:,.0f}".format, log=True, finest=1)
-        notes = [
-            f"Each dot is a trial: how often a random opponent gets it {objective.failure}, in the "
-            "fewest moves that can. To hold out for longer is better, and then to fail less often."
-        ]
-    else:
-        return None
-    others = trials.drop(drawn.index).query("number not in @proofs")["state"].value_counts()
-    reasons = {"COMPLETE": "that can lose", "PRUNED": "given up early", "FAIL": "with an error"}
-    notes += [f"Not drawn: {counted(n, 'trial')} {reasons[str(s)]}." for s, n in others.items()]
-    last = trials["number"].max()
-    event = (proofs[0], f"proved in trial {proofs[0]:,}") if proofs else None
-    return Chart(
-        Axis([1, last], "trial", finest=1), scale, _series(drawn, last), event=event
-    ), notes
-
-
-def _series(drawn: pd.DataFrame, last: int) -> list[Series]:
-    sample = drawn.iloc[thinned(range(len(drawn)), _MOST_TRIALS)]
-    series = []
-    for (kind, rows), colour in zip(sample.groupby("kind"), cycle(COLOURS), strict=False):
-        name = kind if isinstance(kind, str) else f"within {counted(int(str(kind)), 'move')}"
-        series.append(Series(name, f"faint {colour}", [*map(Dot, rows["number"], rows["y"])]))
-    records = drawn[~(drawn["merit"] <= drawn["merit"].cummax().shift())]
-    steps = thinned([*zip(records["number"], records["y"], strict=True)], _MOST_TRIED)
-    return [*series, Series("the best so far", "plain", line=staircase(steps, last))]
 
 
 def _weight(name: str, result: Mapping[str, Any], trials: pd.DataFrame) -> Weight:

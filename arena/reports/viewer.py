@@ -8,10 +8,11 @@ from typing import Any
 from arena.analysis.examples import FaultTally, Sample
 from arena.errors import counted
 from arena.game.board import Game
+from arena.game.naming import common_name
 from arena.game.position import SEATS, Position, finished_cells, replay
-from arena.solving.losses import Explanation
+from arena.solving.losses import Blunder, Explanation
 from arena.solving.oracle import Cause
-from arena.solving.wording import cell_list, describe_loss
+from arena.solving.wording import blocks_missed, cell_list, describe_loss, describe_unsolved
 
 # Nobody chose a move of the opening, so none of those is marked.
 _MARKED = {
@@ -20,6 +21,10 @@ _MARKED = {
     Cause.MISSED_BLOCK: "a missed block",
 }
 _MOST_NAMED = 12
+_FOR_THE_SCRIPT = (
+    *("id", "moves", "ending", "opening", "why", "unsolved"),
+    *("marked", "verdict", "unsure", "safe", "block"),
+)
 
 
 @dataclass(frozen=True)
@@ -29,11 +34,15 @@ class Viewer:
     game: Game
     moves: Sequence[int]
     ending: str
+    id: int | None = None  # in its run
     opening: int = 0
-    blunder: int | None = None  # a ply, counted from 1
-    safe: Sequence[int] = ()  # what could have been played instead
-    verdict: str = _MARKED[Cause.BLUNDER]  # on that move
     why: str = ""  # the game was lost
+    unsolved: bool = False  # whether `replay` may find a losing move that the page does not have
+    marked: int = 0  # a ply, counted from 1
+    verdict: str = ""  # on that move
+    unsure: bool = False  # whether an earlier one may have lost the game
+    safe: Sequence[int] = ()  # what could have been played instead
+    block: Sequence[int] = ()  # what that move missed, which may not have been safe either
 
     @cached_property
     def end(self) -> Position:
@@ -42,10 +51,9 @@ class Viewer:
     @property
     def data(self) -> dict[str, Any]:
         """For games.js. What is left out is nothing."""
-        names = "moves", "ending", "opening", "blunder", "safe", "why"
-        data = {name: getattr(self, name) for name in names}
-        data |= {"verdict": self.blunder and self.verdict, "line": sorted(finished_cells(self.end))}
-        return {name: value for name, value in data.items() if value}
+        data = {name: getattr(self, name) for name in _FOR_THE_SCRIPT}
+        data["line"] = sorted(finished_cells(self.end))
+        return {name: value for name, value in data.items() if value or (name, value) == ("id", 0)}
 
 
 def ends_in_a_line(sample: Sample) -> bool:
@@ -56,27 +64,30 @@ def ends_in_a_line(sample: Sample) -> bool:
 
 def sample_viewer(game: Game, sample: Sample, explanation: Explanation | None) -> Viewer:
     title, players = f"{sample.caption} (game {sample.game})", (sample.x, sample.o)
-    viewer = Viewer(title, players, game, sample.moves, _ending(sample), sample.opening)
+    moves, opening = sample.moves, sample.opening
+    viewer = Viewer(title, players, game, moves, _ending(sample), sample.game, opening)
     if not explanation:
-        why = f"This game was not solved. For its losing move: arena replay RUN {sample.game}"
-        return replace(viewer, why=why) if ends_in_a_line(sample) else viewer
+        return replace(viewer, unsolved=sample.reason == "line" and viewer.end.winner in SEATS)
     loss, blunder = explanation
-    viewer = replace(viewer, why=describe_loss(game, sample.moves, loss))
-    if loss.cause in _MARKED:
-        viewer = replace(viewer, blunder=loss.ply, verdict=_MARKED[loss.cause])
-    if loss.cause == Cause.BLUNDER and blunder and blunder.safe:
-        viewer = replace(viewer, safe=blunder.safe, why=viewer.why + _instead(game, blunder.safe))
-    return viewer
+    viewer = replace(viewer, why=describe_loss(game, moves, loss))
+    if loss.cause not in _MARKED:
+        return viewer
+    viewer = replace(viewer, marked=loss.ply, verdict=_MARKED[loss.cause])
+    if blunder:
+        return replace(viewer, safe=blunder.safe, why=viewer.why + _instead(game, blunder))
+    return replace(viewer, unsolved=True, unsure=True, block=blocks_missed(game, moves, loss))
 
 
-def _instead(game: Game, safe: Sequence[int]) -> str:
-    if len(safe) > _MOST_NAMED:
-        return f" Safe instead: {len(safe)} cells, which the board shows at that move."
-    return f" Safe instead: {cell_list(game, safe)}." if safe else ""
+def _instead(game: Game, blunder: Blunder) -> str:
+    safe = cell_list(game, blunder.safe)
+    if len(blunder.safe) > _MOST_NAMED:
+        safe = f"{len(blunder.safe)} cells, which the board shows at that move"
+    text = f" Safe instead: {safe}." if safe else ""
+    return f"{text} {describe_unsolved(blunder)}" if blunder.unsolved else text
 
 
 def forfeit_viewer(fault: FaultTally) -> Viewer:
-    caption = f"{fault.player}: {counted(fault.games, 'game')} like this one"
+    caption = f"{counted(fault.games, 'game')} like this one"
     return sample_viewer(Game(fault.example.board), replace(fault.example, caption=caption), None)
 
 
@@ -101,11 +112,11 @@ def refutation_viewer(refutation: Mapping[str, Any]) -> Viewer:
         ending = f"{seat} has gone wrong." if blunder else f"{seat} is lost by force."
     tuned, other = "the best player found", "an opponent who knows its weakness"
     players = (tuned, other) if seat == "X" else (other, tuned)
-    viewer = Viewer(f"How it fails as {seat} on {game}", players, game, moves, ending)
+    viewer = Viewer(f"How it fails as {seat} on {common_name(game)}", players, game, moves, ending)
     if not blunder:
         return viewer
-    why = f"The blunder is move {blunder['ply']}, {cell_list(game, [blunder['played']])}."
-    why += _instead(game, blunder["safe"])
-    return replace(
-        viewer, blunder=blunder["ply"], safe=blunder["safe"], verdict="the blunder", why=why
-    )
+    found = Blunder(**blunder)
+    found.unsolved = refutation.get("unsolved", 0)
+    why = f"The blunder is move {found.ply}, {cell_list(game, [blunder['played']])}."
+    why += _instead(game, found)
+    return replace(viewer, marked=found.ply, safe=found.safe, verdict="the blunder", why=why)

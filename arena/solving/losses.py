@@ -1,7 +1,7 @@
 """Where a game was lost, and what would have saved it."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from arena.game.position import SEATS, Position, replay
 from arena.solving.oracle import Loss, Oracle
@@ -13,10 +13,17 @@ class Blunder(dict[str, Any]):
     ply: int
     played: int | None
     safe: list[int]
+    unsolved = 0  # how many other moves were too hard to judge, and so may be safe too
 
     def __init__(self, ply: int, played: int | None, safe: list[int]) -> None:
         super().__init__(ply=ply, played=played, safe=safe)
         vars(self).update(self)
+
+    @classmethod
+    def among(cls, ply: int, played: int | None, is_safe: Mapping[int, bool | None]) -> Self:
+        blunder = cls(ply, played, [cell for cell in is_safe if is_safe[cell]])
+        blunder.unsolved = sum(is_safe[cell] is None for cell in is_safe if cell != played)
+        return blunder
 
 
 class Slip(Blunder):
@@ -32,8 +39,8 @@ def why_lost(oracle: Oracle, moves: Sequence[int], opening: int) -> Explanation:
     loss = oracle.why_lost(start, moves, loser, opening=opening)
     if not loss.is_exact:
         return loss, None
-    safe = oracle.moves_reaching(replay(start, moves[: loss.ply - 1])[-1], 0)
-    return loss, Blunder(loss.ply, moves[loss.ply - 1], safe)
+    is_safe = oracle.judge_moves(replay(start, moves[: loss.ply - 1])[-1], 0)
+    return loss, Blunder.among(loss.ply, moves[loss.ply - 1], is_safe)
 
 
 def last_slip(start: Position, moves: Sequence[int], side: int) -> Slip | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from arena.display import Block, Diagram, Diagrams
+from arena.errors import counted
 from arena.game.board import Game
 from arena.game.marks import X_FIRST, Marks
 from arena.game.position import Position, finished_cells, replay
@@ -42,6 +43,21 @@ def describe_blunder(game: Game, blunder: Blunder) -> Iterator[str]:
         yield f"The blunder (??) is move {blunder.ply}, {cell_list(game, [blunder.played])}."
         if blunder.safe:
             yield f"Safe instead: {cell_list(game, blunder.safe)}."
+        if blunder.unsolved:
+            yield describe_unsolved(blunder)
+
+
+def describe_unsolved(blunder: Blunder) -> str:
+    others = counted(blunder.unsolved, "other move")
+    if not blunder.safe:
+        return f"A safe move is among the {others} that proved too hard to solve one by one."
+    return f"That list is partial: {others} proved too hard to solve, and may be safe too."
+
+
+def blocks_missed(game: Game, moves: Sequence[int], loss: Loss) -> list[int]:
+    if loss.cause != Cause.MISSED_BLOCK:
+        return []
+    return replay(game.position(), moves[: loss.ply - 1])[-1].blocks
 
 
 def describe_slip(start: Position, moves: Sequence[int], slip: Slip) -> Iterator[str]:
@@ -58,10 +74,11 @@ def describe_slip(start: Position, moves: Sequence[int], slip: Slip) -> Iterator
 def describe_loss(game: Game, moves: Sequence[int], loss: Loss) -> str:
     move = f"move {loss.ply}, {cell_list(game, [moves[loss.ply - 1]])}" if loss.ply else ""
     too_hard = "The position before that is too hard to solve, so it may have been lost already."
+    block = cell_list(game, blocks_missed(game, moves, loss))
     return {
         Cause.BLUNDER: f"The losing move is {move}.",
         Cause.START: "No move lost it: it was lost from the start.",
         Cause.OPENING: f"The opening had decided it{f', with {move}' if move else ''}.",
         Cause.LATEST: f"It was lost at the latest by {move}. {too_hard}",
-        Cause.MISSED_BLOCK: f"It was lost by a missed block at {move}. {too_hard}",
+        Cause.MISSED_BLOCK: f"It was lost by {move}, a missed block at {block}. {too_hard}",
     }[loss.cause]

@@ -12,6 +12,7 @@ from arena.engine.plan import PATIENT_BUDGET
 from arena.errors import ArenaError, whole_number
 from arena.game import position
 from arena.game.board import Game
+from arena.game.naming import common_name
 from arena.game.notation import read_moves
 from arena.solving.losses import Blunder, why_lost
 from arena.solving.oracle import Loss, Oracle
@@ -34,7 +35,8 @@ class Replay(Displayed):
 
     def blocks(self) -> Iterator[Block]:
         row, start = self.row, self.positions[0]
-        yield f"Game {row['game']} on {start.game}: {row['x']} (X) against {row['o']} (O)."
+        players = f"{row['x']} (X) against {row['o']} (O)"
+        yield f"Game {row['game']} on {common_name(start.game)}: {players}."
         yield from describe_game(start, self.moves, self.loss, whole=True)
         if row["opening"]:
             yield f"Up to move {row['opening']}, it is an opening that neither player chose."

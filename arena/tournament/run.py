@@ -9,6 +9,7 @@ import pandas as pd
 from arena.analysis.summary import Summary
 from arena.engine.functions import PLAY
 from arena.game.chosen_openings import ChosenMoves
+from arena.support.invocation import as_command
 from arena.support.notices import notice
 from arena.support.paths import as_path
 from arena.support.progress import Progress
@@ -17,12 +18,14 @@ from arena.tournament.dispatch import Dispatcher
 from arena.tournament.entries import Players
 from arena.tournament.schedule import DEFAULT_GAMES, Boards, Schedule, make_schedule
 from arena.tournament.store.games import check_parts, read_games, tournament_manifest
+from arena.tournament.store.stops import OUT_OF_TIME, note_stop
 from arena.tournament.storing import functions_to_store, storing, summarise_run, write_results
 from arena.tournament.table import games_table
 from arena.workers.limits import DEFAULT_MOVE_TIMEOUT
 from arena.workers.pool import Workers
 
 
+@as_command
 def run(
     players: Players,
     boards: Boards = "3x3",
@@ -93,6 +96,8 @@ def _complete(folder: Path | None, schedule: Schedule, workers: Workers) -> tupl
         for outcome in _play(workers, schedule, wanted, planned - stored, parts.write_if_due):
             parts.add(outcome)
         parts.write()
+        if workers.stopped:
+            note_stop(folder, OUT_OF_TIME)
         return folder, write_results(folder)
 
 

@@ -14,7 +14,7 @@ from arena.analysis.roster import roster_table
 from arena.analysis.summary import Summary, summarise
 from arena.engine.functions import PLAY
 from arena.engine.solver import solver_functions
-from arena.reports.pages import FILE, links_from
+from arena.reports.pages import FILE
 from arena.reports.tournament import standings_csv, tournament_report
 from arena.support.progress import Progress
 from arena.support.writing import disk_errors, write_file
@@ -28,6 +28,7 @@ from arena.tournament.store.manifest import write_manifest
 from arena.tournament.store.numbering import Numbering
 from arena.tournament.store.parquet import write_part
 from arena.tournament.store.resuming import Run, opened
+from arena.tournament.store.stops import noting_stops, page_of
 from arena.tournament.store.unloaded import forfeit_unloaded
 from arena.tournament.table import games_table
 from arena.workers.pool import Workers
@@ -91,7 +92,8 @@ def storing(
         write_manifest(folder, manifest)
         parts = PartWriter(folder, replace(schedule, stored=manifest))
         try:
-            yield parts
+            with noting_stops(folder):
+                yield parts
         except KeyboardInterrupt as interrupt:
             interrupt.add_note(f"What is finished is in {folder}. To go on, run the same again.")
             raise
@@ -113,7 +115,8 @@ def summarise_run(folder: Path, games: int | None = None) -> Summary:
                 yield forfeit_unloaded(table, manifest["roster"])
                 progress.show(done := done + len(part))
 
-    return replace(summarise(parts()), planned=planned_games(folder, games))
+    planned, boards = planned_games(folder, games), manifest["identity"]["boards"]
+    return replace(summarise(parts()), planned=planned, planned_boards=boards)
 
 
 def write_results(folder: Path) -> Summary:
@@ -122,8 +125,8 @@ def write_results(folder: Path) -> Summary:
     games = f"up to {manifest['games']}" if "blocks" in manifest else manifest["games"]
     settings = {"games": games, **manifest["identity"]}
     del settings["players"]
-    title, roster = folder.resolve().name, roster_table(manifest["roster"])
-    page = tournament_report(title, summary, roster, settings, links_from(folder))
+    page, roster = page_of(folder, manifest, bool(summary.unfinished)), manifest["roster"]
+    html = tournament_report(page, summary, roster_table(roster), settings)
     write_file(folder / "standings.csv", standings_csv(summary))
-    write_file(folder / FILE, page)
+    write_file(folder / FILE, html)
     return summary

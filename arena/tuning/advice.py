@@ -9,6 +9,7 @@ from typing import Any
 from arena.engine.solver import SOLVABLE_CELLS
 from arena.errors import ArenaError, Fault
 from arena.game.board import Game
+from arena.game.naming import common_name
 from arena.game.position import SEATS, replay
 from arena.players.engines import Engines
 from arena.players.evaluation.built_in import UTILITIES, with_defaults
@@ -138,7 +139,7 @@ def after_a_score(
 
 
 def _command(space: Space, goal: str, limits: Limits, *more: str) -> str:
-    boards = [word for game in space.boards for word in ("-b", game.name)]
+    boards = [word for game in space.boards for word in ("-b", common_name(game))]
     words = ["arena", "tune", *boards, "-p", str(space.player)]
     words += "--goal", goal, "--seat", _seat(space)
     if limits.move_timeout != DEFAULT_MOVE_TIMEOUT:

@@ -21,7 +21,7 @@ from sqlalchemy import NullPool
 from sqlalchemy.exc import SQLAlchemyError
 
 from arena.errors import RunFailed
-from arena.reports.tuning import Objective
+from arena.reports.progress import Objective
 from arena.support.notices import notice
 from arena.tuning.space import Space
 from arena.tuning.trial import Trial

@@ -7,7 +7,7 @@ import pandas as pd
 
 from arena.errors import ArenaError
 from arena.outside.plugins.live import LiveCode
-from arena.reports.pages import FILE, links_from
+from arena.reports.pages import FILE
 from arena.reports.tuning import tuning_report
 from arena.specs import saved
 from arena.support.notices import notice
@@ -15,6 +15,7 @@ from arena.support.paths import as_argument
 from arena.support.system import join_command
 from arena.support.writing import write_file
 from arena.tournament.store.manifest import write_manifest
+from arena.tournament.store.stops import page_of
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.workers.loading import load_player
@@ -34,6 +35,7 @@ def save(folder: Path, manifest: dict[str, Any], result: Tuning, goal: TuningGoa
     if proof and proof.moves is not None:
         refutation = {"board": proof.start.game.name, "seat": proof.seat}
         refutation |= {"moves": proof.moves, "blunder": proof.blunder}
+        refutation["unsolved"] = proof.blunder.unsolved if proof.blunder else 0
     shown = "player", "weights", "summary", "advice", "gains", "head_to_head", "needed", "paste"
     facts |= {name: getattr(result, name) for name in shown}
     facts["ablation"] = result.ablation_rows
@@ -71,17 +73,13 @@ def _difference(best: Path, result: Tuning, goal: TuningGoal) -> str:
 
 def write_report(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
     """Gives the result that the page shows."""
+    result: dict[str, Any] = manifest["result"]
     try:
-        result: dict[str, Any] = manifest["result"]
         trials = pd.read_parquet(folder / "trials.parquet")
-    except (KeyError, OSError, ValueError):
-        raise ArenaError(
-            f"the tuning in {folder} was cut short, or its trials.parquet is damaged: "
-            "give its command again"
-        ) from None
-    title, objective = folder.resolve().name, GOALS[result["goal"]].objective
-    page = tuning_report(title, result, trials, objective, links_from(folder))
-    write_file(folder / FILE, page)
+    except (OSError, ValueError):
+        raise ArenaError(f"{folder} has a damaged trials.parquet: give its command again") from None
+    page = page_of(folder, manifest, "stopped" in manifest)
+    write_file(folder / FILE, tuning_report(page, result, trials, GOALS[result["goal"]].objective))
     return result
 
 

@@ -14,11 +14,13 @@ from arena.game.marks import X_FIRST
 from arena.proofs.calls import as_asked
 from arena.proofs.verify import MAX_SEED, named_seat, sides_of
 from arena.specs.resolve import BuiltIn, Spec
+from arena.support.invocation import as_command
 from arena.support.paths import as_path
 from arena.tournament.entries import Entry, Players
 from arena.tournament.schedule import Boards, read_boards
 from arena.tournament.store.manifest import CHOSEN, FORMER_OPENINGS, Manifest, holds, write_manifest
 from arena.tournament.store.resuming import Run, default_folder, opened
+from arena.tournament.store.stops import INTERRUPTED, OUT_OF_TIME, noting_stops
 from arena.tuning.goals import GOALS
 from arena.tuning.goals.base import Tuning, TuningGoal
 from arena.tuning.history import History, quiet_optuna
@@ -32,6 +34,7 @@ from arena.workers.pool import Workers
 DEFAULT_PLAYER = BuiltIn("minimax(depth=2)")
 
 
+@as_command
 def tune(
     player: Spec = DEFAULT_PLAYER,
     board: Boards | None = None,
@@ -108,19 +111,23 @@ def _run(
         folder, manifest = stack.enter_context(storage)
         if folder:
             write_manifest(folder, manifest)
+        stack.enter_context(noting_stops(folder))
         goal.folder, goal.history = folder, History(goal.space, goal.objective, limit, folder)
         try:
             goal.run()
+            is_out_of_time = goal.workers.stopped
             goal.workers.rest()
             result = goal.conclude()
         except KeyboardInterrupt as interrupt:
             if folder:
-                save(folder, manifest, goal.so_far(), goal)
+                save(folder, manifest | {"stopped": INTERRUPTED}, goal.so_far(), goal)
                 best = folder / "best.toml"
                 interrupt.add_note(f"The best so far is {best}. To go on, run the same again.")
             else:
                 interrupt.add_note("Nothing was stored. With an `out`, a tuning can go on later.")
             raise
+        if is_out_of_time and result.verdict != goal.success:
+            manifest = manifest | {"stopped": OUT_OF_TIME}
         if folder:
             save(folder, manifest, result, goal)
     result.out = folder

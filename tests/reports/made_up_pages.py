@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis.summary import summarise
+from arena.reports.pages import Page
 from arena.reports.tournament import tournament_report
 from arena.reports.tuning import tuning_report
 from arena.tuning.goals import GOALS
+from arena.tuning.safety import HORIZON_WEIGHT
 from tests.analysis.made_up import LONG, simulated, varied
 
 REFUTATION = {
@@ -24,7 +26,7 @@ def tournament(*parts, title="classic"):
     roster["depth"] = roster["spec"].str.extract(r"depth=(\d+)").astype("Int64")
     roster["utility"] = roster["spec"].str.extract(r"utility=(\w+)")
     settings = {"boards": [board.name for board in summary.boards], "seed": 0, "gauntlet": None}
-    return tournament_report(title, summary, roster, settings, {})
+    return tournament_report(Page(title), summary, roster, settings)
 
 
 def tuning(values, **result):
@@ -33,8 +35,9 @@ def tuning(values, **result):
     trials["state"] = np.where(trials["value"].isna(), "PRUNED", "COMPLETE")
     trials["params_mine_1"] = np.round(10 ** rng.uniform(0, 3, len(values)))
     trials["params_fear"] = rng.uniform(-1, 3, len(values))
-    trials["user_attrs_chance"] = np.where(trials["value"] > -10_000, 0.04, np.nan)
-    trials["user_attrs_horizon"] = 2
+    failed = trials["value"].where(trials["value"] > -10_000)
+    trials["user_attrs_horizon"] = -failed // HORIZON_WEIGHT
+    trials["user_attrs_chance"] = np.exp(-(-failed % HORIZON_WEIGHT))
     usual = {
         "goal": "never-lose",
         "verdict": "refuted",
@@ -50,7 +53,7 @@ def tuning(values, **result):
         "advice": [],
     }
     result = usual | result
-    return tuning_report("tuning", result, trials, GOALS[result["goal"]].objective, {})
+    return tuning_report(Page("tuning"), result, trials, GOALS[result["goal"]].objective)
 
 
 def searchers(board="3x3", draws=0.7):

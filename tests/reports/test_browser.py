@@ -1,7 +1,6 @@
 """The reports in Chromium, on a desktop and on a phone."""
 
 import re
-import shutil
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,86 +9,12 @@ import pytest
 
 import arena
 from tests.analysis.made_up import HOSTILE, LONG, forfeited, results, simulated, stored, varied
+from tests.reports.looking import BOXES, card, marks, overlap
 from tests.reports.made_up_pages import REFUTATION, searchers, tournament, tuning
 
 pytestmark = pytest.mark.slow
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-]
-BOXES = "nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"
-# Each figure, with its unit, that runs over two lines.
-SPLIT_FIGURES = r"""() => {
-  const found = [], texts = document.createTreeWalker(document.querySelector("main"), 4);
-  while (texts.nextNode()) {
-    for (const { 0: figure, index } of texts.currentNode.data.matchAll(/\d[\d.,]*\s?(%|.s\b)/g)) {
-      const range = new Range();
-      range.setStart(texts.currentNode, index);
-      range.setEnd(texts.currentNode, index + figure.length);
-      if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) found.push(figure);
-    }
-  }
-  return found;
-}"""
-CLIPPED = """() => [...document.querySelectorAll("main *")]
-  .filter((node) => getComputedStyle(node).overflowX !== "visible" && !node.matches("input"))
-  .filter((node) => node.scrollWidth > node.clientWidth + 1
-    || node.scrollHeight > node.clientHeight + 1)
-  .map((node) => node.className)"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        pytest.skip("there is no Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture(params=[1280, 390], ids=["desktop", "phone"])
-def visit(request, browser):
-    """Open a page, or its file. It may log nothing, fetch nothing, and hide or split nothing."""
-    viewport = {"width": request.param, "height": 800}
-    page = browser.new_page(viewport=viewport, permissions=["clipboard-read", "clipboard-write"])
-    complaints, requests = [], []
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda complaint: complaints.append(complaint))
-    page.on("request", lambda request: requests.append(request.url))
-
-    def visit(report):
-        if isinstance(report, str):
-            Path("report.html").write_text(report, encoding="utf-8")
-            report = Path("report.html")
-        page.goto(report.resolve().as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= request.param
-        assert (page.evaluate(SPLIT_FIGURES), page.evaluate(CLIPPED)) == ([], [])
-        return page
-
-    yield visit
-    page.close()
-    assert complaints == []
-    assert all(re.fullmatch("file:.*/report.html", url) for url in requests)
-
-
-def card(page, title):
-    return page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
-
-
-def marks(game):
-    return "".join(game.locator(".layer i").all_text_contents())
-
-
-def overlap(one, other):
-    return all(
-        min(one[end], other[end]) - max(one[start], other[start]) > 1.5
-        for start, end in (("left", "right"), ("top", "bottom"))
-    )
+MARKED = ".moves :is(.blunder, .unsure)"
 
 
 def test_a_cell_of_the_crosstable_opens_its_pairing(visit):
@@ -98,27 +23,28 @@ def test_a_cell_of_the_crosstable_opens_its_pairing(visit):
     pairing, cells = page.locator(".pairing"), page.locator(".heat button")
     assert pairing.is_hidden()
     cells.first.click()
-    assert pairing.locator("h4").all_inner_texts() == ["a against b", "Its first loss (game 7)"]
+    titles = ["a against b", "Its first loss as X (game 7)", "Its first draw as O (game 12)"]
+    assert pairing.locator("h4").all_inner_texts() == titles
     assert pairing.locator("td").all_inner_texts() == list("521430")
-    assert "O wins" in pairing.locator(".commentary").inner_text()
+    assert "O wins" in pairing.locator(".commentary").first.inner_text()
     assert pairing.locator(".moves .blunder").count() == 1
     cells.last.click()
     assert pairing.locator("td").all_inner_texts() == list("034125")
-    assert pairing.locator(".player").all_inner_texts() == ["a", "b"]
+    assert pairing.locator(".player").all_inner_texts() == ["b", "a", "a", "b"]
     page.keyboard.press("ArrowLeft")
-    assert marks(pairing) == "XXOO"
+    assert marks(pairing.locator(".game").first) == "XXOOX"
 
 
 @pytest.mark.parametrize("board", ["4x4x4", "9x9k5"])
 def test_a_lost_game_has_its_mark_or_the_reason_for_none(visit, board):
     arena.run(["random", "medium", "minimax(depth=2)"], board, games=2, out="run")
-    games = visit(Path("run/report.html")).locator(".games .game").all()
+    games = visit(Path("run/report.html")).locator("section > .games .game").all()
     for game in games:
-        why, marked = game.locator(".why").inner_text(), game.locator(".moves .blunder")
+        why, marked = game.locator(".why").inner_text(), game.locator(MARKED)
         number = re.search(r"game (\d+)", game.locator("h4").inner_text())[1]
         assert why or arena.replay("run", int(number)).row["winner"] == "draw"
         assert not marked.count() or marked.inner_text() in why
-    assert any(game.locator(".moves .blunder").count() for game in games)
+    assert any(game.locator(MARKED).count() for game in games)
 
 
 def depths():
@@ -137,7 +63,7 @@ def test_costs_survive_a_pause_and_players_are_told_apart(visit):
     boxes = costs.locator("svg circle, svg .label").evaluate_all(BOXES)
     assert len(set(costs.locator(".label").all_text_contents())) == 16 == len(boxes) / 2
     assert not any(overlap(*pair) for pair in combinations(boxes, 2))
-    best = [re.search(r"depth=(\d)", name)[1] for name in costs.locator(".name").all_inner_texts()]
+    best = [re.search(r"depth=(\d)", name)[1] for name in costs.locator(".best").all_inner_texts()]
     assert best == sorted(best) and set(best) == set("1234")
     tips = [tip for tip in costs.locator("circle").all_text_contents() if "depth=1" in tip]
     assert len(tips) == 4 and all(re.search(r": 1\.\d+.µs a move", tip) for tip in tips)
@@ -148,7 +74,7 @@ def test_a_utility_keeps_its_colour_on_every_board(visit):
     ranked = {f"minimax(depth={n}, utility={u})": n for u in ("lines", "odd") for n in (1, 2)}
     lines_lead = simulated({name: 400 * ("lines" in name) for name in ranked}, 9)
     odd_leads = varied(simulated({name: 400 * ("odd" in name) for name in ranked}, 9, board="3x4"))
-    keys = card(visit(tournament(lines_lead, odd_leads)), "Score against depth").locator("li")
+    keys = card(visit(tournament(lines_lead, odd_leads)), "Rating against depth").locator("li")
     pairs = keys.evaluate_all(
         "l => l.map(n => [n.innerText, getComputedStyle(n.firstChild).color])"
     )
@@ -171,8 +97,9 @@ def test_each_message_of_a_forfeit_has_its_count_and_its_game(visit, write):
     counts = lost.groupby([loser, "detail"], observed=True).size()
     shown = {}
     for game in page.locator(".forfeits .game").all():
-        player, count, number = re.match(r"(\w+): (\d+) .*game (\d+)", game.inner_text()).groups()
-        shown[player, game.locator("pre").inner_text()] = int(count)
+        player = game.locator("xpath=ancestor::details/summary").inner_text().partition(":")[0]
+        count, number = re.match(r"(\d+) .*game (\d+)", game.inner_text()).groups()
+        shown[player, game.locator(".message").inner_text()] = int(count)
         assert len(marks(game)) == games.set_index("game").loc[int(number), "plies"]
     assert shown == counts.to_dict() and len(shown) == 4
     assert f"{(loser == 'buggy').sum()} forfeits" in card(page, "Ratings").inner_text()
@@ -207,7 +134,7 @@ def test_a_proof_says_which_weights_it_needs(visit):
     rows = card(page, "Weights").locator(".rows > div:not(.head)").all_inner_texts()
     assert ["needed" in row for row in rows] == list(tuned.needed.values())
     assert ["may be 0" not in row for row in rows] == list(tuned.needed.values())
-    assert "1 in " in card(page, "Progress").inner_text() and "−" not in page.inner_text("main")
+    assert "never" in card(page, "Progress").inner_text() and "−" not in page.inner_text("main")
     page.get_by_role("button", name="Copy").click()
     assert page.evaluate("navigator.clipboard.readText()") == str(tuned.player)
 
@@ -235,7 +162,7 @@ def test_a_refutation_and_its_advice_are_drawn(visit):
 
 def test_a_long_game_shows_every_move_and_follows_the_board(visit):
     games = arena.run(["random", "other=random"], "8x8k8", games=1)
-    game = visit(tournament(games)).locator(".games .game").first
+    game = visit(tournament(games)).locator("section > .games .game").first
     frame, boxes = game.bounding_box(), game.locator(".moves button").evaluate_all(BOXES)
     assert len(boxes) == 64 and all(box["right"] < frame["x"] + frame["width"] for box in boxes)
     game.press("ArrowLeft")
@@ -244,7 +171,7 @@ def test_a_long_game_shows_every_move_and_follows_the_board(visit):
 
 def test_stepping_through_a_game(visit):
     page = visit(tournament(stored(results(("a", "b", "X", 3)))))
-    game = page.locator(".games .game").first
+    game = page.locator("section > .games .game").first
     commentary = game.locator(".commentary")
     assert (marks(game), commentary.inner_text()) == ("XXXOO", "5. X plays c1. X wins.")
     assert game.locator(".winning").count() == 3
@@ -262,12 +189,15 @@ def test_stepping_through_a_game(visit):
     assert marks(game) == "X"
     game.get_by_role("button", name="b2").click()
     assert marks(game) == "XXOO"
-    assert not game.evaluate("g => [...g.querySelectorAll('*')].some(n => n.tabIndex >= 0)")
+    stops = "g => [...g.querySelectorAll('*')].filter(n => n.tabIndex >= 0).map(n => n.innerText)"
+    assert game.evaluate(stops) == ["Copy"]
 
 
 @pytest.mark.parametrize(("board", "rows"), [("3x3x3", None), ("3x3x3x3", 3)])
 def test_layers_keep_their_grid(visit, board, rows):
-    game = visit(tournament(arena.run(["random", "first"], board, games=1))).locator(".games .game")
+    game = visit(tournament(arena.run(["random", "first"], board, games=1))).locator(
+        "section > .games .game"
+    )
     boxes = game.first.locator(".layer").evaluate_all(BOXES)
     assert len(boxes) == arena.Game(board).size / 9
     if rows:
@@ -291,7 +221,7 @@ def luminance(colour):
 def test_marks_meet_wcag_contrast(visit, scheme):
     page = visit(tournament(stored(results(("a", "b", "X", 1), ("b", "a", "O", 1)))))
     page.emulate_media(color_scheme=scheme)
-    styles = page.locator(".games :is(.layer, .moves) > :is(.X, .O)").evaluate_all(
+    styles = page.locator("section > .games :is(.layer, .moves) > :is(.X, .O)").evaluate_all(
         "nodes => nodes.map(n => getComputedStyle(n)).map(s => [s.color, s.backgroundColor])"
     )
     assert len(set(map(tuple, styles))) >= 4  # each mark, on a line that wins and off it
@@ -307,7 +237,7 @@ def test_each_chart_is_saved_as_svg(visit):
             button.click()
         root = ElementTree.parse(download.value.path()).getroot()
         saved[download.value.suggested_filename] = " ".join(root.itertext())
-    titles = "ratings crosstable results-by-seat score-against-depth strength-against-cost"
+    titles = "ratings crosstable results-by-seat rating-against-depth strength-against-cost"
     assert list(saved) == [f"{title}-3x3.svg" for title in titles.split()]
     assert all("lines" in text and "Save" not in text for text in saved.values())
 

@@ -9,7 +9,6 @@ import pytest
 from arena.analysis.examples import Sample
 from arena.game.board import Game
 from arena.reports.charts import Axis
-from arena.reports.labels import short_names
 from arena.reports.pages import MAX_BYTES
 from arena.reports.viewer import sample_viewer
 from arena.solving.losses import Blunder
@@ -24,7 +23,7 @@ def has_only_numbers(html):
 
 def test_a_tournament_has_every_part():
     html = tournament(forfeited(searchers(), "random", "illegal", "cell 4 is taken"))
-    for words in ("Ratings", "Crosstable", "the game is a draw", "Score against depth"):
+    for words in ("Ratings", "Crosstable", "the game is a draw", "Rating against depth"):
         assert words in html
     for words in ("Strength against cost", "cell 4 is taken", "forfeits (illegal)"):
         assert words in html
@@ -64,7 +63,7 @@ def test_only_a_few_games_are_shown():
 def test_a_game_without_a_blunder_says_why(loss, words, is_marked):
     sample = Sample(0, "3x3", "a", "b", "X", "line", "", (0, 3, 1, 4, 2), 0)
     shown = sample_viewer(Game("3x3"), sample, (loss, None))
-    assert words in shown.why and bool(shown.blunder) == is_marked
+    assert words in shown.why and bool(shown.marked) == is_marked
 
 
 def test_many_safe_moves_are_counted_and_not_named():
@@ -128,11 +127,3 @@ def test_a_narrow_log_axis_is_not_stretched_to_whole_decades():
     assert list(dict(axis.ticks)) == [500, 1000, 2000]
     assert axis.share(2400) - axis.share(270) > 0.9
     assert list(dict(Axis([1, 1.5], log=True, finest=1).ticks)) == [1, 2]
-
-
-def test_long_names_keep_what_differs():
-    grid = ["minimax(depth=2, utility=lines)", "minimax(depth=3)", "minimax()"]
-    assert short_names(grid) == ["2, lines", "depth=3", "minimax()"]
-    names = [f"minimax(depth=2, utility=lines(mine=[1, 10], theirs=[5, {n}]))" for n in (7, 80)]
-    short = short_names(["minimax(depth=2, utility=lines)", "random", *names])
-    assert short == ["minimax(2, lines)", "random", "…, [5, 7]))", "…, [5, 80]))"]

@@ -12,6 +12,7 @@ from arena.analysis.elo import plus_minus
 from arena.analysis.examples import commonest
 from arena.analysis.summary import BoardSummary, Summary
 from arena.errors import counted
+from arena.game.naming import common_name
 from arena.reports.figures import clipped, percent, signed
 from arena.support.escaping import one_line, printable
 
@@ -31,7 +32,8 @@ def print_summary(summary: Summary) -> None:
             console.print()
         _print_board(console, board)
     if summary.unfinished:
-        console.print(Text.assemble(("\nNote: ", "yellow"), summary.unfinished))
+        note = f"{summary.unfinished} To go on, give the run's command again."
+        console.print(Text.assemble(("\nNote: ", "yellow"), note))
 
 
 def print_table(title: str, headers: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -53,7 +55,7 @@ def print_table(title: str, headers: Sequence[str], rows: Iterable[Iterable[obje
 
 def _print_board(console: Console, board: BoardSummary) -> None:
     x, draw, o = (percent(n / board.games) for n in (board.x_wins, board.draws, board.o_wins))
-    heading = f"{board.name}: {counted(board.games, 'game')}"
+    heading = f"{common_name(board.name)}: {counted(board.games, 'game')}"
     console.print(Text.assemble((heading, "bold"), f". X won {x}, O won {o}, {draw} drawn."))
     console.print()
     console.print(Text("\n").join(_standings(board, console.width)), soft_wrap=True)
@@ -68,7 +70,7 @@ def _print_board(console: Console, board: BoardSummary) -> None:
         what = f"{one_line(fault.player)}, {counted(fault.games, 'game')}, {fault.example.reason}"
         console.print(Text.assemble(("Forfeit: ", "red"), f"{what}. In game {game}: {detail}"))
     if more := len(board.faults) - len(shown):
-        console.print(f"The forfeits have {counted(more, 'other message')}: see the report.")
+        console.print(f"The forfeits have {counted(more, 'other cause')}: see the report.")
 
 
 def _standings(board: BoardSummary, width: int) -> Iterator[Text]:

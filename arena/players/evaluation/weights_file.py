@@ -1,4 +1,4 @@
-"""The file that holds the weights of `patterns`. docs/learning.md has its format."""
+"""The file that holds the weights of `patterns`. docs/reference/learning.md has its format."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-// Take things away from the page: a chart as an SVG file, and a player as text.
+// Save a chart as an SVG file, which stands alone on white paper.
 
 const DRAWN = ["fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "paint-order",
   "opacity", "font-family", "font-size", "font-weight", "text-anchor", "dominant-baseline"];
@@ -22,6 +22,12 @@ function styledCopy(drawing) {
   return copy;
 }
 
+// Not every program that reads SVG knows rgba().
+function fillOf(colour) {
+  const [red, green, blue, opacity = 1] = colour.match(/[\d.]+/g);
+  return { fill: `rgb(${red}, ${green}, ${blue})`, "fill-opacity": opacity };
+}
+
 // Each line of a text, as the browser has wrapped it.
 function linesOf(node) {
   const range = new Range();
@@ -40,7 +46,7 @@ function linesOf(node) {
 function asSvg(card) {
   const frame = card.getBoundingClientRect();
   const place = ({ x, y, width, height }) => ({ x: x - frame.x, y: y - frame.y, width, height });
-  const svg = svgElement("svg", {});
+  const svg = svgElement("svg", { role: "img" });
   let [right, bottom] = [frame.width, 0];
 
   const draw = (node) => {
@@ -53,7 +59,7 @@ function asSvg(card) {
       return;
     }
     if (style.backgroundColor !== "rgba(0, 0, 0, 0)") {
-      svg.append(svgElement("rect", { ...box, fill: style.backgroundColor }));
+      svg.append(svgElement("rect", { ...box, ...fillOf(style.backgroundColor) }));
     }
     const font = Object.fromEntries(DRAWN.filter((name) => name.startsWith("font")).map((name) => [name, style[name]]));
     for (const child of node.childNodes) {
@@ -66,33 +72,36 @@ function asSvg(card) {
     }
   };
   draw(card);
+  const [width, height] = [Math.ceil(right), Math.ceil(bottom) + 14];
   for (const whole of [svg, svg.firstChild]) {
-    whole.setAttribute("width", Math.ceil(right));
-    whole.setAttribute("height", Math.ceil(bottom) + 14);
+    whole.setAttribute("width", width);
+    whole.setAttribute("height", height);
   }
+  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  svg.prepend(Object.assign(svgElement("title", {}), { textContent: card.querySelector("h3").textContent }));
   return new XMLSerializer().serializeToString(svg);
+}
+
+// While it is drawn, the page has its light colours, and the card says what it is a chart of.
+function forPaper(card) {
+  const caption = element("p", card.closest("[data-caption]").dataset.caption, "aside");
+  card.querySelector("h3").after(caption);
+  document.documentElement.classList.add("paper");
+  try {
+    return asSvg(card);
+  } finally {
+    document.documentElement.classList.remove("paper");
+    caption.remove();
+  }
 }
 
 for (const button of document.querySelectorAll(".save")) {
   button.addEventListener("click", () => {
     const card = button.closest(".card");
-    const name = `${card.querySelector("h3").textContent} ${card.closest("section")?.id ?? ""}`;
+    const name = `${card.querySelector("h3").textContent} ${card.closest("section").id}`;
     const link = document.createElement("a");
-    link.href = `data:image/svg+xml,${encodeURIComponent(asSvg(card))}`;
+    link.href = `data:image/svg+xml,${encodeURIComponent(forPaper(card))}`;
     link.download = `${name.trim().toLowerCase().replaceAll(" ", "-")}.svg`;
     link.click();
-  });
-}
-
-for (const button of document.querySelectorAll(".copy")) {
-  button.addEventListener("click", async () => {
-    const text = button.closest(".card").querySelector("pre");
-    try {
-      await navigator.clipboard.writeText(text.textContent);
-      button.textContent = "Copied";
-    } catch {
-      getSelection().selectAllChildren(text); // a page that is served over plain HTTP has no clipboard
-      button.textContent = "Selected: now copy it";
-    }
   });
 }

@@ -20,7 +20,9 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.outside.dependencies import changed, files_of, hashes_for
 from arena.outside.mentions import is_code
+from arena.outside.plugins.live import LiveCode
 from arena.players.player import Player
+from arena.support import invocation
 from arena.support.formats import file_hash
 from arena.support.notices import notice
 from arena.support.paths import RESULTS, is_file, relative_path
@@ -32,6 +34,7 @@ from arena.tournament.store.manifest import (
     read_manifest,
     write_manifest,
 )
+from arena.tournament.store.stops import with_command
 from arena.workers.pool import Workers
 
 _PREFIXES = {"tournament": "run", "tuning": "tune", "learning": "learn"}
@@ -75,7 +78,10 @@ def opened(run: Run, folder: Path | None) -> Iterator[tuple[Path, Manifest]]:
                 if folder:
                     raise
                 notice(f"{tried} is not used, as {other.difference}.")
-        yield tried, manifest
+        # Another process would lack a function that was defined in this one.
+        codes = (term.definition.code for player in run.players.values() for term in player.walk())
+        is_live = any(isinstance(code, LiveCode) for code in codes)
+        yield tried, with_command(manifest, tried, () if is_live else invocation.current())
 
 
 @contextmanager

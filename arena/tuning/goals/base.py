@@ -17,7 +17,7 @@ from arena.outside.dependencies import may_vary
 from arena.players.player import Player
 from arena.proofs.patched import Patch
 from arena.proofs.verification import Verification, describe_refutation
-from arena.reports.tuning import Objective
+from arena.reports.progress import Objective
 from arena.support.progress import Progress
 from arena.tournament.entries import Entry, playing
 from arena.tuning.ablation import describe_ablation

@@ -10,7 +10,7 @@ from arena.proofs import goals
 from arena.proofs.holes import HoleSearch, functions_to_patch, refuse_unwalkable
 from arena.proofs.patch import Patching
 from arena.proofs.patch_folder import HOLES, PatchFolder
-from arena.reports.tuning import Objective
+from arena.reports.progress import Objective
 from arena.tuning.goals.base import Tuning
 from arena.tuning.goals.proofs import NeverLose
 from arena.tuning.safety import Safety

@@ -10,7 +10,7 @@ from arena.errors import ArenaError
 from arena.players.player import Player
 from arena.players.steps.searches import perfect
 from arena.proofs.odds import Matchup, match_odds, refuse_random
-from arena.reports.tuning import Objective
+from arena.reports.progress import Objective
 from arena.specs.resolve import BuiltIn
 from arena.tournament.entries import enter, playing
 from arena.tuning.goals.base import Tuning

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from arena.engine.plan import PATIENT_BUDGET
 from arena.errors import Stopped, counted
 from arena.game.board import Game
+from arena.game.naming import common_name
 from arena.game.position import SEATS, replay
 from arena.players.player import Player
 from arena.proofs import goals
@@ -17,7 +18,7 @@ from arena.proofs.repeatability import is_random
 from arena.proofs.verification import Verification
 from arena.proofs.verify import prove
 from arena.proofs.walking import functions_to_prove
-from arena.reports.tuning import Objective
+from arena.reports.progress import Objective
 from arena.solving.oracle import perfect_winner, suits_walks
 from arena.support.memory import memory_bytes
 from arena.tuning.advice import conflict, other_goals, other_players, ways_to_patch
@@ -91,8 +92,10 @@ class Proof(TuningGoal):
         return best.format(1 / notes["chance"], notes["horizon"]) if notes else ""
 
     def so_far(self) -> Tuning:
-        verdict = "refuted" if self._failure else "unknown"
-        result = self.result(verdict, f"Interrupted after {self.trials_so_far}.")
+        result = self.result("unknown", f"Interrupted after {self.trials_so_far}.")
+        if notes := self._failure:
+            result.summary.append(f"No weights so far are safe. {self._how_often(notes)}")
+            result.verification = self._failing_game(notes, self.space.player_at(result.weights))
         result.advice.append("To go on, give the same command again.")
         return result
 
@@ -157,15 +160,15 @@ class Proof(TuningGoal):
         return best.notes if best and "refutations" in best.notes else {}
 
     def _obstacle_on(self, game: Game) -> Tuning | None:
-        start = game.position()
+        start, name = game.position(), common_name(game)
         winner = perfect_winner(start, PATIENT_BUDGET, self.workers.seconds_left)
         if lost := [side for side in self.space.sides if self.proves.is_failed_by(winner, side)]:
             fate = "is held to a draw on" if winner == "draw" else "loses"
             why = "so no player can succeed, whatever its weights"
-            result = self.result("refuted", f"{SEATS[lost[0]]} {fate} {game} by force, {why}.")
+            result = self.result("refuted", f"{SEATS[lost[0]]} {fate} {name} by force, {why}.")
             result.advice += other_goals(self.space, winner, self.workers.limits)
         elif not winner or not suits_walks(game, self.workers.seconds_left):
-            result = self.result("unknown", f"{game} is too big to prove a player on.")
+            result = self.result("unknown", f"{name} is too big to prove a player on.")
             result.advice += other_goals(self.space, None, self.workers.limits)
         else:
             return None
@@ -237,17 +240,27 @@ class Proof(TuningGoal):
         ]
         return result
 
-    def _explain(self, notes: dict[str, Any], workers: Workers) -> Tuning:
-        result = self.result(
-            "refuted",
-            f"No safe weights were found in {self.trials_so_far}, though some may exist. A random "
-            f"opponent gets the best ones {self.objective.failure} within "
-            f"{counted(notes['horizon'], 'move')} once in {1 / notes['chance']:,.0f} games.",
+    def _how_often(self, notes: dict[str, Any]) -> str:
+        return (
+            f"A random opponent gets the best ones {self.objective.failure} within "
+            f"{counted(notes['horizon'], 'move')} once in {1 / notes['chance']:,.0f} games."
         )
-        game, moves, goal = Game(notes["board"]), notes["refutations"][0], self.proves
-        side, player = (len(moves) - 1) % 2, self.space.player_at(result.weights)
+
+    def _failing_game(self, notes: dict[str, Any], player: Player) -> Verification:
+        """As far as its blunder."""
+        game, moves = Game(notes["board"]), notes["refutations"][0]
+        side = (len(moves) - 1) % 2
         shown = self._verification(player, game, verdict="refuted", seat=SEATS[side], moves=moves)
-        result.verification, shown.blunder = shown, goal.explain(shown.start, moves, side)[1]
+        shown.blunder = self.proves.explain(shown.start, moves, side)[1]
+        return shown
+
+    def _explain(self, notes: dict[str, Any], workers: Workers) -> Tuning:
+        found = f"No safe weights were found in {self.trials_so_far}, though some may exist."
+        result, goal = self.result("refuted", f"{found} {self._how_often(notes)}"), self.proves
+        player = self.space.player_at(result.weights)
+        result.verification = shown = self._failing_game(notes, player)
+        game, moves = shown.start.game, notes["refutations"][0]
+        side = (len(moves) - 1) % 2
         if not goal.criterion.needs_solver:  # the trial stopped at the blunder, so play on
             rest = prove(workers, player, replay(shown.start, moves)[-1], [side], goal, self.memory)
             shown.moves, shown.fault = [*moves, *(rest.moves or ())], rest.fault

@@ -12,7 +12,7 @@ from arena.game.chosen_openings import read_openings
 from arena.game.openings import Openings
 from arena.players.engines import functions_for
 from arena.players.player import Player
-from arena.reports.tuning import Objective
+from arena.reports.progress import Objective
 from arena.specs.resolve import BuiltIn, player
 from arena.support.system import join_command
 from arena.tournament.entries import enter, playing
