@@ -16,11 +16,10 @@ PLAYERS = "-p", "random", "-p", "medium", "-p", "minimax(depth={2,4})"
 REFUTED = 1
 # Each with its exit status. The later ones use the files that the earlier ones write.
 COMMANDS = [
-    (["verify", "examples/tictactoe.py:minimax"], REFUTED),
-    (["tune", "-p", "minimax(depth=2)", "--out", "results/safe"], 0),
-    (["export", "results/safe/best.toml", "--to", "javascript", "--out", "bot.js"], 0),
-    (["verify", "program('node bot.js')"], 0),
     (["run", "-b", "3x3", "-b", "4x4x4", *PLAYERS, "--out", "results/first"], 0),
+    (["verify", "minimax(depth=3)", "--seat", "O"], REFUTED),
+    (["tune", "-p", "minimax(depth=3)", "--out", "results/safe"], 0),
+    (["export", "results/safe/best.toml", "--out", "bot.js"], 0),
 ]
 
 

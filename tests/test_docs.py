@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parent.parent
-PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
 PAGES += [CHECKOUT / "strategies" / "README.md"]
 BLOCKS = {
     page: re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S) for page in PAGES
@@ -56,10 +56,18 @@ def test_the_examples(page, cli, no_extra_rounds):
                     assert " ".join(part.split()) in " ".join(result.stdout.split())
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(CHECKOUT)))
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", re.sub(r"```.*?```", "", page.read_text(), flags=re.S), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, CHECKOUT / "CHANGELOG.md"], ids=lambda page: str(page.relative_to(CHECKOUT))
+)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\(([^)#:]*)#?([\w-]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{file}#{anchor}"
 
 
 def test_the_readme_lists_every_page():
