@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 _WORDS: ContextVar[Sequence[str]] = ContextVar("words", default=())
 _FLAGS = {"players": "-p", "player": "-p", "boards": "-b", "board": "-b"}
+_LARGEST = 2**64  # no setting takes more, and Python refuses to write out the longest numbers
 
 
 def current() -> Sequence[str]:
@@ -50,8 +51,8 @@ def _words(command: str, given: Mapping[str, Any]) -> list[str]:
         if name in ("players", "against") and isinstance(value, Mapping):
             value = [f"{k}={spec}" if type(spec) is str else spec for k, spec in value.items()]
         for each in value if isinstance(value, list | tuple) else [value]:
-            is_typed = type(each) is str or (name != "moves" and type(each) in (int, float))
-            if not (is_typed or isinstance(each, Path)):
+            is_number = name != "moves" and type(each) in (int, float) and abs(each) <= _LARGEST
+            if not (is_number or type(each) is str or isinstance(each, Path)):
                 return []
             words += _FLAGS.get(name, f"--{name.replace('_', '-')}"), str(each)
     return words

@@ -73,18 +73,22 @@ def test_bad_lists(given, problem, runs):
             function(given)
 
 
+def content(report):
+    """What comes before it says where the runs are, as seen from the page."""
+    return Path(report).read_text().split("<main>")[1]
+
+
 def test_a_report_of_several_runs_leaves_their_own_alone(runs, cli):
     own = Path("one/report.html").read_bytes()
     shown = json.loads(cli("report", "one", "two", "--json").stdout)
     page = Path(shown["report"]).read_text()
     assert shown["games"] == 80 and "80 games between 3 players on 2 boards" in page
     assert arena.report(["one", "two"], out="both").read_text() == page
-    assert arena.report(arena.load("one", "two"), out="my/page.html").read_text() == page
-    assert (
-        Path("one/report.html").read_bytes()
-        == own
-        == arena.report("one", out="a.html").read_bytes()
+    assert content(arena.report(arena.load("one", "two"), out="my/page.html")) == content(
+        shown["report"]
     )
+    assert Path("one/report.html").read_bytes() == own
+    assert content(arena.report("one", out="a.html")) == content("one/report.html")
 
 
 def test_a_report_of_a_filtered_table_or_of_a_csv_file(runs):
