@@ -73,3 +73,9 @@ def test_a_users_text_stays_text():
 
     page = BeautifulSoup(arena.verify(bot)._repr_html_(), "html.parser")
     assert "<script>alert(1)</script>" in page.text and not page.script
+
+
+def test_a_printed_result_is_what_its_command_prints(cli):
+    assert f"{arena.verify('medium')}\n" == cli("verify", "medium").stdout
+    arena.run(["random", "medium"], games=1, out="run")
+    assert f"{arena.replay('run', 0)}\n" == cli("replay", "run", 0).stdout

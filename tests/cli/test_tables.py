@@ -5,7 +5,8 @@ import re
 import pytest
 
 from arena.analysis.summary import summarise
-from arena.cli.terminal.tables import print_summary, print_table
+from arena.cli.terminal.tables import print_summary
+from arena.display.terminal import print_table
 from arena.reports.figures import percent
 from arena.reports.tournament import standings_csv
 from tests.analysis.made_up import HOSTILE, LONG, forfeited, results, simulated, stored, varied

@@ -1,7 +1,7 @@
 """Play at a prompt, where there is no terminal to fill."""
 
 from arena.cli.play.match import Match
-from arena.cli.terminal.text import say, show
+from arena.display.terminal import say, show
 from arena.errors import ArenaError
 from arena.game import drawing
 from arena.game.board import Game, column_name

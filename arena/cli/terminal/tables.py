@@ -1,11 +1,9 @@
-"""Results as tables. Users' text is never read as markup."""
+"""A tournament's standings, as tables. Users' text is never read as markup."""
 
-import numbers
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from arena.analysis.elo import plus_minus
@@ -14,7 +12,7 @@ from arena.analysis.summary import BoardSummary, Summary
 from arena.errors import counted
 from arena.game.naming import common_name
 from arena.reports.figures import clipped, percent, signed
-from arena.support.escaping import one_line, printable
+from arena.support.escaping import one_line
 
 _GAP = "  "
 _RECORD = {"won": "wins", "drew": "draws", "lost": "losses"}
@@ -34,23 +32,6 @@ def print_summary(summary: Summary) -> None:
     if summary.unfinished:
         note = f"{summary.unfinished} To go on, give the run's command again."
         console.print(Text.assemble(("\nNote: ", "yellow"), note))
-
-
-def print_table(title: str, headers: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    """A small table. Columns of numbers are set to the right, and long text wraps."""
-    body = [list(row) for row in rows]
-    table = Table(box=None, pad_edge=False)
-    for index, header in enumerate(headers):
-        numeric = all(isinstance(row[index], numbers.Number) for row in body)
-        table.add_column(
-            Text(one_line(header)), justify="right" if numeric else "left", overflow="fold"
-        )
-    for row in body:
-        table.add_row(*(Text(printable(str(value))) for value in row))
-    console = Console()
-    if title:
-        console.print(Text(one_line(title), "bold"))
-    console.print(table)
 
 
 def _print_board(console: Console, board: BoardSummary) -> None:
