@@ -2,6 +2,7 @@
 
 import linecache
 import runpy
+import shlex
 import shutil
 import textwrap
 from pathlib import Path
@@ -75,6 +76,7 @@ COMPILED = {
             score = 0
             for c in range(4):
                 score += worth([int(each) for each in list(board[:, c])], piece) * (c + 1)
+                score += worth(board[c].tolist()[1:], piece) + board.tolist()[c].count(piece) * c
             return score
         """,
         lambda f, cells, me: f(np.array(rows(cells, 1, 2, 0)), "XO".index(me) + 1),
@@ -175,6 +177,12 @@ def test_what_cannot_be_compiled_runs_as_python(source, why, write, monkeypatch,
     assert said.count("runs as Python") == 1 and why in said
 
 
+def test_a_run_on_two_cores_says_so_once(write, capfd):
+    write("mine.py", IN_PYTHON["a class"][0])
+    arena.run(["minimax(1, 'mine.py:evaluate')", "random", "medium"], "4x4", games=300, jobs=2)
+    assert capfd.readouterr().err.count("runs as Python") == 1
+
+
 WEIGHTS_IN_THE_FILE = """
     TABLE = tunable([[1, 2], [3, 4]], 0, 9)
     EDGE, KINDS = 2, {"mine": tunable(1.0, 0, 5), "theirs": -1}
@@ -230,8 +238,10 @@ def test_a_view_that_only_other_weights_would_show_is_asked_about():
     shutil.copy(EXAMPLES / "connect4_heuristic.py", "mine.py")
     with pytest.raises(Unreadable, match="Give the one that is meant") as asked:
         arena.run(["minimax(2, 'mine.py:evaluate')", "random"], "connect4")
-    specs = str(asked.value).split("\n  ")[1:]
-    assert ['board="rows",' in specs[0], 'board="rows_from_bottom",' in specs[1]] == [True] * 2
+    readings = str(asked.value).split("\n  ")[1:3]
+    for view, printed in zip(("rows", "rows_from_bottom"), readings, strict=True):
+        (spec,) = shlex.split(f'"minimax(depth=2, {printed})"')  # pasted into a command
+        assert f'board="{view}",' in str(arena.player(spec))
 
 
 @pytest.mark.parametrize("board", ["rows_from_bottom", "columns", "array_from_bottom", "string"])

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.extending import overload_method
 
 from arena.kernel.compiling.cache import Cache
 from arena.kernel.compiling.intrinsics import record_at
@@ -38,6 +39,14 @@ def numba_type(chance: Callable[..., Any]) -> Any:
     """
     context = cpu_target.typing_context
     return None if _is_compiling.get() else context.resolve_value_type(chance)
+
+
+@overload_method(numba.types.Array, "tolist", strict=False)  # type: ignore[untyped-decorator]
+def _tolist(array: Any) -> Any:
+    """Numba lacks it, and people who count the marks in a window of an array often call it."""
+    if array.ndim == 1:
+        return lambda array: list(array)
+    return lambda array: [row.tolist() for row in array]
 
 
 def warm_up() -> None:

@@ -95,9 +95,10 @@ def _view_of(term: Term) -> tuple[Any, ...]:
 
 
 def _only_view(term: Term) -> str:
-    """As its spec named it."""
+    """As its spec named it. It has single quotes, as a shell gets that spec in double ones."""
     arguments = {name: value for name, value in term.arguments.items() if name in VIEW}
-    return replace(term, arguments=arguments).write(lambda each: each)
+    text = replace(term, arguments=arguments).write(lambda each: each)
+    return text if "'" in text else text.replace('"', "'")
 
 
 def _settle(watch: Watch, term: Term, game: Game | None) -> Term:
@@ -134,7 +135,7 @@ def _with_view(term: Term, view: View) -> Term:
 
 
 def _question(term: Term, problem: NoView) -> Unreadable:
-    specs = "".join(f"\n  {_only_view(_with_view(term, view))}" for view in problem.views)
+    specs = "".join(f"\n  utility={_only_view(_with_view(term, view))}" for view in problem.views)
     advice = "Give the one that is meant" if problem.views[1:] else "Spell it out, as in"
     advice = f". {advice}:{specs}" if specs else ""
     return Unreadable(f"{term.label} cannot be a utility: {problem}{advice}")

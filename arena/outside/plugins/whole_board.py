@@ -30,6 +30,7 @@ from arena.support.watchdog import TooSlow, Watchdog
 TEST_POSITIONS = 40
 TEST_SECONDS = 0.2  # for Python in one of those. Compiled code that hangs cannot be interrupted.
 MOST_REMEMBERED = 256
+RUNS_AS_PYTHON = "runs as Python, which is far slower,"
 
 Score = Callable[[Any, Any], int]  # of the cells and the lines
 
@@ -91,7 +92,7 @@ def _machine_code(
                     *translated(call.function, call.inputs, layout)
                 )
             if isinstance(code, str):
-                raise Unportable(f"Numba cannot compile {code}")
+                raise Unportable(f"Numba cannot compile {code}: try plain loops and lists there")
             _test(code.score, weights, in_python, seat.game)
         except Unportable as why:
             _say_why(call.function.__name__, str(why))
@@ -102,7 +103,7 @@ def _machine_code(
 
 @lru_cache(maxsize=MOST_REMEMBERED)
 def _say_why(name: str, why: str) -> None:
-    notice(f"{name} runs as Python, which is far slower, because {why}.")
+    notice(f"{name} {RUNS_AS_PYTHON} because {why}.")
 
 
 def _test(
