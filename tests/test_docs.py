@@ -11,6 +11,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,12 @@ def test_the_examples(page, cli, no_extra_rounds):
                 assert result.exit_code == status, result.output
                 for part in re.split(r"\n|\.\.\.(?=\s|$)", shown):
                     assert " ".join(part.split()) in " ".join(result.stdout.split())
+
+
+def test_the_guides_can_be_followed_in_one_folder():
+    guides = [CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")]
+    named = [set(re.findall(r"--out (results/\w+)", page.read_text())) for page in guides]
+    assert [one & other for one, other in combinations(named, 2) if one & other] == []
 
 
 def anchors(page):

@@ -39,7 +39,7 @@ def verdict(tally: Tally, fit: Fit, boards: int = 1) -> str:
 def notes(tally: Tally, fit: Fit, faults: list[FaultTally]) -> list[str]:
     found = (
         _disconnected(tally, fit),
-        _gauntlet(tally),
+        _gauntlet(tally) or _unmet(tally, fit),
         _one_result(tally),
         _perfect_scores(tally),
         _repeated(tally),
@@ -93,6 +93,19 @@ def _gauntlet(tally: Tally) -> str | None:
     )
 
 
+def _unmet(tally: Tally, fit: Fit) -> str | None:
+    games = tally.grid(tally.games)
+    pairings = np.argwhere(np.triu(games + games.T == 0, 1))
+    if not len(pairings) or fit.group.max() > 1:
+        return None
+    one, other = (tally.players[player] for player in pairings[0])
+    more = f", nor have {counted(len(pairings) - 1, 'other pair')}" if len(pairings) > 1 else ""
+    return (
+        f"{one} and {other} have not met{more}. So scores are against different opponents: "
+        "compare the players by Elo."
+    )
+
+
 def _one_result(tally: Tally) -> str | None:
     results = tally.results.sum(axis=0)
     if results.max() < results.sum() or results.sum() == 1 or tally.double_forfeits.any():
@@ -129,7 +142,8 @@ def _repeated(tally: Tally) -> str | None:
         f"{tally.players[one]} and {tally.players[other]} repeat themselves, so their "
         f"{counted(played, 'game')} count as {different:,}"
         + (f". The same goes for {counted(others, 'other pairing')}" if others else "")
-        + f". A repeat is no new evidence: for narrower intervals, use --openings {plies}."
+        + f". A repeat is no new evidence: for narrower intervals, use --openings {plies} in a "
+        "new run."
     )
 
 

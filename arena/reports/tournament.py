@@ -37,7 +37,7 @@ def tournament_report(
         page=page,
         summary=summary,
         roster=roster.to_dict("records"),
-        settings={name: _setting(value) for name, value in settings.items()},
+        settings={name: _setting(value) for name, value in settings.items() if value is not None},
     )
     return small_enough(lambda most: html(most=most, sections=[b.cut(most) for b in boards[:most]]))
 
@@ -102,4 +102,4 @@ def _shown_samples(summary: Summary) -> dict[str, list[Sample]]:
 def _setting(value: object) -> str:
     if isinstance(value, Mapping | list | tuple):
         return ", ".join(map(str, value))
-    return "none" if value is None else str(value)
+    return str(value)

@@ -145,8 +145,8 @@ def _how_to_open(player: Player, game: Game) -> str:
         example = join_command(["-p", str(changed)])
         return f"say which numbers are weights, and give their ranges, as in {example}"
     return (
-        "leave weights unset, as in minimax(depth=2), or give a number of your own a name and a "
-        "range, as in the parameter centre=tunable(3, 0, 9)"
+        "give a number of your own a name and a range, as in CENTRE = tunable(3, 0, 9) at the top "
+        "of its file, or leave arena's weights unset, as in minimax(depth=2)"
     )
 
 

@@ -78,6 +78,10 @@ def test_the_verdict_admits_a_tie():
         ([*beats("a", "b"), *beats("c", "d")], "group 1 is a and b; group 2 is c and d"),
         ([("a", "b", "X", 9), ("b", "a", "X", 9)], "X won every game"),
         ([("a", "b", "draw", 9), ("b", "a", "draw", 9)], "Every game was drawn"),
+        (
+            [*beats("a", "b"), *beats("b", "c"), *beats("c", "d")],
+            "a and c have not met, nor have 2",
+        ),
         (beats("a", "b"), "a won every game, while b lost every game"),
         (
             [*beats("a", "b"), *beats("b", "c"), *beats("c", "a"), *beats("a", "d")],

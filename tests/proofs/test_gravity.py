@@ -87,5 +87,5 @@ def test_the_commands(cli, write):
     words = "-b", "connect4", "-b", "score4", "-p", "medium", "-p", "minimax(2)", "-p", "mcts(20)"
     assert cli("run", *words, "--games", 3, "--out", "run").exit_code == 0
     assert set(pd.read_parquet("run/games").board) == {"6x7k4g", "4x4x4g"}
-    assert "6x7k4g" in cli("replay", "run", 0).stdout
+    assert "connect4" in cli("replay", "run", 0).stdout
     assert "connect4" in cli("solve", "-b", "6x7k4", "--time-limit", 0.1).stderr

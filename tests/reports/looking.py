@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 BOXES = "nodes => nodes.map(node => node.getBoundingClientRect().toJSON())"
+# Within a chart. Firefox would count the halo of a label as part of its box.
+SHAPES = "nodes => nodes.map(node => DOMRect.fromRect(node.getBBox()).toJSON())"
 
 
 def card(page, title):

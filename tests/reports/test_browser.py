@@ -9,7 +9,7 @@ import pytest
 
 import arena
 from tests.analysis.made_up import HOSTILE, LONG, forfeited, results, simulated, stored, varied
-from tests.reports.looking import BOXES, card, marks, overlap
+from tests.reports.looking import BOXES, SHAPES, card, marks, overlap
 from tests.reports.made_up_pages import REFUTATION, searchers, tournament, tuning
 
 pytestmark = pytest.mark.slow
@@ -60,7 +60,7 @@ def depths():
 
 def test_costs_survive_a_pause_and_players_are_told_apart(visit):
     costs = card(visit(tournament(depths())), "Strength against cost")
-    boxes = costs.locator("svg circle, svg .label").evaluate_all(BOXES)
+    boxes = costs.locator("svg circle, svg .label").evaluate_all(SHAPES)
     assert len(set(costs.locator(".label").all_text_contents())) == 16 == len(boxes) / 2
     assert not any(overlap(*pair) for pair in combinations(boxes, 2))
     best = [re.search(r"depth=(\d)", name)[1] for name in costs.locator(".best").all_inner_texts()]

@@ -15,7 +15,7 @@ from arena.solving.losses import Blunder
 from arena.solving.oracle import Cause, Loss
 from arena.tuning.goals.proofs import Proof
 from tests.analysis.made_up import forfeited, simulated, varied
-from tests.reports.looking import BOXES, card, copied, marks, overlap, pasted
+from tests.reports.looking import SHAPES, card, copied, marks, overlap, pasted
 from tests.reports.made_up_pages import searchers, tournament, tuning
 
 pytestmark = pytest.mark.slow
@@ -107,7 +107,7 @@ def test_the_labels_of_40_players_differ_and_can_be_read(visit):
     assert sorted(costs.locator(".label").all_text_contents()) == sorted(key)
     assert set(key.values()) == set(FORTY)
     assert key == dict(text.split("\n") for text in page.locator(".heat .name").all_inner_texts())
-    boxes = costs.locator("svg circle, svg .label").evaluate_all(BOXES)
+    boxes = costs.locator("svg circle, svg .label").evaluate_all(SHAPES)
     assert not any(overlap(*pair) for pair in combinations(boxes, 2))
     leaders = costs.locator(".leader").evaluate_all(ENDS)
     assert not any(crosses(*pair) for pair in combinations(leaders, 2))

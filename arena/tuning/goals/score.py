@@ -139,7 +139,9 @@ class Score(TuningGoal):
         pool, opponents, outsider, head_to_head = judged
         after = f"After {self.trials_so_far}, the tuned weights are"
         if judged.is_improved:
-            headline = f"{after} stronger than the starting ones."
+            tests = {"against the pool": pool, "head to head": head_to_head}
+            where = " and ".join(name for name, test in tests.items() if test["low"] > 0)
+            headline = f"{after} stronger than the starting ones, {where}."
             result = self.result("improved", headline, weights=winner)
         else:
             headline = f"{after} not shown to be stronger, so the starting ones are kept."
