@@ -14,7 +14,7 @@ def anywhere(pos: Any) -> Any:
     return pos.moves
 
 
-def squares(cells: Any, lines: Any) -> float:
+def squared_counts(cells: Any, lines: Any) -> float:
     score = 0
     for line in lines:
         mine = theirs = 0
@@ -30,4 +30,4 @@ def squares(cells: Any, lines: Any) -> float:
 
 python_bot = strategy(centre_first)
 idle_bot = strategy(anywhere)
-users_utility = board_utility(squares)
+users_utility = board_utility(squared_counts)

@@ -58,8 +58,8 @@ def _races() -> Iterator[Race]:
         "games with a user's board utility, depth 4, 4x4",
         "easyAI with the same function",
         40,
-        partial(games, ["minimax(depth=4, utility=squares)", "random"], "4x4", 30_000),
-        peers.easyai_depth_4(plug_ins.squares),
+        partial(games, ["minimax(depth=4, utility=squared_counts)", "random"], "4x4", 30_000),
+        peers.easyai_depth_4(plug_ins.squared_counts),
         rounds=3,
     )
     for reads, bot, loop in (
