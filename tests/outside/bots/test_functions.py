@@ -264,6 +264,11 @@ def test_on_a_larger_board_it_needs_a_depth(write):
         ("bot.py", "def move(): return 4", "takes no arguments"),
         ("bot.py", "def move(board): return 'north'", "no convention fits it on 3x3: it answered"),
         ("bot.py", "def move(board): 1 / 0", "it raised ZeroDivisionError"),
+        (
+            "bot.py",
+            "def move(board): return 'north' if board[0] == board[1] else {}[1]",
+            "KeyError: 1",
+        ),
         ("bot.py", "def move(board:", "never closed (bot.py, line 1)\n"),
         ("bot.js", "function move(b) {}\nfor (;;);", "starts a game"),
         ("bot.js", "const mover = (b) => 0", "has no function move: did you mean mover?"),

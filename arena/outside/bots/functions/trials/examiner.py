@@ -30,7 +30,7 @@ class Examiner:
     def __init__(self, subject: Subject, game: Game, candidates: Candidates) -> None:
         self._subject, self._game, self._candidates = subject, game, candidates
         self._deadline = time.monotonic() + TOTAL_SECONDS
-        self._first_unread_answer, self._errors = "", dict[str, None]()
+        self._first_unread_answer, self._errors = "", list[str]()
         self._seconds_taken: dict[Question, float] = {}  # for all the probes
 
     @property
@@ -111,7 +111,8 @@ class Examiner:
             if (reading := Reading(convention, asked, moves)).is_mostly_legal:
                 found.append(reading)
         if not found and not self._first_unread_answer:
-            self._first_unread_answer = _quote_answers(asked, replies)
+            elsewhere = "" if all(replies) else f", but elsewhere {self._errors[-1]}"
+            self._first_unread_answer = _quote_answers(asked, replies) + elsewhere
         most = max((reading.legal for reading in found), default=0)
         return [reading for reading in found if reading.legal == most]
 
@@ -132,10 +133,10 @@ class Examiner:
         try:
             return self._subject.probe(question, probe.position.cells, seed, seconds)
         except Fault as fault:
-            self._errors[f"it raised {fault}"] = None
+            self._errors.append(f"it raised {fault}")
             return None
         except TooSlow:
-            self._errors[f"it gave no answer in {seconds:g} s"] = None
+            self._errors.append(f"it gave no answer in {seconds:g} s")
             raise
 
     def _moves(self, convention: Convention, probe: Probe, reply: Reply | None) -> list[int]:
