@@ -6,7 +6,6 @@ import sys
 import tomllib
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import arena
@@ -25,14 +24,14 @@ def as_json(cli, *words, status=0):
 def test_the_demo_does_the_main_job(cli):
     result = cli("demo")
     assert result.exit_code == 0
-    steps = ["4x4x4: ", "as O", "refuted: minimax(depth=3)", "??", "proved:", "read_parquet"]
+    steps = ["4x4x4: ", "as O", "refuted: minimax(depth=3)", "??", "proved:", "arena.load"]
     assert all(step in result.stdout for step in steps)
     prose = [line for line in result.stdout.split("\n") if not line.startswith("  arena ")]
     assert max(map(len, prose)) <= 80
     assert arena.verify("results/demo/tuning/best.toml", seat="O").verdict == "proved"
     assert "always wins as X on 3x3x3" in result.stdout
     assert arena.verify("results/demo/tuning-3d/best.toml", "3x3x3", goal="win").verdict == "proved"
-    games = eval(result.stdout.split(" = ")[-1], {"pandas": pd})
+    games = eval(result.stdout.split(" = ")[-1], {"arena": arena})
     assert set(games.board) == {"3x3", "4x4", "3x3x3", "4x4x4"}
     assert cli("demo").stdout == result.stdout
 
