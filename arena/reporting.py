@@ -68,9 +68,11 @@ def _rewrite(folder: Path) -> Summary | dict[str, Any]:
 
 
 def _of_no_result(folder: Path, manifest: Manifest) -> dict[str, Any]:
-    page, summary = page_of(folder, manifest, True), f"This {manifest['kind']} has no result yet."
+    page = page_of(folder, manifest, is_unfinished=True)
+    summary = f"This {manifest['kind']} has no result yet."
     write_file(folder / FILE, render("stopped.html", page=page, summary=summary))
-    player, why = manifest["identity"]["players"][0]["spec"], page.stop and page.stop.why
+    player = manifest["identity"]["players"][0]["spec"]
+    why = page.stop.why if page.stop else None
     advice = ["To go on, give its command again."]
     return {"verdict": "unknown", "player": player, "summary": [summary, why], "advice": advice}
 

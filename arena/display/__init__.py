@@ -18,7 +18,8 @@ class Displayed:
     def __str__(self) -> str:
         from arena.display.terminal import show  # rich takes a while to import
 
-        show(self.blocks(), text := StringIO())
+        text = StringIO()
+        show(self.blocks(), text)
         return text.getvalue().rstrip("\n")
 
     def _repr_html_(self) -> str:

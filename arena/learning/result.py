@@ -56,6 +56,7 @@ def store(result: Learning, manifest: Manifest, highlights: list[dict[str, Any]]
 def write_report(folder: Path, manifest: Manifest) -> dict[str, Any]:
     """Gives the result that the page shows."""
     result: dict[str, Any] = manifest["result"]
-    [board], page = manifest["identity"]["boards"], page_of(folder, manifest, "stopped" in manifest)
+    [board] = manifest["identity"]["boards"]
+    page = page_of(folder, manifest, is_unfinished="stopped" in manifest)
     write_file(folder / FILE, learning_report(page, board, result))
     return result

@@ -38,7 +38,7 @@ class Crosstable:
 
 
 def crosstable(board: BoardSummary, most: int, shown: Callable[[Sample], Any]) -> Crosstable:
-    """Of the `most` best players, and any gauntlet's own. `shown` gives a game's data."""
+    """Has a row for the `most` best players, and a gauntlet's own. `shown` gives a game's data."""
     names, gauntlet = board.standings["player"].tolist(), board.tally.gauntlet
     rows = {place: name for place, name in enumerate(names) if place < most or name == gauntlet}
     columns = [names.index(gauntlet)] if gauntlet else _columns(board, list(rows))
@@ -65,7 +65,7 @@ def crosstable(board: BoardSummary, most: int, shown: Callable[[Sample], Any]) -
 
 
 def _columns(board: BoardSummary, rows: list[int]) -> list[int]:
-    """Of too many, those that have met the most opponents, and of those the best."""
+    """If there are too many players, those that have met the most opponents, and then the best."""
     if len(rows) <= MOST_WITH_ALL_COLUMNS:
         return rows
     met = board.crosstable.notna().sum().tolist()

@@ -45,5 +45,5 @@ def significant(number: float) -> str:
 
 
 def letter(place: int) -> str:
-    """A player's, by its place in the ratings from 0. A rank would not do, as ties share one."""
+    """The letter for a place in the ratings, from 0. A rank would not do, as ties share one."""
     return board.column_name(place).upper()

@@ -26,7 +26,7 @@ _MOST_LINKS = 12
 
 
 class Stop(NamedTuple):
-    """Of a job that is unfinished."""
+    """Why a job is unfinished, and how to go on with it."""
 
     why: str
     command: str = ""  # that goes on with it, if one is known

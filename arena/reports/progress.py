@@ -55,10 +55,8 @@ def progress(trials: pd.DataFrame, objective: Objective) -> tuple[Chart, list[st
     notes = [f"Not drawn: {counted(n, 'trial')} {_NOT_DRAWN[str(state)]}." for state, n in others]
     event = (proofs[0], f"proved in trial {proofs[0]:,}") if proofs else None
     across = Axis([1, last], "trial", finest=1)
-    return Chart(across, scale.axis, series, lanes=scale.lanes, event=event), [
-        scale.meaning,
-        *notes,
-    ]
+    chart = Chart(across, scale.axis, series, lanes=scale.lanes, event=event)
+    return chart, [scale.meaning, *notes]
 
 
 def _points(heights: "pd.Series[float]") -> list[tuple[float, float]]:

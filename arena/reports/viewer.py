@@ -22,7 +22,7 @@ _MARKED = {
 }
 _MOST_NAMED = 12
 _FOR_THE_SCRIPT = (
-    *("id", "moves", "ending", "opening", "why", "unsolved"),
+    *("moves", "ending", "opening", "why", "unsolved"),
     *("marked", "verdict", "unsure", "safe", "block"),
 )
 
@@ -53,7 +53,8 @@ class Viewer:
         """For games.js. What is left out is nothing."""
         data = {name: getattr(self, name) for name in _FOR_THE_SCRIPT}
         data["line"] = sorted(finished_cells(self.end))
-        return {name: value for name, value in data.items() if value or (name, value) == ("id", 0)}
+        data = {name: value for name, value in data.items() if value}
+        return data if self.id is None else {"id": self.id, **data}  # an id may be 0
 
 
 def ends_in_a_line(sample: Sample) -> bool:

@@ -23,7 +23,7 @@ def current() -> Sequence[str]:
 
 @contextmanager
 def invoked(words: Sequence[str]) -> Iterator[None]:
-    """An outer command stands, as that is what the user gave."""
+    """Make these the current words, unless there are some already: the user gave those."""
     token = _WORDS.set(current() or words)
     try:
         yield
@@ -44,6 +44,7 @@ def as_command(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def _words(command: str, given: Mapping[str, Any]) -> list[str]:
+    """The command that does the same as a call, or none if an argument cannot be typed."""
     words = [command]
     for name, value in given.items():
         if name == "cluster" or value is None or value is True:

@@ -125,8 +125,8 @@ def write_results(folder: Path) -> Summary:
     games = f"up to {manifest['games']}" if "blocks" in manifest else manifest["games"]
     settings = {"games": games, **manifest["identity"]}
     del settings["players"]
-    page, roster = page_of(folder, manifest, bool(summary.unfinished)), manifest["roster"]
-    html = tournament_report(page, summary, roster_table(roster), settings)
+    page = page_of(folder, manifest, is_unfinished=bool(summary.unfinished))
+    html = tournament_report(page, summary, roster_table(manifest["roster"]), settings)
     write_file(folder / "standings.csv", standings_csv(summary))
     write_file(folder / FILE, html)
     return summary

@@ -78,7 +78,7 @@ def write_report(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
         trials = pd.read_parquet(folder / "trials.parquet")
     except (OSError, ValueError):
         raise ArenaError(f"{folder} has a damaged trials.parquet: give its command again") from None
-    page = page_of(folder, manifest, "stopped" in manifest)
+    page = page_of(folder, manifest, is_unfinished="stopped" in manifest)
     write_file(folder / FILE, tuning_report(page, result, trials, GOALS[result["goal"]].objective))
     return result
 

@@ -6,6 +6,7 @@ stopped  a sentence, if that command did not finish
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 
 from arena.errors import ArenaError
@@ -18,7 +19,7 @@ INTERRUPTED, OUT_OF_TIME = "It was interrupted.", "Its time limit ran out."
 
 
 def with_command(manifest: Manifest, folder: Path, words: Sequence[str]) -> Manifest:
-    """As it is when these words, if there are any, have just been given."""
+    """The manifest of a job that is starting: with its command, if it has one, and no stop."""
     manifest = {key: value for key, value in manifest.items() if key not in ("command", "stopped")}
     # A cluster's address is private, and changes no result. A learning's time is its length.
     dropped = ["--cluster"] if manifest["kind"] == "learning" else ["--cluster", "--time-limit"]
@@ -37,9 +38,8 @@ def noting_stops(folder: Path | None) -> Iterator[None]:
         yield
     except (KeyboardInterrupt, Exception) as error:
         if folder:
-            note_stop(
-                folder, f"It failed: {error}" if isinstance(error, Exception) else INTERRUPTED
-            )
+            why = INTERRUPTED if isinstance(error, KeyboardInterrupt) else f"It failed: {error}"
+            note_stop(folder, why)
         raise
 
 
@@ -57,8 +57,10 @@ def page_of(folder: Path, manifest: Manifest, is_unfinished: bool) -> Page:
 
 
 def _without(options: list[str], words: Sequence[str]) -> list[str]:
-    """And without their values."""
-    pairs = zip(("", *words), words, strict=False)
-    return [
-        w for before, w in pairs if before not in options and w.partition("=")[0] not in options
-    ]
+    """The words that are left when these options and their values are taken out."""
+    kept = []
+    for previous, word in pairwise(["", *words]):
+        is_option, is_its_value = word.partition("=")[0] in options, previous in options
+        if not (is_option or is_its_value):
+            kept.append(word)
+    return kept

@@ -247,7 +247,7 @@ class Proof(TuningGoal):
         )
 
     def _failing_game(self, notes: dict[str, Any], player: Player) -> Verification:
-        """As far as its blunder."""
+        """The game in which a trial failed, as far as its blunder."""
         game, moves = Game(notes["board"]), notes["refutations"][0]
         side = (len(moves) - 1) % 2
         shown = self._verification(player, game, verdict="refuted", seat=SEATS[side], moves=moves)
@@ -256,11 +256,11 @@ class Proof(TuningGoal):
 
     def _explain(self, notes: dict[str, Any], workers: Workers) -> Tuning:
         found = f"No safe weights were found in {self.trials_so_far}, though some may exist."
-        result, goal = self.result("refuted", f"{found} {self._how_often(notes)}"), self.proves
-        player = self.space.player_at(result.weights)
+        result = self.result("refuted", f"{found} {self._how_often(notes)}")
+        goal, player = self.proves, self.space.player_at(result.weights)
         result.verification = shown = self._failing_game(notes, player)
         game, moves = shown.start.game, notes["refutations"][0]
-        side = (len(moves) - 1) % 2
+        side = SEATS.index(str(shown.seat))
         if not goal.criterion.needs_solver:  # the trial stopped at the blunder, so play on
             rest = prove(workers, player, replay(shown.start, moves)[-1], [side], goal, self.memory)
             shown.moves, shown.fault = [*moves, *(rest.moves or ())], rest.fault
