@@ -13,8 +13,9 @@ signal.signal(signal.SIGALRM, give_up)
 player, start = arena.player("minimax(depth=9)"), arena.Game("4x4x4").position().play(1)
 arena.player("minimax(depth=1)").choices(start)
 for _ in range(30):
-    signal.setitimer(signal.ITIMER_REAL, 0.02)
     try:
+        # Late enough to fall in the wait. Thread.start turns an exception into a KeyError.
+        signal.setitimer(signal.ITIMER_REAL, 0.15)
         player.choices(start)
     except TimeoutError:
         print("gave up")
@@ -23,7 +24,7 @@ for _ in range(30):
 
 def test_any_exception_may_end_the_wait_for_a_search(python):
     process = python("-c", GIVING_UP)
-    assert (process.returncode, process.stdout.count("gave up")) == (0, 30)
+    assert (process.returncode, process.stdout.count("gave up")) == (0, 30), process.stderr
 
 
 def test_a_utility_follows_the_data_that_it_reads():
