@@ -84,7 +84,7 @@ def _in_lanes(failed: pd.DataFrame, objective: Objective, proofs: list[int]) -> 
     lowest, highest = (rarity.groupby(moves).transform(end) for end in ("min", "max"))
     within = ((rarity - lowest) / (highest - lowest)).fillna(0.5)
     heights = moves.map(lanes.index) + _FILLED * (within - 0.5)
-    heights = pd.concat([heights, pd.Series(len(lanes), proofs, float)]).sort_index()
+    heights = heights.reindex(sorted([*heights.index, *proofs]), fill_value=len(lanes))
     names = [*(counted(each, "move") for each in lanes), "never"]
     axis = Axis([-0.4, len(lanes) + 0.4], "how soon it can be made to fail")
     axis.ticks = list(enumerate(names))
